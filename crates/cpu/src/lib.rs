@@ -1,0 +1,1 @@
+//! A real-mode x86 interpreter.

@@ -1,0 +1,1 @@
+//! A deterministic DOS PC with a VGA.

@@ -1,0 +1,1 @@
+//! The VGA, at register level.

@@ -1,0 +1,3 @@
+//! The `vgarun` command.
+
+fn main() {}
