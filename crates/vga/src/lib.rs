@@ -1,1 +1,147 @@
-//! The VGA, at register level.
+//! The IBM VGA with 256 KB, at register level.
+//!
+//! The card knows nothing of BIOS modes: the picture's size, timing and contents follow from the registers. It is
+//! never ticked. Each call that depends on time is given the present tick, and scan-out catches up with the beam
+//! before anything changes, so tearing and mid-frame palette changes look as they do on a monitor.
+//!
+//! A frame runs from the start of one vertical retrace to the start of the next. Its timing and picture size are
+//! fixed as it begins, and it comes out blank if the mode changes before it ends.
+//!
+//! Not emulated: the border, the vertical interrupt, wait states, changes in the middle of a scanline, the bits that
+//! switch off the card or its memory, and any Super VGA extension.
+
+mod attribute;
+mod beam;
+mod crtc;
+mod dac;
+mod format;
+mod graphics;
+mod inspect;
+mod memory;
+mod picture;
+mod registers;
+mod scanline;
+mod scanout;
+mod sequencer;
+
+pub use beam::BeamPosition;
+pub use inspect::{Cell, CellBits, PixelSource, View};
+pub use memory::{PLANE_SIZE, VideoMemory};
+pub use picture::Picture;
+
+use beam::Beam;
+use format::Format;
+use graphics::Planes;
+use registers::Registers;
+use scanout::{Frame, Scanout};
+
+/// A VGA card and the monitor's beam. Equality leaves out the pictures and the drawing switch.
+#[derive(Clone, PartialEq)]
+pub struct Vga {
+    registers: Registers,
+    memory: Box<VideoMemory>,
+    latches: Planes,
+    /// How many bytes from A0000h take writes as they are: all 64 KB in plain mode 13h, otherwise none.
+    direct_window: usize,
+    beam: Beam,
+    frame: Frame,
+    last_frame: Frame,
+    scanout: Scanout,
+}
+
+impl Vga {
+    /// A card as power reaches it, with drawing on. Whatever is set up at tick 0 holds for the first frame.
+    pub fn new(ticks_per_second: u64) -> Vga {
+        let registers = Registers::default();
+        let frame = Frame::begin(0, &registers);
+        let mut vga = Vga {
+            memory: memory::zeroed(),
+            latches: 0,
+            direct_window: 0,
+            beam: Beam::new(ticks_per_second, frame.format.timing),
+            frame,
+            last_frame: frame,
+            scanout: Scanout::new(&frame.format),
+            registers,
+        };
+        vga.schedule_scan();
+        vga
+    }
+
+    /// Reads a port from 3B0h to 3DFh. One that the card does not answer reads FFh.
+    pub fn read_port(&mut self, port: u16, now: u64) -> u8 {
+        if port == self.registers.status_port() {
+            self.registers.attribute.expect_index();
+            self.beam.status(now)
+        } else {
+            self.registers.read(port)
+        }
+    }
+
+    /// Writes a port from 3B0h to 3DFh.
+    pub fn write_port(&mut self, port: u16, value: u8, now: u64) {
+        self.catch_up(now);
+        let effect = self.registers.write(port, value);
+        if effect.colours {
+            self.scanout.forget_palette();
+        }
+        if effect.memory_access {
+            self.direct_window = self.registers.direct_window();
+        }
+        if self.is_powering_on(now) {
+            self.frame = Frame::begin(0, &self.registers);
+            self.beam.set_timing(self.frame.format.timing);
+            self.schedule_scan();
+        } else if effect.format && !Format::of(&self.registers).is_same_mode(&self.frame.format) {
+            self.blank_frame(now);
+        }
+    }
+
+    /// Marks the frame in progress as spanning a mode change, even if the new mode has the timing of the old.
+    pub fn blank_frame(&mut self, now: u64) {
+        if !self.is_powering_on(now) {
+            self.frame.blank = true;
+            self.schedule_scan();
+        }
+    }
+
+    /// A tick before which the `mask` bits of the status port (3DAh) stay as they are at `now`: that of their next
+    /// change, or the frame's end if that comes first.
+    pub fn status_steady_until(&self, mask: u8, now: u64) -> u64 {
+        self.beam.status_steady_until(mask, now)
+    }
+
+    /// The tick at which the frame in progress is complete. A frame lasts between 5 and 40 ms, whatever the
+    /// registers hold.
+    pub fn frame_end(&self) -> u64 {
+        self.beam.frame_end()
+    }
+
+    /// Completes the picture and begins the next frame. To be called at [`Vga::frame_end`].
+    pub fn finish_frame(&mut self) {
+        let next = Frame::begin(self.frame.number + 1, &self.registers);
+        self.finish_picture(&next.format);
+        self.last_frame = std::mem::replace(&mut self.frame, next);
+        self.beam.next_frame(next.format.timing);
+        self.schedule_scan();
+    }
+
+    /// Whether the registers now select a text mode.
+    pub fn is_text(&self) -> bool {
+        !self.registers.attribute.is_graphics()
+    }
+
+    fn is_powering_on(&self, now: u64) -> bool {
+        now == 0 && self.frame.number == 0
+    }
+}
+
+impl std::fmt::Debug for Vga {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Vga").field("frame", &self.frame).finish_non_exhaustive()
+    }
+}
+
+fn bit(value: u8, number: u8) -> bool {
+    value >> number & 1 != 0
+}

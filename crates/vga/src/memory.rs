@@ -1,0 +1,148 @@
+//! Video memory as the processor sees it: which planes, and which offset in them, an address reaches.
+//!
+//! Not emulated: the odd/even page bit. The 128 KB window shows the same 64 KB twice.
+
+use crate::Vga;
+use crate::graphics::{Planes, fill_planes};
+use crate::inspect::Cell;
+use crate::registers::Registers;
+
+/// The number of bytes in each of the four planes.
+pub const PLANE_SIZE: usize = 0x1_0000;
+
+/// All of video memory, indexed by offset and then by plane.
+pub type VideoMemory = [[u8; 4]; PLANE_SIZE];
+
+const GRAPHICS_BASE: u32 = 0xA0000;
+
+/// Chain 4 takes the plane from an address's low two bits but does not shift the rest down, so mode 13h uses only
+/// every fourth offset. Mode X is the discovery of the other three.
+const CHAIN_4_OFFSET: u16 = !3;
+
+pub(crate) fn zeroed() -> Box<VideoMemory> {
+    vec![[0; 4]; PLANE_SIZE].try_into().expect("the length is that of the type")
+}
+
+impl Registers {
+    /// How many bytes from A0000h can be stored with no help from the graphics controller.
+    pub(crate) fn direct_window(&self) -> usize {
+        let direct = self.sequencer.is_chain_4()
+            && self.sequencer.map_mask() == 0x0F
+            && self.graphics.passes_writes_through()
+            && self.graphics.window().start == GRAPHICS_BASE;
+        if direct { PLANE_SIZE } else { 0 }
+    }
+
+    pub(crate) fn read_source(&self, address: u32) -> Option<Cell> {
+        let (address, plane) = (self.within_window(address)?, self.graphics.read_plane());
+        Some(if self.sequencer.is_chain_4() {
+            Cell { plane: address as u8 & 3, offset: address & CHAIN_4_OFFSET }
+        } else if self.graphics.reads_odd_even() {
+            Cell { plane: plane & 2 | address as u8 & 1, offset: self.odd_even_offset(address) }
+        } else {
+            Cell { plane, offset: address }
+        })
+    }
+
+    /// The offset that a write goes to, and FFh for each plane that takes it.
+    #[inline]
+    pub(crate) fn write_target(&self, address: u32) -> Option<(u16, Planes)> {
+        let address = self.within_window(address)?;
+        let (offset, planes) = if self.sequencer.is_chain_4() {
+            (address & CHAIN_4_OFFSET, 1 << (address & 3))
+        } else if self.sequencer.writes_odd_even() {
+            (self.odd_even_offset(address), 0b0101 << (address & 1))
+        } else {
+            (address, 0b1111)
+        };
+        Some((offset, fill_planes(planes & self.sequencer.map_mask())))
+    }
+
+    fn within_window(&self, address: u32) -> Option<u16> {
+        let window = self.graphics.window();
+        window.contains(&address).then(|| (address - window.start) as u16)
+    }
+
+    fn odd_even_offset(&self, address: u16) -> u16 {
+        address & !u16::from(self.graphics.chains_odd_to_even())
+    }
+}
+
+impl Vga {
+    /// Reads a linear address and loads the latches. Outside the card's present window the answer is FFh.
+    pub fn read(&mut self, address: u32) -> u8 {
+        let Some(cell) = self.registers.read_source(address) else { return 0xFF };
+        self.latches = self.planes_at(cell.offset);
+        self.registers.graphics.read(self.latches, cell.plane)
+    }
+
+    /// What [`Vga::read`] would answer, leaving the latches alone.
+    pub fn peek(&self, address: u32) -> u8 {
+        let source = self.registers.read_source(address);
+        source.map_or(0xFF, |cell| self.registers.graphics.read(self.planes_at(cell.offset), cell.plane))
+    }
+
+    /// Writes bytes at rising linear addresses. Those outside the card's present window are dropped.
+    #[inline]
+    pub fn write(&mut self, address: u32, bytes: &[u8], now: u64) {
+        self.catch_up(now);
+        let start = address.wrapping_sub(GRAPHICS_BASE) as usize;
+        match *bytes {
+            [byte] if start < self.direct_window => self.store_chained(start, byte),
+            _ => self.write_run(address, bytes),
+        }
+    }
+
+    /// The planes themselves, whatever the registers hold.
+    pub fn memory(&self) -> &VideoMemory {
+        &self.memory
+    }
+
+    /// The planes themselves, for changes that count as made at `now`.
+    pub fn memory_mut(&mut self, now: u64) -> &mut VideoMemory {
+        self.catch_up(now);
+        &mut self.memory
+    }
+
+    pub(crate) fn planes_at(&self, offset: u16) -> Planes {
+        Planes::from_le_bytes(self.memory[usize::from(offset)])
+    }
+
+    #[inline]
+    fn store_chained(&mut self, address: usize, byte: u8) {
+        self.memory[usize::from(address as u16 & CHAIN_4_OFFSET)][address & 3] = byte;
+    }
+
+    fn write_run(&mut self, address: u32, bytes: &[u8]) {
+        let start = address.wrapping_sub(GRAPHICS_BASE) as usize;
+        if start.saturating_add(bytes.len()) <= self.direct_window {
+            return self.store_chained_run(start, bytes);
+        }
+        for (step, &byte) in (0..).zip(bytes) {
+            if let Some((offset, enabled)) = self.registers.write_target(address.wrapping_add(step)) {
+                let offered = self.registers.graphics.write(byte, self.latches);
+                let planes = offered & enabled | self.planes_at(offset) & !enabled;
+                self.memory[usize::from(offset)] = planes.to_le_bytes();
+            }
+        }
+    }
+
+    /// Stores four pixels at a time between the run's ragged ends.
+    fn store_chained_run(&mut self, start: usize, bytes: &[u8]) {
+        let (head, rest) = bytes.split_at((start.wrapping_neg() & 3).min(bytes.len()));
+        let (groups, tail) = rest.as_chunks::<4>();
+        let mut address = start;
+        for &byte in head {
+            self.store_chained(address, byte);
+            address += 1;
+        }
+        for &group in groups {
+            self.memory[address % PLANE_SIZE] = group;
+            address += 4;
+        }
+        for &byte in tail {
+            self.store_chained(address, byte);
+            address += 1;
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The card's I/O ports: which chip answers each, and the few registers that belong to none.
+
+use crate::attribute::Attribute;
+use crate::bit;
+use crate::crtc::Crtc;
+use crate::dac::Dac;
+use crate::graphics::Graphics;
+use crate::sequencer::Sequencer;
+
+const ATTRIBUTE: u16 = 0x3C0;
+const ATTRIBUTE_READ: u16 = 0x3C1;
+const MISC_OUTPUT: u16 = 0x3C2;
+const INPUT_STATUS_0: u16 = 0x3C2;
+const CARD_ENABLE: u16 = 0x3C3;
+const SEQUENCER_INDEX: u16 = 0x3C4;
+const SEQUENCER_DATA: u16 = 0x3C5;
+const PEL_MASK: u16 = 0x3C6;
+const DAC_READ_INDEX: u16 = 0x3C7;
+const DAC_STATE: u16 = 0x3C7;
+const DAC_WRITE_INDEX: u16 = 0x3C8;
+const DAC_DATA: u16 = 0x3C9;
+const FEATURE_READ: u16 = 0x3CA;
+const MISC_OUTPUT_READ: u16 = 0x3CC;
+const GRAPHICS_INDEX: u16 = 0x3CE;
+const GRAPHICS_DATA: u16 = 0x3CF;
+
+const COLOUR_MONITOR_SENSED: u8 = 0x10;
+const OPEN_BUS: u8 = 0xFF;
+
+/// Registers that are reached through an index port and a data port.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Indexed<const COUNT: usize> {
+    pub(crate) index: u8,
+    pub(crate) values: [u8; COUNT],
+}
+
+impl<const COUNT: usize> Default for Indexed<COUNT> {
+    fn default() -> Self {
+        Indexed { index: 0, values: [0; COUNT] }
+    }
+}
+
+impl<const COUNT: usize> Indexed<COUNT> {
+    pub(crate) fn read(&self) -> u8 {
+        self.values.get(usize::from(self.index)).copied().unwrap_or(OPEN_BUS)
+    }
+
+    pub(crate) fn write(&mut self, value: u8) {
+        if let Some(register) = self.values.get_mut(usize::from(self.index)) {
+            *register = value;
+        }
+    }
+}
+
+/// What a port write may have changed, so that only that is worked out again.
+#[derive(Default)]
+pub(crate) struct Effect {
+    pub(crate) colours: bool,
+    pub(crate) format: bool,
+    pub(crate) memory_access: bool,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Registers {
+    pub(crate) sequencer: Sequencer,
+    pub(crate) crtc: Crtc,
+    pub(crate) graphics: Graphics,
+    pub(crate) attribute: Attribute,
+    pub(crate) dac: Dac,
+    misc_output: u8,
+    feature_control: u8,
+}
+
+impl Registers {
+    pub(crate) fn read(&mut self, port: u16) -> u8 {
+        match port {
+            ATTRIBUTE => self.attribute.read_index(),
+            ATTRIBUTE_READ => self.attribute.read_data(),
+            INPUT_STATUS_0 => COLOUR_MONITOR_SENSED,
+            CARD_ENABLE => 1,
+            SEQUENCER_INDEX => self.sequencer.0.index,
+            SEQUENCER_DATA => self.sequencer.0.read(),
+            PEL_MASK => self.dac.pel_mask,
+            DAC_STATE => self.dac.state(),
+            DAC_WRITE_INDEX => self.dac.write_position().0,
+            DAC_DATA => self.dac.read(),
+            FEATURE_READ => self.feature_control,
+            MISC_OUTPUT_READ => self.misc_output,
+            GRAPHICS_INDEX => self.graphics.0.index,
+            GRAPHICS_DATA => self.graphics.0.read(),
+            _ if port == self.crtc_port() => self.crtc.0.index,
+            _ if port == self.crtc_port() + 1 => self.crtc.0.read(),
+            _ => OPEN_BUS,
+        }
+    }
+
+    pub(crate) fn write(&mut self, port: u16, value: u8) -> Effect {
+        let mut effect = Effect::default();
+        match port {
+            ATTRIBUTE => {
+                self.attribute.write(value);
+                effect.colours = true;
+                effect.format = true;
+            }
+            MISC_OUTPUT => {
+                self.misc_output = value;
+                effect.format = true;
+            }
+            SEQUENCER_INDEX => self.sequencer.0.index = value,
+            SEQUENCER_DATA => {
+                self.sequencer.0.write(value);
+                effect.format = self.sequencer.clocking_is_selected();
+                effect.memory_access = true;
+            }
+            PEL_MASK => {
+                self.dac.pel_mask = value;
+                effect.colours = true;
+            }
+            DAC_READ_INDEX => self.dac.begin_reading(value),
+            DAC_WRITE_INDEX => self.dac.begin_writing(value),
+            DAC_DATA => {
+                self.dac.write(value);
+                effect.colours = true;
+            }
+            GRAPHICS_INDEX => self.graphics.0.index = value,
+            GRAPHICS_DATA => {
+                self.graphics.0.write(value);
+                effect.memory_access = true;
+            }
+            _ if port == self.crtc_port() => self.crtc.0.index = value,
+            _ if port == self.crtc_port() + 1 => {
+                self.crtc.write(value);
+                effect.format = true;
+            }
+            _ if port == self.status_port() => self.feature_control = value,
+            _ => {}
+        }
+        effect
+    }
+
+    /// The CRTC and the status port sit where a CGA has them, or where a monochrome adapter does.
+    fn crtc_port(&self) -> u16 {
+        if bit(self.misc_output, 0) { 0x3D4 } else { 0x3B4 }
+    }
+
+    pub(crate) fn status_port(&self) -> u16 {
+        self.crtc_port() + 6
+    }
+
+    /// The crystal in use, in hertz. The two settings for an external clock repeat the card's own.
+    pub(crate) fn dot_clock(&self) -> u32 {
+        if bit(self.misc_output, 2) { 28_322_000 } else { 25_175_000 }
+    }
+
+    /// The DAC entry that a pixel of this value shows.
+    pub(crate) fn dac_entry(&self, pixel: u8) -> u8 {
+        self.attribute.colour(pixel) & self.dac.pel_mask
+    }
+}

@@ -1,0 +1,184 @@
+//! Draws the picture row by row, as late as it can: just before something that the beam has passed is changed.
+
+use crate::Vga;
+use crate::crtc::Counters;
+use crate::format::Format;
+use crate::memory::VideoMemory;
+use crate::picture::Picture;
+use crate::registers::Registers;
+use crate::scanline::{EMPTY_LINE, Scanline};
+
+/// What holds for a whole frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Frame {
+    pub(crate) number: u64,
+    pub(crate) format: Format,
+    pub(crate) start_address: u16,
+    /// The mode changed during it.
+    pub(crate) blank: bool,
+}
+
+impl Frame {
+    pub(crate) fn begin(number: u64, registers: &Registers) -> Frame {
+        Frame { number, format: Format::of(registers), start_address: registers.crtc.start_address(), blank: false }
+    }
+}
+
+/// The colour of each pixel value, red in the low byte, with the attribute controller and the DAC folded in.
+type Palette = [u32; 256];
+
+/// A picture in the making.
+#[derive(Clone, Default)]
+struct Canvas {
+    rgb: Vec<u8>,
+    rows: u32,
+    counters: Counters,
+    /// Kept until a register changes it.
+    palette: Option<Palette>,
+}
+
+impl Canvas {
+    /// Draws on until the picture has `rows` rows.
+    fn draw(&mut self, rows: u32, registers: &Registers, memory: &VideoMemory, frame: &Frame) {
+        let row_size = frame.format.width() as usize * 3;
+        if self.rows == 0 {
+            self.counters = registers.crtc.counters_at_top(frame.start_address);
+            self.rgb.reserve_exact(row_size * frame.format.height() as usize);
+        }
+        let palette = self.palette.get_or_insert_with(|| palette(registers));
+        let mut buffer = EMPTY_LINE;
+        while self.rows < rows {
+            registers.crtc.count_to(self.rows * frame.format.lines_per_pixel, &mut self.counters);
+            let start = self.rgb.len();
+            self.rgb.resize(start + row_size, 0);
+            if !registers.sequencer.is_screen_off() {
+                let pixels = Scanline::new(registers, memory, frame, &self.counters).pixels(&mut buffer);
+                paint(pixels, palette, &mut self.rgb[start..]);
+            }
+            self.rows += 1;
+        }
+    }
+}
+
+fn palette(registers: &Registers) -> Palette {
+    std::array::from_fn(|pixel| {
+        let [red, green, blue] = registers.dac.rgb(registers.dac_entry(pixel as u8));
+        u32::from_le_bytes([red, green, blue, 0])
+    })
+}
+
+/// Four pixels make three whole words, which is much quicker than storing bytes.
+fn paint(pixels: &[u8], palette: &Palette, rgb: &mut [u8]) {
+    let (groups, rest) = pixels.as_chunks::<4>();
+    let (rgb_groups, rgb_rest) = rgb.as_chunks_mut::<12>();
+    for (group, rgb) in groups.iter().zip(rgb_groups) {
+        let [a, b, c, d] = group.map(|pixel| palette[usize::from(pixel)]);
+        let words = [a | b << 24, b >> 8 | c << 16, c >> 16 | d << 8];
+        rgb.copy_from_slice(words.map(u32::to_le_bytes).as_flattened());
+    }
+    for (&pixel, rgb) in rest.iter().zip(rgb_rest.chunks_exact_mut(3)) {
+        rgb.copy_from_slice(&palette[usize::from(pixel)].to_le_bytes()[..3]);
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Scanout {
+    drawing: bool,
+    /// The tick at which the beam reaches the next row to be drawn; never, if there is none.
+    next_row_at: u64,
+    canvas: Canvas,
+    finished: Picture,
+}
+
+/// Nothing here can be seen by the guest, so it makes no two cards differ.
+impl PartialEq for Scanout {
+    fn eq(&self, _: &Scanout) -> bool {
+        true
+    }
+}
+
+impl Scanout {
+    pub(crate) fn new(format: &Format) -> Scanout {
+        let finished = Picture::new(format, Vec::new());
+        Scanout { drawing: true, next_row_at: u64::MAX, canvas: Canvas::default(), finished }
+    }
+
+    pub(crate) fn forget_palette(&mut self) {
+        self.canvas.palette = None;
+    }
+}
+
+impl Vga {
+    /// Chooses whether frames are drawn. A frame is true to the beam if drawing is on from its start.
+    pub fn set_drawing(&mut self, on: bool) {
+        self.scanout.drawing = on;
+        self.schedule_scan();
+    }
+
+    /// The last frame that finished while drawing was on. Before the first it is black.
+    pub fn picture(&self) -> &Picture {
+        &self.scanout.finished
+    }
+
+    /// What a whole frame would show if nothing changed from now on.
+    pub fn render(&self) -> Picture {
+        let frame = Frame::begin(self.frame.number, &self.registers);
+        let mut canvas = Canvas::default();
+        canvas.draw(frame.format.height(), &self.registers, &self.memory, &frame);
+        Picture::new(&frame.format, canvas.rgb)
+    }
+
+    /// The next tick after `now` at which the beam reads video memory, or the frame's end. The order and timing of
+    /// writes before then cannot be seen.
+    pub fn write_horizon(&self, now: u64) -> u64 {
+        let next_row_at = self.scanout.next_row_at;
+        let next = if now < next_row_at { next_row_at } else { self.row_start(self.rows_reached(now)) };
+        next.min(self.frame_end())
+    }
+
+    #[inline]
+    pub(crate) fn catch_up(&mut self, now: u64) {
+        if now >= self.scanout.next_row_at {
+            self.draw_until(now);
+        }
+    }
+
+    #[cold]
+    fn draw_until(&mut self, now: u64) {
+        let rows = self.rows_reached(now);
+        self.scanout.canvas.draw(rows, &self.registers, &self.memory, &self.frame);
+        self.schedule_scan();
+    }
+
+    pub(crate) fn schedule_scan(&mut self) {
+        self.scanout.next_row_at = self.row_start(self.scanout.canvas.rows);
+    }
+
+    /// A blank frame takes the size of the mode that follows it.
+    pub(crate) fn finish_picture(&mut self, next_format: &Format) {
+        let Scanout { drawing, canvas, finished, .. } = &mut self.scanout;
+        if *drawing {
+            let format = if self.frame.blank {
+                canvas.rgb.clear();
+                next_format
+            } else {
+                canvas.draw(self.frame.format.height(), &self.registers, &self.memory, &self.frame);
+                &self.frame.format
+            };
+            let picture = Picture::new(format, std::mem::take(&mut canvas.rgb));
+            canvas.rgb = std::mem::replace(finished, picture).recycle();
+        }
+        canvas.rgb.clear();
+        canvas.rows = 0;
+    }
+
+    fn rows_reached(&self, now: u64) -> u32 {
+        self.beam.lines_reached(now).div_ceil(self.frame.format.lines_per_pixel)
+    }
+
+    fn row_start(&self, row: u32) -> u64 {
+        let format = &self.frame.format;
+        let wanted = self.scanout.drawing && !self.frame.blank && row < format.height();
+        if wanted { self.beam.line_start(row * format.lines_per_pixel) } else { u64::MAX }
+    }
+}
