@@ -1,0 +1,36 @@
+//! Real-mode addresses.
+
+use std::fmt;
+
+/// A `segment:offset` pair.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FarAddress {
+    /// The paragraph that the offset counts from.
+    pub segment: u16,
+    /// The distance from there, in bytes.
+    pub offset: u16,
+}
+
+impl FarAddress {
+    /// The address `segment:offset`.
+    pub const fn new(segment: u16, offset: u16) -> Self {
+        Self { segment, offset }
+    }
+
+    /// The position in memory, at most 10FFEFh.
+    pub const fn linear(self) -> u32 {
+        self.segment as u32 * 16 + self.offset as u32
+    }
+
+    /// The address `bytes` further on, wrapping within the segment.
+    #[must_use]
+    pub const fn advanced(self, bytes: u16) -> Self {
+        Self::new(self.segment, self.offset.wrapping_add(bytes))
+    }
+}
+
+impl fmt::Display for FarAddress {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:04X}:{:04X}", self.segment, self.offset)
+    }
+}

@@ -1,0 +1,83 @@
+//! Everything that the processor sees of the rest of the computer.
+
+/// The devices around the processor. `now` is the tick of the instruction that makes the access.
+///
+/// The bus is asked first about each address from A0000h up; what it declines is plain memory. The defaults describe
+/// a computer with nothing plugged in.
+#[expect(unused_variables, reason = "the defaults ignore their arguments")]
+pub trait Bus {
+    /// A device's byte at `address`, or `None` for plain memory.
+    fn read(&mut self, address: u32, now: u64) -> Option<u8> {
+        None
+    }
+
+    /// As `read`, without side effects. Code in the video window, A0000h to BFFFFh, is fetched this way.
+    fn peek(&self, address: u32) -> Option<u8> {
+        None
+    }
+
+    /// Offers a write, and says whether a device took it. `bytes` is one operand, or part of a REP that ends before
+    /// the [`write_horizon`](Self::write_horizon); it never crosses a 32 KB boundary.
+    fn write(&mut self, address: u32, bytes: &[u8], now: u64) -> bool {
+        false
+    }
+
+    /// The tick until which nothing can tell when each write to a device was made.
+    fn write_horizon(&self, now: u64) -> u64 {
+        now
+    }
+
+    /// Reads a port. A wide access arrives as bytes at consecutive ports.
+    fn input(&mut self, port: u16, now: u64) -> u8 {
+        0xFF
+    }
+
+    /// Writes a port.
+    fn output(&mut self, port: u16, value: u8, now: u64) {}
+
+    /// Asked after each IN and OUT: whether the run should pause after this instruction.
+    fn needs_attention(&self) -> bool {
+        false
+    }
+
+    /// The interrupt line. It is sampled once, as a run or step begins.
+    fn interrupt_requested(&self) -> bool {
+        false
+    }
+
+    /// The processor is taking the requested interrupt, and asks for its vector.
+    fn acknowledge_interrupt(&mut self) -> u8 {
+        0xFF
+    }
+}
+
+/// Something that an observed instruction did beyond the registers. Sizes are in bytes and addresses linear.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields' names say it all")]
+pub enum Access {
+    /// A read of memory, other than fetching the instruction.
+    Read { address: u32, size: u8, value: u32 },
+    /// A write to memory.
+    Write { address: u32, size: u8, value: u32, old: u32 },
+    /// A read of a port.
+    Input { port: u16, size: u8, value: u32 },
+    /// A write to a port.
+    Output { port: u16, size: u8, value: u32 },
+    /// Entry into an interrupt handler.
+    Interrupt { vector: u8, source: InterruptSource },
+}
+
+/// What caused an interrupt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InterruptSource {
+    /// INT or INTO.
+    Instruction,
+    /// An instruction that could not complete.
+    Fault,
+    /// A device.
+    Hardware,
+    /// The trap flag.
+    SingleStep,
+}

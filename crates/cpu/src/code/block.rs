@@ -1,0 +1,171 @@
+//! Blocks: runs of operations that execute with no checks between them.
+
+use std::ops::Range;
+
+use iced_x86::{OpKind, RflagsBits};
+
+use super::{
+    lower::FlagEffect,
+    op::{Handler, Op},
+    path::{PathStep, PredictedPath},
+};
+use crate::{
+    FarAddress, Model,
+    decode::{Decoded, is_plain_code},
+    execute::patch,
+    memory::Ram,
+};
+
+/// Longer blocks spread the cost of finding one, but take longer to build and are left early more often.
+const MOST_INSTRUCTIONS: usize = 64;
+
+pub(crate) struct Block {
+    pub(super) start: FarAddress,
+    pub(crate) instructions: u64,
+    pub(crate) ops: Box<[Op]>,
+    /// Linear addresses that include all of its code.
+    pub(super) span: Range<u32>,
+}
+
+/// An instruction chosen for a block.
+struct Member {
+    step: PathStep,
+    /// Its constants that the program keeps rewriting, which are read afresh each time it runs.
+    patched: Vec<Constant>,
+}
+
+/// An immediate or a displacement.
+struct Constant {
+    addresses: Range<u32>,
+    refresh: Op,
+}
+
+impl Block {
+    /// Builds the block at `start` and marks its bytes as code. `None` if even the first instruction must run alone.
+    pub(super) fn build(
+        model: Model,
+        start: FarAddress,
+        ram: &mut Ram,
+        is_volatile: impl Fn(u32) -> bool,
+    ) -> Option<Self> {
+        let path = PredictedPath::new(model, start, ram.bytes).take(MOST_INSTRUCTIONS);
+        let mut members: Vec<_> = path.map_while(|step| Member::admit(step, &is_volatile)).collect();
+        end_at_loop_head(&mut members);
+        let end = Op::end(members.len() as u8, members.last()?.step.lowered.op.next_ip);
+        drop_dead_flags(&mut members);
+
+        let mut span = start.linear()..start.linear();
+        let mut ops = Vec::new();
+        for (position, Member { step, patched }) in members.into_iter().enumerate() {
+            let addresses = addresses(&step.decoded);
+            span = span.start.min(addresses.start)..span.end.max(addresses.end);
+            for address in addresses.filter(|address| !patched.iter().any(|c| c.addresses.contains(address))) {
+                ram.is_code[address as usize] = 1;
+            }
+            ops.extend(
+                patched
+                    .into_iter()
+                    .rev()
+                    .enumerate()
+                    .rev()
+                    .map(|(between, constant)| Op { second: between as u16 + 1, ..constant.refresh }),
+            );
+            // The block already goes on at a direct jump's target, so the jump only needs counting.
+            if !step.decoded.instruction.is_jmp_short_or_near() {
+                ops.push(Op { position: position as u8, ..step.lowered.op });
+            }
+        }
+        let instructions = end.position.into();
+        ops.push(end);
+        Some(Self { start, instructions, ops: ops.into(), span })
+    }
+}
+
+impl Member {
+    fn admit(step: PathStep, is_volatile: impl Fn(u32) -> bool) -> Option<Self> {
+        let decoded = &step.decoded;
+        if !is_plain_code(decoded.at) || decoded.needs.is_some() || step.lowered.runs_alone {
+            return None;
+        }
+        let mut patched = constants(decoded);
+        patched.retain(|constant| constant.addresses.clone().any(&is_volatile));
+        let is_refreshed = |address: u32| patched.iter().any(|constant| constant.addresses.contains(&address));
+        addresses(decoded)
+            .all(|address| is_refreshed(address) || !is_volatile(address))
+            .then_some(Self { step, patched })
+    }
+}
+
+fn addresses(decoded: &Decoded) -> Range<u32> {
+    decoded.at.linear()..decoded.at.linear() + u32::from(decoded.length())
+}
+
+/// The parts of an instruction that can change without changing its handler.
+fn constants(decoded: &Decoded) -> Vec<Constant> {
+    let (instruction, offsets) = (&decoded.instruction, &decoded.constants);
+    let constant = |offset: usize, size: usize, handlers: [Handler; 3]| {
+        let address = decoded.at.linear() + offset as u32;
+        let refresh = Op { handler: handlers[size / 2], immediate: address.into(), ..Op::end(0, 0) };
+        Constant { addresses: address..address + size as u32, refresh }
+    };
+    let mut found = Vec::new();
+    if offsets.has_displacement() {
+        let size = offsets.displacement_size();
+        found.push(constant(
+            offsets.displacement_offset(),
+            size,
+            [patch::displacement::<u8>, patch::displacement::<u16>, patch::displacement::<u32>],
+        ));
+    }
+    let is_immediate = |kind| {
+        use OpKind::*;
+        matches!(kind, Immediate8 | Immediate8to16 | Immediate8to32 | Immediate16 | Immediate32)
+    };
+    if offsets.has_immediate() && instruction.op_kinds().any(is_immediate) {
+        let size = offsets.immediate_size();
+        found.push(constant(
+            offsets.immediate_offset(),
+            size,
+            [patch::immediate::<u8>, patch::immediate::<u16>, patch::immediate::<u32>],
+        ));
+    }
+    found
+}
+
+/// Cuts a full block back to the last branch that closes a loop, so that the next block starts at the loop's head
+/// rather than at ever-changing places within it.
+fn end_at_loop_head(members: &mut Vec<Member>) {
+    let closes_loop = |member: &Member| {
+        let PathStep { decoded, lowered } = &member.step;
+        let is_call_or_return = decoded.instruction.is_stack_instruction();
+        lowered.op.next_ip <= lowered.op.ip && !is_call_or_return
+    };
+    if members.len() == MOST_INSTRUCTIONS
+        && let Some(last) = members.iter().rposition(closes_loop)
+    {
+        members.truncate(last + 1);
+    }
+}
+
+/// Gives an instruction its quiet handler if all the flags that it sets are set again before anything can see them.
+fn drop_dead_flags(members: &mut [Member]) {
+    const EVERY_FLAG: u32 = !RflagsBits::NONE;
+    let mut live = EVERY_FLAG;
+    for Member { step, patched } in members.iter_mut().rev() {
+        let lowered = &mut step.lowered;
+        if lowered.may_leave {
+            live = EVERY_FLAG;
+            continue;
+        }
+        if let Some(FlagEffect { quiet, may_set, always_sets }) = lowered.flags {
+            if live & may_set == 0 {
+                lowered.op.handler = quiet;
+            }
+            // A shift whose count is patched to zero sets nothing.
+            if patched.is_empty() || !lowered.is_shift {
+                live &= !always_sets;
+            }
+        }
+        live |= lowered.reads_flags;
+    }
+}

@@ -1,0 +1,12 @@
+//! Decoding once: instructions lowered to operations, strung into blocks, and cached.
+
+mod block;
+mod cache;
+mod lower;
+mod op;
+mod path;
+mod specialise;
+
+pub(crate) use cache::CodeCache;
+pub(crate) use op::{Kind, Op, Operand, Repeat};
+pub(crate) use path::PredictedPath;

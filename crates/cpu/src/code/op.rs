@@ -1,0 +1,187 @@
+//! The compact form in which an instruction is cached.
+
+use std::cell::Cell;
+
+use iced_x86::{ConditionCode, Instruction, OpKind, Register};
+
+use crate::{
+    Cpu, Gpr, Seg,
+    decode::Decoded,
+    execute::{self, Exit, World},
+};
+
+/// Runs the first of some operations, and then hands the rest to the next one's handler.
+pub(crate) type Handler = fn(&mut Cpu, &mut World, &[Op]) -> Exit;
+
+/// An instruction with its operands resolved.
+#[derive(Clone)]
+pub(crate) struct Op {
+    pub(crate) handler: Handler,
+    /// The immediate and the displacement are cells because self-modifying code refreshes them in place.
+    pub(crate) immediate: Cell<u32>,
+    pub(crate) address: Address,
+    pub(crate) ip: u16,
+    /// Where the block goes on.
+    pub(crate) next_ip: u16,
+    /// A branch's other way, a call's return address, a far pointer's segment, or ENTER's level.
+    pub(crate) second: u16,
+    pub(crate) operands: [Operand; 2],
+    /// How many of the block's instructions come before it.
+    pub(crate) position: u8,
+    /// Whether `next_ip` is where a conditional branch leads when it is taken.
+    pub(crate) expects_taken: bool,
+    pub(crate) condition: ConditionCode,
+    pub(crate) repeat: Repeat,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Operand {
+    pub(crate) kind: Kind,
+    pub(crate) register: Gpr,
+    /// 8 for AH, CH, DH and BH, and otherwise 0.
+    pub(crate) shift: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Register,
+    Segment(Seg),
+    Immediate,
+    Memory,
+}
+
+/// The one memory operand that an instruction may have.
+#[derive(Clone)]
+pub(crate) struct Address {
+    pub(crate) displacement: Cell<u32>,
+    pub(crate) segment: Seg,
+    pub(crate) base: Option<Gpr>,
+    pub(crate) index: Option<Gpr>,
+    pub(crate) scale: u8,
+    /// Whether offsets, and the registers that string instructions and loops count in, have 32 bits.
+    pub(crate) wide: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Repeat {
+    Once,
+    WhileEqual,
+    WhileUnequal,
+}
+
+impl Op {
+    /// The operation that closes every block: after `position` instructions, go on at `ip`.
+    pub(crate) fn end(position: u8, ip: u16) -> Self {
+        Self {
+            handler: execute::end_block,
+            immediate: Cell::new(0),
+            address: Address {
+                displacement: Cell::new(0),
+                segment: Seg::Ds,
+                base: None,
+                index: None,
+                scale: 1,
+                wide: false,
+            },
+            ip,
+            next_ip: ip,
+            second: 0,
+            operands: [Operand::of_kind(Kind::Immediate); 2],
+            position,
+            expects_taken: false,
+            condition: ConditionCode::None,
+            repeat: Repeat::Once,
+        }
+    }
+
+    /// The operands of `decoded`, with no handler yet.
+    pub(super) fn with_operands(decoded: &Decoded) -> Self {
+        let instruction = &decoded.instruction;
+        let mut op = Self::end(0, decoded.at.offset);
+        op.next_ip = decoded.at.advanced(decoded.length()).offset;
+        op.condition = instruction.condition_code();
+        op.address = Address::of(instruction);
+        if instruction.has_repe_prefix() {
+            op.repeat = Repeat::WhileEqual;
+        } else if instruction.has_repne_prefix() {
+            op.repeat = Repeat::WhileUnequal;
+        }
+        for index in 0..instruction.op_count() {
+            let operand = op.resolve(instruction, index);
+            if let Some(slot) = op.operands.get_mut(index as usize) {
+                *slot = operand;
+            }
+        }
+        op
+    }
+
+    fn resolve(&mut self, instruction: &Instruction, index: u32) -> Operand {
+        match instruction.op_kind(index) {
+            OpKind::Register => return Operand::of_register(instruction.op_register(index)),
+            OpKind::Memory | OpKind::MemorySegSI | OpKind::MemoryESDI => return Operand::of_kind(Kind::Memory),
+            OpKind::MemorySegESI | OpKind::MemoryESEDI => {
+                self.address.wide = true;
+                return Operand::of_kind(Kind::Memory);
+            }
+            OpKind::NearBranch16 | OpKind::NearBranch32 => self.second = instruction.near_branch_target() as u16,
+            OpKind::FarBranch16 | OpKind::FarBranch32 => {
+                self.immediate.set(instruction.far_branch16().into());
+                self.second = instruction.far_branch_selector();
+            }
+            OpKind::Immediate8_2nd => self.second = instruction.immediate8_2nd().into(),
+            _ => self.immediate.set(instruction.try_immediate(index).unwrap_or(0) as u32),
+        }
+        Operand::of_kind(Kind::Immediate)
+    }
+
+    /// Makes the block go on at a direct branch's target.
+    pub(super) fn follow_branch(&mut self) {
+        std::mem::swap(&mut self.next_ip, &mut self.second);
+        self.expects_taken = true;
+    }
+
+    #[inline(always)]
+    pub(crate) fn run_all(ops: &[Self], cpu: &mut Cpu, world: &mut World) -> Exit {
+        (ops[0].handler)(cpu, world, ops)
+    }
+}
+
+impl Operand {
+    /// The number of a control, debug or x87 register.
+    #[inline(always)]
+    pub(crate) fn number(self) -> usize {
+        self.register as usize
+    }
+
+    fn of_kind(kind: Kind) -> Self {
+        Self { kind, register: Gpr::Ax, shift: 0 }
+    }
+
+    /// Control, debug and x87 registers keep their number where a general register's would be.
+    fn of_register(register: Register) -> Self {
+        let number = register.number() % 8;
+        if register.is_segment_register() {
+            Self::of_kind(Kind::Segment(Seg::ALL[number]))
+        } else if register.is_gpr8() {
+            Self { kind: Kind::Register, register: Gpr::ALL[number % 4], shift: number as u8 / 4 * 8 }
+        } else {
+            Self { kind: Kind::Register, register: Gpr::ALL[number], shift: 0 }
+        }
+    }
+}
+
+impl Address {
+    fn of(instruction: &Instruction) -> Self {
+        let (base, index) = (instruction.memory_base(), instruction.memory_index());
+        let term =
+            |register: Register| (register.is_gpr16() || register.is_gpr32()).then(|| Gpr::ALL[register.number() % 8]);
+        Self {
+            displacement: Cell::new(instruction.memory_displacement32()),
+            segment: Seg::ALL[instruction.memory_segment().number()],
+            base: term(base),
+            index: term(index),
+            scale: instruction.memory_index_scale() as u8,
+            wide: base.is_gpr32() || index.is_gpr32() || instruction.memory_displ_size() == 4,
+        }
+    }
+}

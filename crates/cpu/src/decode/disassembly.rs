@@ -1,0 +1,51 @@
+//! Instructions as text.
+
+use iced_x86::{FlowControl, Formatter, MemorySizeOptions, Mnemonic, NasmFormatter, OpKind};
+
+use super::{Decoded, Form, decode, fetch};
+use crate::{FarAddress, Memory, Model};
+
+/// One instruction, as a person reads it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Disassembly {
+    /// Its machine code.
+    pub bytes: Vec<u8>,
+    /// Its text, in NASM's syntax.
+    pub text: String,
+    /// Where it leads, if it is a direct jump or call within the segment. The text then ends with that offset.
+    pub target: Option<u16>,
+}
+
+/// The instruction at `at`, as `model` understands it.
+pub fn disassemble(model: Model, at: FarAddress, memory: &Memory) -> Disassembly {
+    let window = fetch(model, at, memory.bytes(), |_| None);
+    let decoded = decode(model, at, &window);
+    let bytes = window[..decoded.length().into()].to_vec();
+    let mut instruction = decoded.instruction;
+    if decoded.form == Form::Escape {
+        instruction = Decoded::from_iced(at, &window).instruction;
+    }
+    let text = if instruction.is_invalid() {
+        format!("db 0x{:02X}", bytes[0])
+    } else {
+        let mut text = String::new();
+        formatter().format(&instruction, &mut text);
+        let is_set_minus_one = model == Model::I8086 && instruction.mnemonic() == Mnemonic::Sal;
+        if is_set_minus_one { text.replace("sal", "setmo") } else { text }
+    };
+    let is_near_branch = instruction.flow_control() != FlowControl::Next
+        && matches!(instruction.op0_kind(), OpKind::NearBranch16 | OpKind::NearBranch32);
+    Disassembly { bytes, text, target: is_near_branch.then(|| instruction.near_branch_target() as u16) }
+}
+
+fn formatter() -> NasmFormatter {
+    let mut formatter = NasmFormatter::new();
+    let options = formatter.options_mut();
+    options.set_hex_prefix("0x");
+    options.set_hex_suffix("");
+    options.set_space_after_operand_separator(true);
+    options.set_show_branch_size(false);
+    options.set_memory_size_options(MemorySizeOptions::Default);
+    formatter
+}

@@ -1,0 +1,146 @@
+//! Loads and stores: a direct path for ordinary RAM, and a careful one for everything else.
+
+use super::{Context, Exit, Outcome, World, interrupt::GENERAL_PROTECTION};
+use crate::{Access, Cpu, Model, Seg, code::Op, memory::UPPER_MEMORY, width::Width};
+
+/// A write handed to the bus stays within one page of this size.
+pub(super) const DEVICE_PAGE: u32 = 0x8000;
+
+/// A place in memory, as an instruction names it.
+#[derive(Clone, Copy)]
+pub(crate) struct Pointer {
+    pub(crate) segment: Seg,
+    pub(crate) offset: u32,
+}
+
+impl Context<'_, '_> {
+    /// The instruction's memory operand.
+    #[inline(always)]
+    pub(crate) fn pointer(&self) -> Pointer {
+        let (address, registers) = (&self.op.address, &self.cpu.registers);
+        let displacement = address.displacement.get();
+        let offset = if address.wide {
+            let index = registers.term::<u32>(address.index).wrapping_mul(address.scale.into());
+            registers.term::<u32>(address.base).wrapping_add(index).wrapping_add(displacement)
+        } else {
+            (registers.term::<u16>(address.base) + registers.term::<u16>(address.index)).wrapping_add(displacement)
+                & 0xFFFF
+        };
+        Pointer { segment: address.segment, offset }
+    }
+
+    /// A later part of a memory operand.
+    #[inline(always)]
+    pub(crate) fn beyond(&self, pointer: Pointer, bytes: u32) -> Pointer {
+        let mask = if self.op.address.wide { u32::MAX } else { 0xFFFF };
+        Pointer { offset: pointer.offset.wrapping_add(bytes) & mask, ..pointer }
+    }
+
+    #[inline(always)]
+    pub(super) fn linear(&self, pointer: Pointer) -> u32 {
+        (u32::from(self.cpu.registers.segment(pointer.segment)) * 16).wrapping_add(pointer.offset)
+    }
+
+    /// The linear address of an operand that lies whole in its segment and in ordinary RAM.
+    #[inline(always)]
+    fn direct<W: Width>(&self, pointer: Pointer) -> Option<u32> {
+        let linear = (pointer.offset <= 0x1_0000 - W::BYTES).then(|| self.linear(pointer))?;
+        (linear < self.world.direct_limit).then_some(linear)
+    }
+
+    #[inline(always)]
+    pub(crate) fn load<W: Width>(&mut self, pointer: Pointer) -> Outcome<u32> {
+        match self.direct::<W>(pointer) {
+            Some(linear) => Ok(W::read(self.world.ram.bytes, linear)),
+            None => load_carefully::<W>(self.cpu, self.world, self.op, pointer),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn store<W: Width>(&mut self, pointer: Pointer, value: u32) -> Outcome {
+        match self.direct::<W>(pointer) {
+            Some(linear) if W::read(self.world.ram.is_code, linear) == 0 => {
+                W::write(self.world.ram.bytes, linear, value)
+            }
+            _ => self.disturbed |= store_carefully::<W>(self.cpu, self.world, self.op, pointer, value)?,
+        }
+        Ok(())
+    }
+
+    /// The linear address of each byte of an operand.
+    #[inline(always)]
+    fn byte_addresses<W: Width>(&self, pointer: Pointer) -> Outcome<impl Iterator<Item = u32> + Clone + use<W>> {
+        // At the end of a segment the 8086 wraps and the 286 faults. A real 386 faults too, but programs written for
+        // DOSBox rely on the wrap.
+        if self.model() == Model::I286 && pointer.offset > 0x1_0000 - W::BYTES {
+            return Err(Exit::Fault(GENERAL_PROTECTION));
+        }
+        let address_of = |byte: usize| self.linear(self.beyond(pointer, byte as u32)) & self.model().address_mask();
+        Ok(std::array::from_fn::<_, 4, _>(address_of).into_iter().take(W::BYTES as usize))
+    }
+
+    /// Reports an access in one piece, or byte by byte if it wraps.
+    fn observe_bytes(
+        &mut self,
+        addresses: impl Iterator<Item = u32> + Clone,
+        describe: impl Fn(u32, u8, u32) -> Access,
+    ) {
+        let first = addresses.clone().next().unwrap_or(0);
+        if addresses.clone().zip(0..).all(|(address, byte)| address.checked_sub(first) == Some(byte)) {
+            self.world.observe(describe(first, addresses.count() as u8, 0));
+        } else {
+            addresses.zip(0..).for_each(|(address, byte)| self.world.observe(describe(address, 1, byte)));
+        }
+    }
+}
+
+/// `size` bytes of `value`, from byte number `first`.
+fn part(value: u32, first: u32, size: u8) -> u32 {
+    value >> (8 * first) & u32::MAX >> (32 - 8 * size)
+}
+
+/// These take the context in pieces, so that the direct path never has to build one in memory.
+#[cold]
+#[inline(never)]
+fn load_carefully<W: Width>(cpu: &mut Cpu, world: &mut World, op: &Op, pointer: Pointer) -> Outcome<u32> {
+    let mut c = Context { cpu, world, op, disturbed: false };
+    let (addresses, now) = (c.byte_addresses::<W>(pointer)?, c.now());
+    let mut value = 0;
+    for (address, byte) in addresses.clone().zip(0..) {
+        let from_device = if address >= UPPER_MEMORY { c.world.bus.read(address, now) } else { None };
+        value |= u32::from(from_device.unwrap_or_else(|| c.world.ram.read(address))) << (8 * byte);
+    }
+    if c.world.accesses.is_some() {
+        c.observe_bytes(addresses, |address, size, first| Access::Read {
+            address,
+            size,
+            value: part(value, first, size),
+        });
+    }
+    Ok(value)
+}
+
+/// True if the store changed cached code.
+#[cold]
+#[inline(never)]
+fn store_carefully<W: Width>(cpu: &mut Cpu, world: &mut World, op: &Op, pointer: Pointer, value: u32) -> Outcome<bool> {
+    let mut c = Context { cpu, world, op, disturbed: false };
+    let (addresses, now) = (c.byte_addresses::<W>(pointer)?, c.now());
+    if c.world.accesses.is_some() {
+        let peek = |address| (address >= UPPER_MEMORY).then(|| c.world.bus.peek(address)).flatten();
+        let old_bytes = addresses.clone().map(|address| peek(address).unwrap_or_else(|| c.world.ram.read(address)));
+        let old = old_bytes.zip(0..).fold(0, |old, (byte, index)| old | u32::from(byte) << (8 * index));
+        c.observe_bytes(addresses.clone(), |address, size, first| Access::Write {
+            address,
+            size,
+            value: part(value, first, size),
+            old: part(old, first, size),
+        });
+    }
+    for (address, byte) in addresses.zip(value.to_le_bytes()) {
+        if address < UPPER_MEMORY || !c.world.bus.write(address, &[byte], now) {
+            c.world.ram.write(address, byte);
+        }
+    }
+    Ok(!c.world.ram.overwritten_code.is_empty())
+}

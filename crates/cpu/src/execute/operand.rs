@@ -1,0 +1,161 @@
+//! Operand kinds as types, so that a definition compiles to straight code for each.
+
+use super::{Context, Outcome, access::Pointer};
+use crate::{
+    code::{Kind, Operand},
+    flags::Flags,
+    width::Width,
+};
+
+/// Where an operand's value is.
+pub(crate) trait Place: Copy {
+    /// Finds the instruction's operand number `index`.
+    fn of(c: &Context, index: usize) -> Self;
+    fn read<W: Width>(self, c: &mut Context) -> Outcome<u32>;
+    fn write<W: Width>(self, c: &mut Context, value: u32) -> Outcome;
+}
+
+/// A general register.
+#[derive(Clone, Copy)]
+pub(crate) struct Reg(Operand);
+
+/// The immediate.
+#[derive(Clone, Copy)]
+pub(crate) struct Imm;
+
+/// Memory.
+#[derive(Clone, Copy)]
+pub(crate) struct Mem(pub(super) Pointer);
+
+/// Whichever it turns out to be, for instructions too rare to be worth specialising.
+#[derive(Clone, Copy)]
+pub(crate) struct Any(Operand);
+
+impl Place for Reg {
+    #[inline(always)]
+    fn of(c: &Context, index: usize) -> Self {
+        Self(c.op.operands[index])
+    }
+
+    #[inline(always)]
+    fn read<W: Width>(self, c: &mut Context) -> Outcome<u32> {
+        Ok(c.cpu.registers.read_part::<W>(self.0.register, self.0.shift.into()))
+    }
+
+    #[inline(always)]
+    fn write<W: Width>(self, c: &mut Context, value: u32) -> Outcome {
+        c.cpu.registers.write_part::<W>(self.0.register, self.0.shift.into(), value);
+        Ok(())
+    }
+}
+
+impl Place for Imm {
+    #[inline(always)]
+    fn of(_: &Context, _: usize) -> Self {
+        Self
+    }
+
+    #[inline(always)]
+    fn read<W: Width>(self, c: &mut Context) -> Outcome<u32> {
+        Ok(c.op.immediate.get() & W::MASK)
+    }
+
+    fn write<W: Width>(self, _: &mut Context, _: u32) -> Outcome {
+        unreachable!("no instruction writes its immediate")
+    }
+}
+
+impl Place for Mem {
+    #[inline(always)]
+    fn of(c: &Context, _: usize) -> Self {
+        Self(c.pointer())
+    }
+
+    #[inline(always)]
+    fn read<W: Width>(self, c: &mut Context) -> Outcome<u32> {
+        c.load::<W>(self.0)
+    }
+
+    #[inline(always)]
+    fn write<W: Width>(self, c: &mut Context, value: u32) -> Outcome {
+        c.store::<W>(self.0, value)
+    }
+}
+
+impl Place for Any {
+    #[inline(always)]
+    fn of(c: &Context, index: usize) -> Self {
+        Self(c.op.operands[index])
+    }
+
+    #[inline(always)]
+    fn read<W: Width>(self, c: &mut Context) -> Outcome<u32> {
+        match self.0.kind {
+            Kind::Register => Reg(self.0).read::<W>(c),
+            Kind::Segment(segment) => Ok(c.cpu.registers.segment(segment).into()),
+            Kind::Immediate => Imm.read::<W>(c),
+            Kind::Memory => c.load::<W>(c.pointer()),
+        }
+    }
+
+    #[inline(always)]
+    fn write<W: Width>(self, c: &mut Context, value: u32) -> Outcome {
+        match self.0.kind {
+            Kind::Memory => c.store::<W>(c.pointer(), value),
+            Kind::Segment(segment) => {
+                c.cpu.registers.set_segment(segment, value as u16);
+                Ok(())
+            }
+            _ => Reg(self.0).write::<W>(c, value),
+        }
+    }
+}
+
+impl Context<'_, '_> {
+    /// Reads operand number `index`.
+    #[inline(always)]
+    pub(crate) fn read<W: Width, P: Place>(&mut self, index: usize) -> Outcome<u32> {
+        P::of(self, index).read::<W>(self)
+    }
+
+    /// Writes operand number `index`.
+    #[inline(always)]
+    pub(crate) fn write<W: Width, P: Place>(&mut self, index: usize, value: u32) -> Outcome {
+        P::of(self, index).write::<W>(self, value)
+    }
+
+    /// Replaces the value at `place` by what `compute` makes of it, and then keeps the flags if they are live.
+    #[inline(always)]
+    pub(crate) fn update<W: Width, F: Liveness>(
+        &mut self,
+        place: impl Place,
+        compute: impl FnOnce(&mut Flags, u32) -> u32,
+    ) -> Outcome {
+        let old = place.read::<W>(self)?;
+        let new = self.with_flags::<F, _>(|flags| compute(flags, old));
+        // The read has shown that this write cannot fault.
+        place.write::<W>(self, new)
+    }
+
+    /// Dead flags are computed on a copy, which the optimiser then removes with all the work that went into it.
+    #[inline(always)]
+    pub(crate) fn with_flags<F: Liveness, T>(&mut self, compute: impl FnOnce(&mut Flags) -> T) -> T {
+        if F::IS_LIVE { compute(self.flags()) } else { compute(&mut self.flags().clone()) }
+    }
+}
+
+/// Whether anything will look at the flags that an instruction sets.
+pub(crate) trait Liveness {
+    const IS_LIVE: bool;
+}
+
+pub(crate) struct Live;
+pub(crate) struct Dead;
+
+impl Liveness for Live {
+    const IS_LIVE: bool = true;
+}
+
+impl Liveness for Dead {
+    const IS_LIVE: bool = false;
+}
