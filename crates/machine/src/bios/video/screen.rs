@@ -144,6 +144,8 @@ impl Video<'_> {
     }
 
     pub(super) fn draw_glyph(&mut self, screen: &Screen, at: Position, character: u8, colour: u8) {
+        // Mode 6 has one ink, which its characters get whatever the colour.
+        let colour = colour | u8::from(screen.mode.layout == Layout::Cga2);
         let glyph: Vec<u8> = screen.glyph(self.memory, self.vga, character).collect();
         for (line, dots) in (0..).zip(glyph) {
             let offset = screen.cell_offset(at, line);
