@@ -22,7 +22,7 @@ const BIT_MASK: usize = 8;
 pub(crate) type Planes = u32;
 
 /// The same byte in every plane.
-fn in_all_planes(byte: u8) -> Planes {
+pub(crate) fn in_all_planes(byte: u8) -> Planes {
     Planes::from_le_bytes([byte; 4])
 }
 

@@ -32,6 +32,7 @@ pub use picture::Picture;
 use beam::Beam;
 use format::Format;
 use graphics::Planes;
+use memory::Shortcuts;
 use registers::Registers;
 use scanout::{Frame, Scanout};
 
@@ -41,8 +42,7 @@ pub struct Vga {
     registers: Registers,
     memory: Box<VideoMemory>,
     latches: Planes,
-    /// How many bytes from A0000h take writes as they are: all 64 KB in plain mode 13h, otherwise none.
-    direct_window: usize,
+    shortcuts: Shortcuts,
     beam: Beam,
     frame: Frame,
     last_frame: Frame,
@@ -57,7 +57,7 @@ impl Vga {
         let mut vga = Vga {
             memory: memory::zeroed(),
             latches: 0,
-            direct_window: 0,
+            shortcuts: registers.shortcuts(),
             beam: Beam::new(ticks_per_second, frame.format.timing),
             frame,
             last_frame: frame,
@@ -86,7 +86,7 @@ impl Vga {
             self.scanout.forget_palette();
         }
         if effect.memory_access {
-            self.direct_window = self.registers.direct_window();
+            self.shortcuts = self.registers.shortcuts();
         }
         if self.is_powering_on(now) {
             self.frame = Frame::begin(0, &self.registers);

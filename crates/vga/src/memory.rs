@@ -3,7 +3,7 @@
 //! Not emulated: the odd/even page bit. The 128 KB window shows the same 64 KB twice.
 
 use crate::Vga;
-use crate::graphics::{Planes, fill_planes};
+use crate::graphics::{Planes, fill_planes, in_all_planes};
 use crate::inspect::Cell;
 use crate::registers::Registers;
 
@@ -23,14 +23,26 @@ pub(crate) fn zeroed() -> Box<VideoMemory> {
     vec![[0; 4]; PLANE_SIZE].try_into().expect("the length is that of the type")
 }
 
+/// The two settings under which nearly all drawing is done. In both, the graphics controller passes bytes through.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Shortcuts {
+    /// How many bytes from A0000h are plain mode 13h pixels: all 64 KB, or none.
+    chained_size: usize,
+    /// The same for Mode X and the 16-colour modes, where a byte goes to all of `unchained_planes`.
+    unchained_size: usize,
+    unchained_planes: Planes,
+}
+
 impl Registers {
-    /// How many bytes from A0000h can be stored with no help from the graphics controller.
-    pub(crate) fn direct_window(&self) -> usize {
-        let direct = self.sequencer.is_chain_4()
-            && self.sequencer.map_mask() == 0x0F
-            && self.graphics.passes_writes_through()
-            && self.graphics.window().start == GRAPHICS_BASE;
-        if direct { PLANE_SIZE } else { 0 }
+    pub(crate) fn shortcuts(&self) -> Shortcuts {
+        let Registers { sequencer, graphics, .. } = self;
+        let plain = graphics.passes_writes_through() && graphics.window().start == GRAPHICS_BASE;
+        let size = |applies| if plain && applies { PLANE_SIZE } else { 0 };
+        Shortcuts {
+            chained_size: size(sequencer.is_chain_4() && sequencer.map_mask() == 0x0F),
+            unchained_size: size(!sequencer.is_chain_4() && !sequencer.writes_odd_even()),
+            unchained_planes: fill_planes(sequencer.map_mask()),
+        }
     }
 
     pub(crate) fn read_source(&self, address: u32) -> Option<Cell> {
@@ -88,7 +100,7 @@ impl Vga {
         self.catch_up(now);
         let start = address.wrapping_sub(GRAPHICS_BASE) as usize;
         match *bytes {
-            [byte] if start < self.direct_window => self.store_chained(start, byte),
+            [byte] if start < self.shortcuts.chained_size => self.store_chained(start, byte),
             _ => self.write_run(address, bytes),
         }
     }
@@ -115,14 +127,27 @@ impl Vga {
 
     fn write_run(&mut self, address: u32, bytes: &[u8]) {
         let start = address.wrapping_sub(GRAPHICS_BASE) as usize;
-        if start.saturating_add(bytes.len()) <= self.direct_window {
-            return self.store_chained_run(start, bytes);
+        let end = start.saturating_add(bytes.len());
+        if end <= self.shortcuts.chained_size {
+            self.store_chained_run(start, bytes);
+        } else if end <= self.shortcuts.unchained_size {
+            for (stored, &byte) in self.memory[start..end].iter_mut().zip(bytes) {
+                merge(stored, in_all_planes(byte), self.shortcuts.unchained_planes);
+            }
+        } else {
+            self.write_through_controller(address, bytes);
         }
+    }
+
+    #[inline(never)] // So that the shortcuts do not pay for its set-up.
+    fn write_through_controller(&mut self, address: u32, bytes: &[u8]) {
         for (step, &byte) in (0..).zip(bytes) {
             if let Some((offset, enabled)) = self.registers.write_target(address.wrapping_add(step)) {
-                let offered = self.registers.graphics.write(byte, self.latches);
-                let planes = offered & enabled | self.planes_at(offset) & !enabled;
-                self.memory[usize::from(offset)] = planes.to_le_bytes();
+                merge(
+                    &mut self.memory[usize::from(offset)],
+                    self.registers.graphics.write(byte, self.latches),
+                    enabled,
+                );
             }
         }
     }
@@ -145,4 +170,8 @@ impl Vga {
             address += 1;
         }
     }
+}
+
+fn merge(stored: &mut [u8; 4], offered: Planes, enabled: Planes) {
+    *stored = (offered & enabled | Planes::from_le_bytes(*stored) & !enabled).to_le_bytes();
 }

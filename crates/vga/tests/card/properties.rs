@@ -106,10 +106,19 @@ proptest! {
     }
 
     #[test]
-    fn a_run_is_the_same_as_its_bytes(offset in prop_oneof![0..9_u32, 0xFFF0..0x10002_u32], bytes: Vec<u8>) {
-        let (mut whole, mut piecemeal) = (Card::mode_13h(DOT_CLOCK), Card::mode_13h(DOT_CLOCK));
-        whole.store(offset, &bytes);
-        (offset..).zip(&bytes).for_each(|(offset, &byte)| piecemeal.store(offset, &[byte]));
-        prop_assert!(whole.vga == piecemeal.vga);
+    fn shortcuts_agree_with_the_graphics_controller(
+        chained: bool,
+        map_mask in prop_oneof![Just(0x0F), 0..16_u8],
+        offset in prop_oneof![0..9_u32, 0xFFF0..0x10002_u32],
+        bytes in prop::collection::vec(any::<u8>(), 0..20),
+    ) {
+        let mut quick = if chained { Card::mode_13h(DOT_CLOCK) } else { Card::mode_x() };
+        quick.set(SEQUENCER, 2, map_mask);
+        let mut slow = quick.clone();
+        quick.store(offset, &bytes);
+        // OR with empty latches changes no byte, but rules out the shortcuts.
+        slow.set(GRAPHICS, 3, 0x10);
+        slow.store(offset, &bytes);
+        prop_assert!(quick.vga.memory() == slow.vga.memory());
     }
 }
