@@ -146,7 +146,8 @@ impl Cpu {
         self.idle(1);
     }
 
-    fn idle(&mut self, ticks: u64) {
+    /// Lets `ticks` pass with no instruction run.
+    pub fn idle(&mut self, ticks: u64) {
         self.clock += ticks;
         self.ticks_without_instruction += ticks;
     }

@@ -37,6 +37,9 @@ pub trait Host {
     fn notice(&mut self, _notice: &Notice) {}
 }
 
+/// The host with no files and no keys.
+impl Host for () {}
+
 /// An answer to [`Host::read_stdin`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

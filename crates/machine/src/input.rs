@@ -86,6 +86,15 @@ const SHORT_NAMES: [(&str, Key); 9] = [
 ];
 
 impl Key {
+    /// Whether it only changes what other keys type.
+    pub(crate) fn is_modifier(self) -> bool {
+        use Key::*;
+        matches!(
+            self,
+            LeftShift | RightShift | LeftCtrl | RightCtrl | LeftAlt | RightAlt | CapsLock | NumLock | ScrollLock
+        )
+    }
+
     /// The key that types `character`, and whether it takes Shift.
     pub(crate) fn typing(character: char) -> Option<(Key, bool)> {
         let (scancode, shift) = match character {

@@ -1,0 +1,47 @@
+//! The choices that make one machine differ from another.
+
+use std::{borrow::Cow, ops::RangeInclusive};
+
+use chrono::{Datelike, NaiveDate};
+
+use crate::{DateTime, LoadError, Model};
+
+/// How to build a [`Machine`](crate::Machine). Start from the default and change fields.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Config {
+    /// The processor. Default: the 386.
+    pub model: Model,
+    /// Instructions per emulated second, within [`Config::SPEEDS`]. Default: 20 million.
+    pub speed: u64,
+    /// The date and time at power-on, within [`Config::YEARS`]. Default: noon on 1 January 1998.
+    pub clock: DateTime,
+    /// The BIOS image. Default: this release's. A recording names the one that it was made with.
+    pub rom: Cow<'static, [u8]>,
+}
+
+impl Config {
+    /// The speeds that a machine accepts.
+    pub const SPEEDS: RangeInclusive<u64> = 1_000..=100_000_000_000;
+    /// The years that DOS can count.
+    pub const YEARS: RangeInclusive<i32> = 1980..=2099;
+
+    pub(crate) fn check(&self) -> Result<(), LoadError> {
+        if !Config::SPEEDS.contains(&self.speed) {
+            return Err(LoadError::Speed);
+        }
+        if Config::YEARS.contains(&self.clock.year()) { Ok(()) } else { Err(LoadError::Year) }
+    }
+}
+
+impl Default for Config {
+    fn default() -> Config {
+        let clock = NaiveDate::from_ymd_opt(1998, 1, 1).and_then(|date| date.and_hms_opt(12, 0, 0));
+        Config {
+            model: Model::I386,
+            speed: 20_000_000,
+            clock: clock.expect("the date exists"),
+            rom: Cow::Borrowed(vgarun_roms::BIOS),
+        }
+    }
+}

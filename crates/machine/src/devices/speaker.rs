@@ -1,0 +1,61 @@
+//! The PC speaker: timer 2's output, let through by bit 1 of port 61h.
+//!
+//! Each sample is the share of its time that the cone was pushed out, so tones, direct toggling and pulse-width
+//! tricks all sound alike by the same rule. Times are cycles of the timer's clock.
+//!
+//! Not emulated: the cone's own frequency response.
+
+use std::mem;
+
+use super::pit::{self, Counter};
+
+const CYCLES_PER_SAMPLE: u64 = 27;
+pub(crate) const SAMPLE_RATE: u32 = (pit::HERTZ / CYCLES_PER_SAMPLE) as u32;
+/// What one cycle of a high output adds to its sample.
+const VOLUME: i32 = 300;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Speaker {
+    pub(crate) connected: bool,
+    /// How far the sound has been worked out.
+    time: u64,
+    high_cycles: i32,
+    /// A running mean of the level, times 256. A cone that is held out makes no sound, so this is taken away.
+    bias: i32,
+    samples: Vec<i16>,
+    finished: Vec<i16>,
+}
+
+impl Speaker {
+    /// Works out the sound up to `time`. Call it before changing anything that drives the speaker.
+    pub(crate) fn catch_up(&mut self, counter: &Counter, time: u64) {
+        if !self.connected && self.high_cycles == 0 && self.bias < 256 {
+            let silent_samples = time / CYCLES_PER_SAMPLE - self.time / CYCLES_PER_SAMPLE;
+            self.samples.resize(self.samples.len() + silent_samples as usize, 0);
+            self.time = time;
+        }
+        while self.time < time {
+            let end = time.min((self.time + 1).next_multiple_of(CYCLES_PER_SAMPLE));
+            if self.connected {
+                self.high_cycles += counter.high_cycles(self.time, end) as i32;
+            }
+            self.time = end;
+            if end.is_multiple_of(CYCLES_PER_SAMPLE) {
+                let sample = mem::take(&mut self.high_cycles) * VOLUME - self.bias / 256;
+                self.bias += sample;
+                self.samples.push(sample as i16);
+            }
+        }
+    }
+
+    pub(crate) fn finish_frame(&mut self, counter: &Counter, time: u64) {
+        self.catch_up(counter, time);
+        mem::swap(&mut self.samples, &mut self.finished);
+        self.samples.clear();
+    }
+
+    /// The sound of the last finished frame.
+    pub(crate) fn sound(&self) -> &[i16] {
+        &self.finished
+    }
+}

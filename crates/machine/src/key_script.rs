@@ -1,0 +1,244 @@
+//! Keys and mouse events, timed by frame.
+
+use std::{collections::BTreeMap, str::FromStr};
+
+use crate::{Input, Key, MouseButton};
+
+/// How long a tap holds its key, unless the next entry comes sooner.
+const TAP_FRAMES: u64 = 4;
+
+/// A script of input, parsed from entries such as `70:Enter,140:+Left,175:-Left`.
+///
+/// Commas or new lines separate the entries, and `#` starts a comment. Each entry is a number of frames since
+/// power-on, a colon, and one of these:
+///
+/// | Action | Meaning |
+/// |---|---|
+/// | `Enter` | Taps a [`Key`]: down for four frames, or until the next entry |
+/// | `Ctrl+C` | Taps several keys together |
+/// | `+Left`, `-Left` | Holds a key, and releases it |
+/// | `"text"` or `'text'` | Types a character every two frames. Escapes: `\n` `\t` `\b` `\e` `\\` `\"` `\'` |
+/// | `move(160,100)` | Puts the mouse on that pixel of the picture |
+/// | `click(160,100)` | Moves there and taps the left button |
+/// | `MouseLeft`, `MouseRight`, `MouseMiddle` | The buttons, tapped and held like keys |
+///
+/// Entries happen in the order of their frames. One that falls while text is still being typed waits for it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct KeyScript {
+    events: BTreeMap<u64, Vec<Input>>,
+}
+
+impl KeyScript {
+    /// What [`Host::input`](crate::Host::input) should answer for `frame`.
+    pub fn events(&self, frame: u64) -> Vec<Input> {
+        self.events.get(&frame).cloned().unwrap_or_default()
+    }
+
+    /// Whether no event comes at `frame` or later.
+    pub fn is_finished(&self, frame: u64) -> bool {
+        self.events.range(frame..).next().is_none()
+    }
+
+    /// Adds an action that starts at `frame`, and returns the frame from which the next one may start.
+    fn add(&mut self, action: Action, frame: u64, next_entry: u64) -> u64 {
+        match action {
+            Action::Once(inputs) => {
+                self.events.entry(frame).or_default().extend(inputs);
+                frame
+            }
+            Action::Tap(presses) => {
+                let releases = presses.iter().rev().filter_map(released).collect();
+                self.add(Action::Once(presses), frame, next_entry);
+                self.add(Action::Once(releases), next_entry.clamp(frame + 1, frame + TAP_FRAMES), next_entry)
+            }
+            Action::Text(taps) => taps.into_iter().fold(frame, |frame, tap| self.add(Action::Tap(tap), frame, 0) + 1),
+        }
+    }
+}
+
+enum Action {
+    Once(Vec<Input>),
+    /// What goes down, to come up again soon.
+    Tap(Vec<Input>),
+    Text(Vec<Vec<Input>>),
+}
+
+/// What is wrong with a [`KeyScript`], and where.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}, at `{}`: {problem}", entry.escape_debug().to_string().replace("\\\"", "\""))]
+pub struct KeyScriptError {
+    line: usize,
+    entry: String,
+    problem: String,
+}
+
+impl FromStr for KeyScript {
+    type Err = KeyScriptError;
+
+    fn from_str(script: &str) -> Result<KeyScript, KeyScriptError> {
+        let mut entries = Vec::new();
+        for (line, text) in (1..).zip(script.trim_start_matches('\u{FEFF}').lines()) {
+            for entry in split_entries(text).into_iter().map(str::trim).filter(|entry| !entry.is_empty()) {
+                let error = |problem| KeyScriptError { line, entry: entry.chars().take(60).collect(), problem };
+                entries.push(parse_entry(entry).map_err(error)?);
+            }
+        }
+        entries.sort_by_key(|&(frame, _)| frame);
+
+        let (mut script, mut free_from) = (KeyScript::default(), 0);
+        let mut entries = entries.into_iter().peekable();
+        while let Some((frame, action)) = entries.next() {
+            let next_entry = entries.peek().map_or(u64::MAX, |&(frame, _)| frame);
+            free_from = script.add(action, frame.max(free_from), next_entry);
+        }
+        Ok(script)
+    }
+}
+
+/// Cuts a line at the commas that are outside quotes and brackets, and drops its comment.
+fn split_entries(line: &str) -> Vec<&str> {
+    let (mut entries, mut start, mut closer) = (Vec::new(), 0, None);
+    let mut characters = line.char_indices();
+    let end = loop {
+        let Some((index, character)) = characters.next() else { break line.len() };
+        match (closer, character) {
+            (Some(_), '\\') => _ = characters.next(),
+            (Some(_), _) => closer = closer.filter(|&closer| closer != character),
+            (None, '"' | '\'') => closer = Some(character),
+            (None, '(') => closer = Some(')'),
+            (None, '#') => break index,
+            (None, ',') => {
+                entries.push(&line[start..index]);
+                start = index + 1;
+            }
+            (None, _) => {}
+        }
+    };
+    entries.push(&line[start..end]);
+    entries
+}
+
+fn parse_entry(entry: &str) -> Result<(u64, Action), String> {
+    let (frame, action) = entry.split_once(':').ok_or("an entry is a frame, a colon and a key, such as 70:Enter")?;
+    let frame: u32 = frame.trim().parse().map_err(|_| format!("the frame must be a number from 0 to {}", u32::MAX))?;
+    let action = action.trim();
+    let action = match action.chars().next() {
+        Some(quote @ ('"' | '\'')) => Action::Text(parse_text(&action[1..], quote)?),
+        Some('+') => Action::Once(parse_presses(&action[1..])?),
+        Some('-') if action != "-" => Action::Once(parse_presses(&action[1..])?.iter().filter_map(released).collect()),
+        _ if action.contains('(') => parse_mouse(action)?,
+        _ => Action::Tap(parse_presses(action)?),
+    };
+    Ok((frame.into(), action))
+}
+
+fn parse_presses(names: &str) -> Result<Vec<Input>, String> {
+    let press = |name: &str| {
+        let button = match name.to_ascii_lowercase().as_str() {
+            "mouseleft" => MouseButton::Left,
+            "mouseright" => MouseButton::Right,
+            "mousemiddle" => MouseButton::Middle,
+            _ => return name.parse().map(pressed).map_err(|error| format!("{error}; text goes in quotes")),
+        };
+        Ok(Input::MouseButton { button, down: true })
+    };
+    names.split('+').map(str::trim).map(press).collect()
+}
+
+fn parse_mouse(action: &str) -> Result<Action, String> {
+    let parse = || {
+        let (verb, place) = action.strip_suffix(')')?.split_once('(')?;
+        let (x, y) = place.split_once(',')?;
+        let movement = Input::MouseMove { x: x.trim().parse().ok()?, y: y.trim().parse().ok()? };
+        match verb.trim().to_ascii_lowercase().as_str() {
+            "move" => Some(Action::Once(vec![movement])),
+            "click" => Some(Action::Tap(vec![movement, Input::MouseButton { button: MouseButton::Left, down: true }])),
+            _ => None,
+        }
+    };
+    parse().ok_or_else(|| "the mouse takes move(X,Y) or click(X,Y), with a pixel of the picture".into())
+}
+
+/// Parses what follows an opening `quote`.
+fn parse_text(text: &str, quote: char) -> Result<Vec<Vec<Input>>, String> {
+    let (mut characters, mut taps) = (text.chars(), Vec::new());
+    loop {
+        let character = match characters.next().ok_or("the text has no closing quote")? {
+            '\\' => match characters.next() {
+                Some('n' | 'r') => '\n',
+                Some('t') => '\t',
+                Some('b') => '\x08',
+                Some('e') => '\x1B',
+                Some(plain @ ('\\' | '"' | '\'')) => plain,
+                _ => return Err(r#"the escapes are \n, \t, \b, \e, \\, \" and \'"#.into()),
+            },
+            character if character != quote => character,
+            _ if characters.as_str().is_empty() => return Ok(taps),
+            _ => return Err("a comma must follow the closing quote".into()),
+        };
+        let (key, shift) = Key::typing(character).ok_or(format!("the US keyboard cannot type {character:?}"))?;
+        taps.push(shift.then_some(Key::LeftShift).into_iter().chain([key]).map(pressed).collect());
+    }
+}
+
+fn pressed(key: Key) -> Input {
+    Input::Key { key, down: true }
+}
+
+fn released(press: &Input) -> Option<Input> {
+    match *press {
+        Input::Key { key, .. } => Some(Input::Key { key, down: false }),
+        Input::MouseButton { button, .. } => Some(Input::MouseButton { button, down: false }),
+        Input::MouseMove { .. } => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn timeline(script: &str) -> String {
+        let sign = |down| if down { '+' } else { '-' };
+        let show = |input: &Input| match *input {
+            Input::Key { key, down } => format!("{}{key}", sign(down)),
+            Input::MouseButton { button, down } => format!("{}Mouse{button:?}", sign(down)),
+            Input::MouseMove { x, y } => format!("({x},{y})"),
+        };
+        let events = script.parse::<KeyScript>().unwrap().events;
+        let frames =
+            events.iter().map(|(frame, inputs)| format!("{frame}{}", inputs.iter().map(show).collect::<String>()));
+        frames.collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn entries_become_timed_events() {
+        for (script, expected) in [
+            ("70:Enter,140:+Left,175:-Left", "70+Enter 74-Enter 140+Left 175-Left"),
+            ("9:b, 7:A, 9:7", "7+A 9-A+B 10-B+Digit7 14-Digit7"),
+            ("0:ctrl+c", "0+LeftCtrl+C 4-C-LeftCtrl"),
+            ("1:\"A,\\n\",2:-", "1+LeftShift+A 2-A-LeftShift 3+Comma 4-Comma 5+Enter 6-Enter 7+Minus 11-Minus"),
+            ("1:'#'", "1+LeftShift+Digit3 2-Digit3-LeftShift"),
+            ("1:move(1, 2),5:click(3,4),20:+MouseRight", "1(1,2) 5(3,4)+MouseLeft 9-MouseLeft 20+MouseRight"),
+            ("\u{FEFF}# it's a file\r\n\r\n 3 : Esc, # leave\r\n", "3+Escape 7-Escape"),
+        ] {
+            assert_eq!(timeline(script), expected, "{script}");
+        }
+    }
+
+    #[test]
+    fn errors_name_the_entry_and_the_cause() {
+        for (script, expected) in [
+            ("Enter", "line 1, at `Enter`: an entry is a frame"),
+            ("1:A\n-1:A", "line 2, at `-1:A`: the frame must be a number"),
+            ("1:Entre", "no key is named \"Entre\""),
+            ("1:\"abc", "at `1:\"abc`: the text has no closing quote"),
+            ("1:'a'b", "a comma must follow"),
+            ("1:'é'", "cannot type 'é'"),
+            ("1:'\\x'", "the escapes are"),
+            ("1:move(1)", "move(X,Y)"),
+        ] {
+            let error = script.parse::<KeyScript>().unwrap_err().to_string();
+            assert!(error.contains(expected), "{error}");
+        }
+    }
+}

@@ -1,0 +1,338 @@
+//! The machine and its run loop.
+
+use std::mem;
+
+use vgarun_cpu::{Access, Cpu, Memory, Pause, Registers};
+use vgarun_vga::{Picture, Vga};
+
+use crate::{
+    Config, Crash, FarAddress, Host, Input, LoadError, Program,
+    bios::{keys::Pipe, rom::Trap, video},
+    board::{Attention, Board},
+    call::{self, Call, INTERRUPT_FLAG, Outcome},
+    cp437,
+    crash::Failure,
+    devices::speaker,
+    notice::Subject,
+    place,
+    services::Services,
+};
+
+/// Why [`Machine::run`] returned.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// A frame is finished. Every frame is reported, even when the deadline falls on the same tick.
+    Frame,
+    /// The deadline has come.
+    Deadline,
+    /// The guest waits for a key. This is reported at most once a frame, and the machine may be run on.
+    KeyWait {
+        /// No key is on its way, and the host has said that none can ever come.
+        hopeless: bool,
+    },
+    /// The guest has halted with interrupts off. This is reported once a frame, and the machine may be run on.
+    Halted,
+    /// The guest has ended with this status. Running on only reports it again.
+    Exit(u8),
+    /// The guest has crashed. Running on only reports it again.
+    Crash(Box<Crash>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum End {
+    Exit(u8),
+    Crash(Failure),
+}
+
+/// A PC with a VGA, running one program.
+///
+/// It is a plain value: its state at a tick follows from its program and its [`Host`]'s answers, however the run was
+/// cut into deadlines and steps. A tick is one instruction, or one round of a repeated string instruction.
+#[derive(Clone, PartialEq)]
+pub struct Machine {
+    cpu: Cpu,
+    memory: Memory,
+    board: Board,
+    services: Services,
+    pipe: Pipe,
+    frames: u64,
+    frame_has_begun: bool,
+    key_wait_is_reported: bool,
+    /// Until this tick a service is at work, and the processor waits.
+    busy_until: u64,
+    end: Option<End>,
+}
+
+impl Machine {
+    /// The samples per second of [`Machine::sound`].
+    pub const SAMPLE_RATE: u32 = speaker::SAMPLE_RATE;
+
+    /// A machine in 80×25 text mode, about to run the first instruction of `program`.
+    pub fn new(config: &Config, program: &Program) -> Result<Machine, LoadError> {
+        config.check()?;
+        let mut machine = Machine {
+            cpu: Cpu::new(config.model),
+            memory: Memory::new(),
+            board: Board::new(config),
+            services: Services::new(config, program)?,
+            pipe: Pipe::default(),
+            frames: 0,
+            frame_has_begun: false,
+            key_wait_is_reported: false,
+            busy_until: 0,
+            end: None,
+        };
+        machine.call(&mut (), None, |services, call| services.power_on(call, config, program))?;
+        machine.busy_until = 0;
+        Ok(machine)
+    }
+
+    /// Runs until something happens that the caller should know of, and never past the tick `deadline`.
+    pub fn run(&mut self, host: &mut dyn Host, deadline: u64) -> Stop {
+        loop {
+            if let Some(stop) = self.advance(host, deadline, None) {
+                return stop;
+            }
+        }
+    }
+
+    /// Runs one instruction with any BIOS or DOS service that it starts, or enters one interrupt, or waits for the
+    /// next event. It appends the memory and port accesses made, and returns what [`Machine::run`] would stop for.
+    ///
+    /// A repeated string instruction pauses at events, so it may take several steps.
+    pub fn step(&mut self, host: &mut dyn Host, deadline: u64, accesses: &mut Vec<Access>) -> Option<Stop> {
+        self.advance(host, deadline, Some(accesses))
+    }
+
+    /// Runs the processor to the next event, or for one step if there are `accesses` to record.
+    fn advance(&mut self, host: &mut dyn Host, deadline: u64, mut accesses: Option<&mut Vec<Access>>) -> Option<Stop> {
+        if self.end.is_some() || self.now() >= deadline {
+            return self.ending().or(Some(Stop::Deadline));
+        }
+        let mut stop = None;
+        let mut until = deadline;
+        if !mem::replace(&mut self.frame_has_begun, true) {
+            self.begin_frame(host);
+            if self.cpu.is_halted() && self.cpu.registers.flags() & INTERRUPT_FLAG == 0 {
+                (stop, until) = (Some(Stop::Halted), self.now() + 1);
+            }
+        }
+        until = until.min(self.board.next_event());
+
+        if self.busy_until > self.now() {
+            self.cpu.idle(until.min(self.busy_until) - self.now());
+        } else {
+            let pause = match accesses.as_deref_mut() {
+                Some(accesses) => self.cpu.step(&mut self.memory, &mut self.board, until, accesses),
+                None => self.cpu.run(&mut self.memory, &mut self.board, until),
+            };
+            stop = self.attend(host, pause, accesses).or(stop);
+        }
+
+        if self.board.advance(self.cpu.now()) {
+            self.frames += 1;
+            self.frame_has_begun = false;
+            return Some(Stop::Frame);
+        }
+        self.ending().or(stop)
+    }
+
+    fn begin_frame(&mut self, host: &mut dyn Host) {
+        self.key_wait_is_reported = false;
+        self.pipe.begin_frame();
+        let now = self.now();
+        for input in host.input(self.frames) {
+            match input {
+                Input::Key { key, down: true } => {
+                    self.board.keyboard.press(key, now);
+                    self.pipe.gave_last_key = false;
+                }
+                Input::Key { key, down: false } => self.board.keyboard.release(key),
+                Input::MouseMove { x, y } => self.services.mouse.move_to(x, y, &mut self.board, now),
+                Input::MouseButton { button, down } => self.services.mouse.set_button(button, down, &mut self.board),
+            }
+        }
+        self.board.advance(now);
+    }
+
+    /// Deals with whatever made the processor pause.
+    fn attend(&mut self, host: &mut dyn Host, pause: Pause, accesses: Option<&mut Vec<Access>>) -> Option<Stop> {
+        match pause {
+            Pause::LaterInstruction { at, needs } => self.report(host, Subject::LaterInstruction { at, needs }),
+            Pause::Unsupported { at, feature } => {
+                self.end = Some(End::Crash(Failure::unsupported(feature, at, &self.cpu)));
+            }
+            _ => {}
+        }
+        match self.board.attention.take()? {
+            Attention::Schedule => {}
+            Attention::Unsupported(subject) => self.report(host, subject),
+            Attention::Trap(port) => match self.services.rom.trap(port, self.cpu.registers.location()) {
+                Some(trap) => return self.serve(host, trap, accesses),
+                None => self.report(host, Subject::Port(port)),
+            },
+        }
+        None
+    }
+
+    fn serve(&mut self, host: &mut dyn Host, trap: Trap, accesses: Option<&mut Vec<Access>>) -> Option<Stop> {
+        if let Trap::Interrupt(vector) = trap
+            && let Some(failure) = Failure::at_stub(vector, &self.cpu, &self.memory)
+        {
+            self.end = Some(End::Crash(failure));
+            return None;
+        }
+        match self.call(host, accesses, |services, call| services.serve(trap, call)) {
+            Outcome::Exit(status) => self.end = Some(End::Exit(status)),
+            Outcome::NeedsKey if !mem::replace(&mut self.key_wait_is_reported, true) => {
+                return Some(Stop::KeyWait { hopeless: self.pipe.has_ended && !self.board.has_keys_coming() });
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn call<T>(
+        &mut self,
+        host: &mut dyn Host,
+        accesses: Option<&mut Vec<Access>>,
+        service: impl FnOnce(&mut Services, &mut Call) -> T,
+    ) -> T {
+        let now = self.now();
+        let Machine { cpu, memory, board, pipe, .. } = self;
+        let mut call = Call { registers: &mut cpu.registers, memory, board, pipe, host, now, accesses, duration: 0 };
+        let result = service(&mut self.services, &mut call);
+        self.busy_until = now + call.duration;
+        result
+    }
+
+    /// Tells the host of something that the last instruction asked for.
+    fn report(&mut self, host: &mut dyn Host, subject: Subject) {
+        if self.board.reported.is_news(subject) {
+            let at = match subject {
+                Subject::LaterInstruction { at, .. } => at,
+                _ => self.cpu.recent_instructions(&self.memory).pop().unwrap_or(self.cpu.registers.location()),
+            };
+            host.notice(&self.board.reported.add(subject, at));
+        }
+    }
+
+    fn ending(&self) -> Option<Stop> {
+        Some(match self.end? {
+            End::Exit(status) => Stop::Exit(status),
+            End::Crash(failure) => Stop::Crash(Box::new(failure.report(&self.cpu, &self.memory))),
+        })
+    }
+}
+
+/// Looking at the machine. Nothing here changes a run, but for what [`Machine::poke`] and
+/// [`Machine::registers_mut`] are given.
+impl Machine {
+    /// The ticks since power-on.
+    pub fn now(&self) -> u64 {
+        self.cpu.now()
+    }
+
+    /// The ticks in an emulated second.
+    pub fn ticks_per_second(&self) -> u64 {
+        self.board.clock.0
+    }
+
+    /// The frames finished since power-on.
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// The instructions run since power-on.
+    pub fn instructions(&self) -> u64 {
+        self.cpu.instructions()
+    }
+
+    /// The processor's registers.
+    pub fn registers(&self) -> &Registers {
+        &self.cpu.registers
+    }
+
+    /// The processor's registers, for a debugger to change.
+    pub fn registers_mut(&mut self) -> &mut Registers {
+        &mut self.cpu.registers
+    }
+
+    /// The processor.
+    pub fn cpu(&self) -> &Cpu {
+        &self.cpu
+    }
+
+    /// RAM and ROM, without video memory.
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    /// The video card.
+    pub fn vga(&self) -> &Vga {
+        &self.board.vga
+    }
+
+    /// Where the program is: CS:IP, or while the processor is in the ROM, the instruction that sent it there.
+    pub fn caller(&self) -> FarAddress {
+        let here = self.cpu.registers.location();
+        let interrupted = || self.cpu.recent_instructions(&self.memory).into_iter().rfind(|&at| !place::is_in_rom(at));
+        match self.end {
+            Some(End::Crash(failure)) => failure.location(),
+            _ if !place::is_in_rom(here) => here,
+            _ => place::caller(&self.cpu.registers, &self.memory).or_else(interrupted).unwrap_or(here),
+        }
+    }
+
+    /// The byte at a linear address, as the processor would read it.
+    pub fn peek(&self, address: u32) -> u8 {
+        call::peek(&self.memory, &self.board, address)
+    }
+
+    /// Writes a byte at a linear address, as the processor would.
+    pub fn poke(&mut self, address: u32, byte: u8) {
+        call::poke(&mut self.memory, &mut self.board, address, byte, self.cpu.now());
+    }
+
+    /// Chooses whether frames are drawn, as they are at first. Switching it off saves time and changes nothing else.
+    pub fn set_drawing(&mut self, on: bool) {
+        self.board.vga.set_drawing(on);
+    }
+
+    /// The last frame that was finished while drawing.
+    pub fn picture(&self) -> &Picture {
+        self.board.vga.picture()
+    }
+
+    /// The picture to remember a stopped guest by: one more scan-out of the screen as it is now, or its last
+    /// graphics if it has exited within a second of leaving them, without waiting for a key.
+    pub fn final_picture(&self) -> Picture {
+        let has_exited = matches!(self.end, Some(End::Exit(_))) && self.board.vga.is_text();
+        match &self.services.last_graphics {
+            Some((left_at, picture)) if has_exited && self.now() - left_at <= self.ticks_per_second() => {
+                picture.clone()
+            }
+            _ => self.board.vga.render(),
+        }
+    }
+
+    /// The text on the screen: a line for each row, without trailing spaces or trailing empty rows.
+    pub fn screen_text(&self) -> String {
+        let line = |row: Vec<u8>| row.into_iter().map(cp437::glyph).collect::<String>().trim_end().to_owned();
+        let mut lines: Vec<String> = video::screen_rows(&self.memory, &self.board.vga).into_iter().map(line).collect();
+        lines.truncate(lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1));
+        lines.into_iter().map(|line| line + "\n").collect()
+    }
+
+    /// The speaker's sound during the last finished frame: mono, at [`Machine::SAMPLE_RATE`].
+    pub fn sound(&self) -> &[i16] {
+        self.board.sound()
+    }
+}
+
+impl std::fmt::Debug for Machine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Machine").field("now", &self.now()).field("registers", self.registers()).finish_non_exhaustive()
+    }
+}

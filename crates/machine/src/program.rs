@@ -1,0 +1,78 @@
+//! What a machine runs, and why it may refuse to.
+
+use std::sync::Arc;
+
+use crate::{Config, DosPath, cp437};
+
+/// A program to run: a DOS executable with its command line, or a disk to boot.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Program {
+    pub(crate) bytes: Arc<[u8]>,
+    pub(crate) boots: bool,
+    pub(crate) path: DosPath,
+    pub(crate) arguments: String,
+}
+
+impl Program {
+    /// The size of the largest program or disk, a 2.88 MB floppy. Of an .EXE file, DOS loads no more than this.
+    pub const MAX_SIZE: usize = 2880 * 1024;
+
+    /// A .COM or .EXE file. As in DOS, its first two bytes tell which.
+    pub fn dos(bytes: &[u8]) -> Program {
+        let path = DosPath::root().join("PROGRAM.COM").expect("the name is valid");
+        Program { bytes: bytes.into(), boots: false, path, arguments: String::new() }
+    }
+
+    /// A boot sector or floppy image, booted from drive A: with no DOS.
+    pub fn disk(bytes: &[u8]) -> Program {
+        Program { boots: true, ..Program::dos(bytes) }
+    }
+
+    /// Sets the path that the program finds after its environment, and may open to read its own file.
+    pub fn with_path(self, path: DosPath) -> Program {
+        Program { path, ..self }
+    }
+
+    /// Sets what follows the program's name on its command line. The machine adds the leading space.
+    pub fn with_arguments(self, arguments: &str) -> Program {
+        Program { arguments: arguments.to_owned(), ..self }
+    }
+
+    /// The command line as the PSP holds it.
+    pub(crate) fn command_tail(&self) -> Result<Vec<u8>, LoadError> {
+        if self.arguments.is_empty() {
+            return Ok(Vec::new());
+        }
+        let tail = cp437::encode(&format!(" {}", self.arguments)).map_err(LoadError::Character)?;
+        if tail.len() > MAX_TAIL { Err(LoadError::LongCommandLine(tail.len())) } else { Ok(tail) }
+    }
+}
+
+pub(crate) const MAX_TAIL: usize = 126;
+
+/// Why a machine could not be built.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message describes it")]
+pub enum LoadError {
+    #[error("the program is empty")]
+    Empty,
+    #[error("a .COM program holds at most 65,278 bytes, and this one has {0}")]
+    LargeCom(usize),
+    #[error("the .EXE file is damaged: {0}")]
+    DamagedExe(&'static str),
+    #[error("the program needs {needed} bytes of memory, and DOS has {free} free")]
+    OutOfMemory { needed: u32, free: u32 },
+    #[error("a floppy image holds at most 2,949,120 bytes, and this one has {0}")]
+    LargeDisk(usize),
+    #[error("the command line has {0} bytes, and DOS allows {MAX_TAIL}")]
+    LongCommandLine(usize),
+    #[error("the command line holds {0:?}, which is not in DOS's code page 437")]
+    Character(char),
+    #[error("the speed must be from {} to {} instructions a second", Config::SPEEDS.start(), Config::SPEEDS.end())]
+    Speed,
+    #[error("the clock's year must be from {} to {}", Config::YEARS.start(), Config::YEARS.end())]
+    Year,
+    #[error("the BIOS image is not one that this version of vgarun can run")]
+    Rom,
+}
