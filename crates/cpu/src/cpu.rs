@@ -1,6 +1,8 @@
 //! The state of the processor.
 
-use crate::{FarAddress, Memory, Model, Registers, decode::Window, execute::SystemRegisters, recent::RecentBlocks};
+use crate::{
+    FarAddress, Fpu, Memory, Model, Registers, decode::Window, execute::SystemRegisters, recent::RecentBlocks,
+};
 
 /// A processor: a plain value that is handed its memory and bus whenever it runs.
 ///
@@ -10,6 +12,7 @@ use crate::{FarAddress, Memory, Model, Registers, decode::Window, execute::Syste
 pub struct Cpu {
     /// The integer registers.
     pub registers: Registers,
+    pub(crate) fpu: Fpu,
     pub(crate) model: Model,
     /// While a block runs, this is the tick at which it began.
     pub(crate) clock: u64,
@@ -40,6 +43,7 @@ impl Cpu {
     pub fn new(model: Model) -> Self {
         Self {
             registers: Registers::new(model),
+            fpu: Fpu::new(),
             model,
             clock: 0,
             ticks_without_instruction: 0,
@@ -57,6 +61,11 @@ impl Cpu {
     /// Which processor this is.
     pub fn model(&self) -> Model {
         self.model
+    }
+
+    /// The x87, on the one model that has it.
+    pub fn fpu(&self) -> Option<&Fpu> {
+        (self.model == Model::I386).then_some(&self.fpu)
     }
 
     /// The present tick.

@@ -17,6 +17,7 @@ mod recent;
 mod registers;
 mod run;
 mod width;
+mod x87;
 
 pub use address::FarAddress;
 pub use bus::{Access, Bus, InterruptSource};
@@ -26,3 +27,4 @@ pub use memory::Memory;
 pub use model::{Feature, Model, UnknownModel};
 pub use registers::{Gpr, Registers, Seg};
 pub use run::Pause;
+pub use x87::Fpu;

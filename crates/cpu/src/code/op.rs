@@ -23,7 +23,7 @@ pub(crate) struct Op {
     pub(crate) ip: u16,
     /// Where the block goes on.
     pub(crate) next_ip: u16,
-    /// A branch's other way, a call's return address, a far pointer's segment, or ENTER's level.
+    /// A branch's other way, a call's return address, a far pointer's segment, ENTER's level, or an x87 opcode.
     pub(crate) second: u16,
     pub(crate) operands: [Operand; 2],
     /// How many of the block's instructions come before it.

@@ -19,15 +19,14 @@ pub(super) fn decode(at: FarAddress, window: &Window) -> Decoded {
     if came_with_386 {
         return Decoded { form: Form::Invalid, needs, ..decoded };
     }
-    if matches!(opcode, 0xC6 | 0xC7) && reg_field(next) != 0 {
-        decoded.form = Form::Invalid;
-    }
     if ESCAPES.contains(&opcode) {
         decoded = Decoded { needs, ..Decoded::escape(at, *window, position) };
     }
     let overruns_segment = at.offset.checked_add(decoded.length() - 1).is_none();
     if decoded.form != Form::Invalid && (decoded.length() > LONGEST_INSTRUCTION || overruns_segment) {
         decoded.form = Form::Overlong;
+    } else if matches!(opcode, 0xC6 | 0xC7) && reg_field(next) != 0 {
+        decoded.form = Form::Invalid;
     }
     decoded
 }

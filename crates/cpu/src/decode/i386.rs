@@ -2,7 +2,7 @@
 
 use iced_x86::{CpuidFeature as Set, Instruction, Mnemonic, Register};
 
-use super::{Decoded, Form, Window, is_8086_prefix};
+use super::{Decoded, ESCAPES, Form, Window, is_8086_prefix};
 use crate::{FarAddress, Feature};
 
 pub(super) fn decode(at: FarAddress, window: &Window) -> Decoded {
@@ -14,7 +14,11 @@ pub(super) fn decode(at: FarAddress, window: &Window) -> Decoded {
         *modrm &= !0x38;
     }
     let decoded = Decoded::from_iced(at, &window);
-    Decoded { form: form(&decoded.instruction), ..decoded }
+    let x87_opcode = match window[opcode..] {
+        [escape, modrm, ..] if ESCAPES.contains(&escape) => Some(u16::from_be_bytes([escape & 7, modrm])),
+        _ => None,
+    };
+    Decoded { form: form(&decoded.instruction), x87_opcode, ..decoded }
 }
 
 fn form(instruction: &Instruction) -> Form {

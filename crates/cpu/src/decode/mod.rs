@@ -25,6 +25,8 @@ pub(crate) struct Decoded {
     /// Where its displacement and immediate lie among its bytes.
     pub(crate) constants: ConstantOffsets,
     pub(crate) form: Form,
+    /// The eleven bits by which the x87 remembers the instruction, if it is one of its own.
+    pub(crate) x87_opcode: Option<u16>,
     /// The processor that these bytes were probably written for, if that is a later one.
     pub(crate) needs: Option<Model>,
 }
@@ -57,7 +59,14 @@ impl Decoded {
         let mut decoder = Decoder::with_ip(16, window, at.offset.into(), LENIENT);
         let instruction = decoder.decode();
         let form = if instruction.is_invalid() { Form::Invalid } else { Form::Ordinary };
-        Self { at, instruction, constants: decoder.get_constant_offsets(&instruction), form, needs: None }
+        Self {
+            at,
+            instruction,
+            constants: decoder.get_constant_offsets(&instruction),
+            form,
+            x87_opcode: None,
+            needs: None,
+        }
     }
 
     /// Without a coprocessor, every escape is an opcode and a ModRM operand, just as a MOV is.

@@ -10,6 +10,8 @@ mod bulk;
 mod context;
 pub(crate) mod control;
 pub(crate) mod decimal;
+pub(crate) mod float;
+pub(crate) mod float_control;
 pub(crate) mod interrupt;
 pub(crate) mod multiply;
 pub(crate) mod operand;

@@ -92,11 +92,23 @@ pub(crate) fn divide_signed<W: Width, S: Place>(c: &mut Context) -> Outcome {
     let is_8086 = c.model() == Model::I8086;
     // The 8086 checks the quotient's size before giving it its sign, so it refuses the most negative one.
     let range = -i64::from(W::SIGN) + i64::from(is_8086)..W::SIGN.into();
-    let quotient = dividend.checked_div(divisor).filter(|quotient| range.contains(quotient));
-    let quotient = quotient.ok_or(Exit::Fault(DIVIDE_ERROR))?;
-    let remainder = dividend - quotient * divisor;
+    let (quotient, remainder) = match dividend.checked_div(divisor) {
+        Some(quotient) if range.contains(&quotient) => (quotient, dividend - quotient * divisor),
+        _ => overflow_missed_by_286::<W>(c.model(), dividend, divisor).ok_or(Exit::Fault(DIVIDE_ERROR))?,
+    };
     // Its microcode keeps that sign in the same latch as a REP prefix.
     let quotient = if is_8086 && c.op.repeat != Repeat::Once { -quotient } else { quotient };
     set_double_accumulator::<W>(c, remainder as u32, quotient as u32);
     Ok(())
+}
+
+/// The 286 loses a bit off the top as it divides, so an overflow can pass for the most negative quotient.
+#[cold]
+fn overflow_missed_by_286<W: Width>(model: Model, dividend: i64, divisor: i64) -> Option<(i64, i64)> {
+    if model != Model::I286 || (dividend < 0) == (divisor < 0) {
+        return None;
+    }
+    let kept = dividend.abs() - (1 << (2 * W::BITS - 2));
+    let is_missed = kept.checked_div(divisor.abs()) == Some(W::SIGN.into());
+    is_missed.then(|| (-i64::from(W::SIGN), kept % divisor * dividend.signum()))
 }

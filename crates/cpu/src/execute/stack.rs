@@ -1,12 +1,13 @@
 //! The stack. In real mode it is always addressed through the 16-bit SP.
 
 use super::{
-    Context, Outcome,
+    Context, Exit, Outcome,
     access::Pointer,
+    interrupt::GENERAL_PROTECTION,
     operand::{Any, Place},
     transfer::after_loading_cs_or_ss,
 };
-use crate::{Gpr, Seg, width::Width};
+use crate::{Gpr, Model, Seg, width::Width};
 
 #[inline(always)]
 fn on_stack(offset: u32) -> Pointer {
@@ -66,6 +67,11 @@ pub(crate) fn pop_cs_or_ss<W: Width>(c: &mut Context) -> Outcome {
 /// PUSHA.
 #[inline(always)]
 pub(crate) fn push_all<W: Width>(c: &mut Context) -> Outcome {
+    // If one of the pushes would straddle the end of the segment, the 286 faults before it makes any.
+    let sp = c.get::<u16>(Gpr::Sp);
+    if c.model() == Model::I286 && sp % 2 == 1 && sp < 8 * W::BYTES {
+        return Err(Exit::Fault(GENERAL_PROTECTION));
+    }
     c.push::<W, 8>(Gpr::ALL.map(|register| c.get::<W>(register)))
 }
 

@@ -1,203 +1,24 @@
-//! Lowering: the table from each instruction to its definition.
+//! The table of the other integer instructions.
 
-use iced_x86::{Code, ConditionCode, Instruction, Mnemonic, OpKind, RflagsBits};
+use iced_x86::{Code, ConditionCode, Mnemonic, Register};
 
-use super::{
-    op::{Handler, Kind, Op, Repeat},
-    specialise::{by_operand, by_operands, by_width, by_word_width, handler},
-};
+use super::Shape;
 use crate::{
-    Feature, Model, Seg,
-    decode::{Decoded, Form},
+    Model, Seg,
+    code::{
+        op::{Handler, Kind, Repeat},
+        specialise::{by_operand, by_operands, by_width, by_word_width, handler},
+    },
     execute::{
         arithmetic, bits, control, decimal, interrupt, multiply,
-        operand::{Any, Dead, Imm, Live, Mem, Reg},
-        ports, shift, stack, status, string, system, transfer,
+        operand::{Any, Imm, Mem, Reg},
+        ports, stack, status, string, system, transfer,
     },
 };
 
-const CARRIES: u32 = RflagsBits::CF | RflagsBits::OF;
-const ARITHMETIC: u32 = CARRIES | RflagsBits::ZF | RflagsBits::SF | RflagsBits::PF | RflagsBits::AF;
-
-/// An operation, and what the block builder needs to know about it.
-pub(super) struct Lowered {
-    pub(super) op: Op,
-    /// Whether it can leave the block, which lays every flag open to view.
-    pub(super) may_leave: bool,
-    pub(super) ends_block: bool,
-    pub(super) runs_alone: bool,
-    pub(super) reads_flags: u32,
-    pub(super) flags: Option<FlagEffect>,
-    pub(super) is_shift: bool,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct FlagEffect {
-    /// The same operation without its effect on the flags.
-    pub(super) quiet: Handler,
-    pub(super) may_set: u32,
-    pub(super) always_sets: u32,
-}
-
-/// What selects a handler besides the mnemonic.
-struct Shape<'a> {
-    model: Model,
-    instruction: &'a Instruction,
-    op: &'a Op,
-    kinds: [Kind; 2],
-    /// The sizes of the first two operands, in bytes.
-    sizes: [usize; 2],
-}
-
-pub(super) fn lower(model: Model, decoded: &Decoded) -> Lowered {
-    let instruction = &decoded.instruction;
-    let mut op = Op::with_operands(decoded);
-    if instruction.is_call_near() || instruction.is_jmp_short_or_near() {
-        op.follow_branch();
-    }
-    op.address.wide |= counts_in_ecx(instruction.code());
-    let kinds = op.operands.map(|operand| operand.kind);
-    let shape =
-        Shape { model, instruction, op: &op, kinds, sizes: [0, 1].map(|index| operand_size(instruction, index)) };
-
-    let ordinary = decoded.form == Form::Ordinary;
-    let computation = ordinary.then(|| shape.computation()).flatten();
-    let straight = computation.map(|(handler, _)| handler).or_else(|| ordinary.then(|| shape.data_move()).flatten());
-    let handler = straight.or_else(|| match decoded.form {
-        Form::Ordinary => shape.branch().or_else(|| shape.string()).or_else(|| shape.other()),
-        Form::Escape => Some(handler!(system::escape)),
-        Form::Invalid => None,
-        Form::Overlong => Some(handler!(interrupt::overlong)),
-        Form::Unsupported(Feature::Mmx) => Some(handler!(|c| system::unsupported(c, Feature::Mmx))),
-        Form::Unsupported(_) => Some(handler!(|c| system::unsupported(c, Feature::Sse))),
-    });
-
-    // Any store may hit code, and any access on a 286 may fault.
-    let only_reads = matches!(instruction.mnemonic(), Mnemonic::Cmp | Mnemonic::Test);
-    let risks_memory = kinds[0] == Kind::Memory && !only_reads || model == Model::I286 && kinds.contains(&Kind::Memory);
-    let is_shift = shape.is_shift();
-    Lowered {
-        may_leave: straight.is_none() || risks_memory,
-        ends_block: instruction.is_string_instruction() && op.repeat != Repeat::Once,
-        runs_alone: handler.is_none() || !ordinary,
-        reads_flags: if shape.rotates_carry() { RflagsBits::CF } else { instruction.rflags_read() },
-        flags: computation.map(|(_, effect)| effect),
-        is_shift,
-        op: Op { handler: handler.unwrap_or(handler!(interrupt::invalid)), ..op },
-    }
-}
-
-fn operand_size(instruction: &Instruction, index: u32) -> usize {
-    match instruction.op_kind(index) {
-        OpKind::Register => instruction.op_register(index).size(),
-        _ => instruction.memory_size().size(),
-    }
-}
-
-fn counts_in_ecx(code: Code) -> bool {
-    use Code::*;
-    matches!(
-        code,
-        Loop_rel8_16_ECX
-            | Loop_rel8_32_ECX
-            | Loope_rel8_16_ECX
-            | Loope_rel8_32_ECX
-            | Loopne_rel8_16_ECX
-            | Loopne_rel8_32_ECX
-            | Jecxz_rel8_16
-            | Jecxz_rel8_32
-    )
-}
-
 impl Shape<'_> {
-    /// Instructions that are worth a second handler for when their flags are dead.
-    fn computation(&self) -> Option<(Handler, FlagEffect)> {
-        use Mnemonic::*;
-        let (kinds, size) = (self.kinds, self.sizes[0]);
-        macro_rules! both {
-            ($sets:expr, $select:ident!($($argument:tt)*)) => {
-                ($select!($($argument)*, Live), $select!($($argument)*, Dead), $sets)
-            };
-        }
-        macro_rules! binary {
-            ($operation:ident) => {
-                both!(ARITHMETIC, by_operands!(kinds, size, arithmetic::binary, arithmetic::$operation))
-            };
-        }
-        macro_rules! unary {
-            ($operation:ident, $sets:expr, $flags:ty) => {
-                by_operand!(kinds[0], by_width!(size, arithmetic::unary, arithmetic::$operation, $flags))
-            };
-            ($operation:ident, $sets:expr) => {
-                (unary!($operation, $sets, Live), unary!($operation, $sets, Dead), $sets)
-            };
-        }
-        macro_rules! shift {
-            ($operation:ident, $sets:expr) => {
-                match kinds {
-                    [Kind::Register, Kind::Immediate] => {
-                        both!($sets, by_width!(size, shift::shift, Reg, Imm, shift::$operation))
-                    }
-                    [Kind::Register, _] => both!($sets, by_width!(size, shift::shift, Reg, Reg, shift::$operation)),
-                    _ => both!($sets, by_width!(size, shift::shift, Mem, Any, shift::$operation)),
-                }
-            };
-        }
-        macro_rules! double_shift {
-            ($direction:ident) => {
-                match (kinds[0], self.instruction.op2_kind()) {
-                    (_, OpKind::Register) => {
-                        both!(ARITHMETIC, by_word_width!(size, shift::double_by_cl, shift::$direction))
-                    }
-                    (Kind::Register, _) => {
-                        both!(ARITHMETIC, by_word_width!(size, shift::double, Reg, shift::$direction))
-                    }
-                    _ => both!(ARITHMETIC, by_word_width!(size, shift::double, Mem, shift::$direction)),
-                }
-            };
-        }
-        let (handler, quiet, may_set) = match self.instruction.mnemonic() {
-            Add => binary!(Add),
-            Adc => binary!(Adc),
-            Sub => binary!(Sub),
-            Sbb => binary!(Sbb),
-            Cmp => binary!(Cmp),
-            And => binary!(And),
-            Test => binary!(Test),
-            Or => binary!(Or),
-            Xor => binary!(Xor),
-            Inc => unary!(Inc, ARITHMETIC & !RflagsBits::CF),
-            Dec => unary!(Dec, ARITHMETIC & !RflagsBits::CF),
-            Neg => unary!(Neg, ARITHMETIC),
-            Rol => shift!(Rol, CARRIES),
-            Ror => shift!(Ror, CARRIES),
-            Rcl => shift!(Rcl, CARRIES),
-            Rcr => shift!(Rcr, CARRIES),
-            Sal if self.model == Model::I8086 => shift!(SetMinusOne, ARITHMETIC),
-            Shl | Sal => shift!(Shl, ARITHMETIC),
-            Shr => shift!(Shr, ARITHMETIC),
-            Sar => shift!(Sar, ARITHMETIC),
-            Shld => double_shift!(Left),
-            Shrd => double_shift!(Right),
-            _ => return None,
-        };
-        let is_constant = self.instruction.op_kinds().last() != Some(OpKind::Register);
-        let count_may_be_zero =
-            self.is_shift() && (!is_constant || self.op.immediate.get().is_multiple_of(32)) || self.rotates_carry();
-        Some((handler, FlagEffect { quiet, may_set, always_sets: if count_may_be_zero { 0 } else { may_set } }))
-    }
-
-    fn is_shift(&self) -> bool {
-        use Mnemonic::*;
-        matches!(self.instruction.mnemonic(), Rol | Ror | Rcl | Rcr | Shl | Sal | Shr | Sar | Shld | Shrd)
-    }
-
-    fn rotates_carry(&self) -> bool {
-        matches!(self.instruction.mnemonic(), Mnemonic::Rcl | Mnemonic::Rcr)
-    }
-
     /// Other instructions that go straight on, and write memory only through their first operand.
-    fn data_move(&self) -> Option<Handler> {
+    pub(super) fn data_move(&self) -> Option<Handler> {
         use Mnemonic::*;
         let (kinds, [size, source_size]) = (self.kinds, self.sizes);
         let names_segment = kinds.iter().any(|kind| matches!(kind, Kind::Segment(_)));
@@ -240,7 +61,7 @@ impl Shape<'_> {
         [self.instruction.op0_register(), self.instruction.op1_register()].iter().any(|r| r.is_cr() || r.is_dr())
     }
 
-    fn branch(&self) -> Option<Handler> {
+    pub(super) fn branch(&self) -> Option<Handler> {
         use Mnemonic::*;
         let instruction = self.instruction;
         let stack_bytes = instruction.stack_pointer_increment().unsigned_abs();
@@ -279,7 +100,7 @@ impl Shape<'_> {
         })
     }
 
-    fn string(&self) -> Option<Handler> {
+    pub(super) fn string(&self) -> Option<Handler> {
         use Mnemonic::*;
         let size = self.instruction.memory_size().size();
         macro_rules! string {
@@ -302,7 +123,7 @@ impl Shape<'_> {
         })
     }
 
-    fn other(&self) -> Option<Handler> {
+    pub(super) fn other(&self) -> Option<Handler> {
         use Mnemonic::*;
         let (kinds, size) = (self.kinds, self.sizes[0]);
         let stack_bytes = self.instruction.stack_pointer_increment().unsigned_abs();
@@ -325,7 +146,7 @@ impl Shape<'_> {
             };
         }
         Some(match self.instruction.mnemonic() {
-            Push if self.model == Model::I8086 && self.instruction.op0_register() == iced_x86::Register::SP => {
+            Push if self.model == Model::I8086 && self.instruction.op0_register() == Register::SP => {
                 handler!(stack::push_decremented_sp)
             }
             Push => by_operand!(kinds[0], by_word_width!(stack_bytes, stack::push)),

@@ -1,0 +1,108 @@
+//! Lowering: the tables from each instruction to its definition.
+
+mod computation;
+mod float;
+mod integer;
+
+use iced_x86::{Code, Instruction, Mnemonic, OpKind, RflagsBits};
+
+use super::{
+    op::{Handler, Kind, Op, Repeat},
+    specialise::handler,
+};
+use crate::{
+    Feature, Model,
+    decode::{Decoded, Form},
+    execute::{interrupt, system},
+};
+
+/// An operation, and what the block builder needs to know about it.
+pub(super) struct Lowered {
+    pub(super) op: Op,
+    /// Whether it can leave the block, which lays every flag open to view.
+    pub(super) may_leave: bool,
+    pub(super) ends_block: bool,
+    pub(super) runs_alone: bool,
+    pub(super) reads_flags: u32,
+    pub(super) flags: Option<FlagEffect>,
+    pub(super) is_shift: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct FlagEffect {
+    /// The same operation without its effect on the flags.
+    pub(super) quiet: Handler,
+    pub(super) may_set: u32,
+    pub(super) always_sets: u32,
+}
+
+/// What selects a handler besides the mnemonic.
+struct Shape<'a> {
+    model: Model,
+    instruction: &'a Instruction,
+    op: &'a Op,
+    kinds: [Kind; 2],
+    /// The sizes of the first two operands, in bytes.
+    sizes: [usize; 2],
+}
+
+pub(super) fn lower(model: Model, decoded: &Decoded) -> Lowered {
+    let instruction = &decoded.instruction;
+    let mut op = Op::with_operands(decoded);
+    if instruction.is_call_near() || instruction.is_jmp_short_or_near() {
+        op.follow_branch();
+    }
+    op.second = decoded.x87_opcode.unwrap_or(op.second);
+    op.address.wide |= counts_in_ecx(instruction.code());
+    let kinds = op.operands.map(|operand| operand.kind);
+    let shape =
+        Shape { model, instruction, op: &op, kinds, sizes: [0, 1].map(|index| operand_size(instruction, index)) };
+
+    let ordinary = decoded.form == Form::Ordinary;
+    let computation = ordinary.then(|| shape.computation()).flatten();
+    let straight = computation.map(|(handler, _)| handler).or_else(|| ordinary.then(|| shape.data_move()).flatten());
+    let handler = straight.or_else(|| match decoded.form {
+        Form::Ordinary => shape.branch().or_else(|| shape.string()).or_else(|| shape.float()).or_else(|| shape.other()),
+        Form::Escape => Some(handler!(system::escape)),
+        Form::Invalid => None,
+        Form::Overlong => Some(handler!(interrupt::overlong)),
+        Form::Unsupported(Feature::Mmx) => Some(handler!(|c| system::unsupported(c, Feature::Mmx))),
+        Form::Unsupported(_) => Some(handler!(|c| system::unsupported(c, Feature::Sse))),
+    });
+
+    // Any store may hit code, and any access on a 286 may fault.
+    let only_reads = matches!(instruction.mnemonic(), Mnemonic::Cmp | Mnemonic::Test);
+    let risks_memory = kinds[0] == Kind::Memory && !only_reads || model == Model::I286 && kinds.contains(&Kind::Memory);
+    let is_shift = shape.is_shift();
+    Lowered {
+        may_leave: straight.is_none() || risks_memory,
+        ends_block: instruction.is_string_instruction() && op.repeat != Repeat::Once,
+        runs_alone: handler.is_none() || !ordinary,
+        reads_flags: if shape.rotates_carry() { RflagsBits::CF } else { instruction.rflags_read() },
+        flags: computation.map(|(_, effect)| effect),
+        is_shift,
+        op: Op { handler: handler.unwrap_or(handler!(interrupt::invalid)), ..op },
+    }
+}
+
+fn operand_size(instruction: &Instruction, index: u32) -> usize {
+    match instruction.op_kind(index) {
+        OpKind::Register => instruction.op_register(index).size(),
+        _ => instruction.memory_size().size(),
+    }
+}
+
+fn counts_in_ecx(code: Code) -> bool {
+    use Code::*;
+    matches!(
+        code,
+        Loop_rel8_16_ECX
+            | Loop_rel8_32_ECX
+            | Loope_rel8_16_ECX
+            | Loope_rel8_32_ECX
+            | Loopne_rel8_16_ECX
+            | Loopne_rel8_32_ECX
+            | Jecxz_rel8_16
+            | Jecxz_rel8_32
+    )
+}

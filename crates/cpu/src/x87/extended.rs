@@ -1,0 +1,180 @@
+//! The 80-bit format, through which every careful conversion and rounding passes.
+
+use super::{INEXACT, INVALID, OVERFLOW, UNDERFLOW};
+
+const BIAS: i32 = 0x3FFF;
+const SPECIAL_EXPONENT: u16 = 0x7FFF;
+const INTEGER_BIT: u64 = 1 << 63;
+const QUIET_BIT: u64 = 1 << 62;
+
+/// A number in the x87's own format, whose significand has an explicit integer bit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Extended {
+    pub(super) negative: bool,
+    pub(super) exponent: u16,
+    pub(super) significand: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Class {
+    /// A pattern that the 8087 allowed and the 387 does not.
+    Unsupported,
+    Nan,
+    Normal,
+    Infinity,
+    Zero,
+    Denormal,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rounding {
+    Nearest,
+    Down,
+    Up,
+    TowardZero,
+}
+
+/// An IEEE format.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    exponent_bits: u32,
+    fraction_bits: u32,
+}
+
+pub(super) const SINGLE: Layout = Layout { exponent_bits: 8, fraction_bits: 23 };
+pub(super) const DOUBLE: Layout = Layout { exponent_bits: 11, fraction_bits: 52 };
+/// What the precision control makes of a register: fewer digits, but no less range.
+pub(super) const SHORTENED_DOUBLE: Layout = Layout { exponent_bits: 11, fraction_bits: 23 };
+
+impl Layout {
+    fn special_exponent(self) -> u64 {
+        (1 << self.exponent_bits) - 1
+    }
+
+    fn bias(self) -> i32 {
+        (self.special_exponent() / 2) as i32
+    }
+}
+
+impl Class {
+    pub(super) fn tag(self) -> u16 {
+        match self {
+            Self::Normal => 0,
+            Self::Zero => 1,
+            _ => 2,
+        }
+    }
+}
+
+impl Rounding {
+    /// `value` without its lowest `bits`, and whether those held anything.
+    fn shorten(self, negative: bool, value: u64, bits: u32) -> (u64, bool) {
+        // The upper half is kept. Further down than 65 bits, all that matters is that something is there.
+        let fixed_point = u128::from(value) << 64 >> bits.min(66);
+        let (kept, dropped) = ((fixed_point >> 64) as u64, fixed_point as u64 | u64::from(bits > 64 && value != 0));
+        let away_from_zero = match self {
+            Self::Nearest => dropped > 1 << 63 || dropped == 1 << 63 && kept % 2 == 1,
+            _ => dropped != 0 && self.leads_away_from_zero(negative),
+        };
+        (kept + u64::from(away_from_zero), dropped != 0)
+    }
+
+    fn leads_away_from_zero(self, negative: bool) -> bool {
+        self == if negative { Self::Down } else { Self::Up }
+    }
+}
+
+impl Extended {
+    pub(crate) fn from_bytes(bytes: [u8; 10]) -> Self {
+        let [significand @ .., low, high] = bytes;
+        let exponent = u16::from_le_bytes([low, high]) & SPECIAL_EXPONENT;
+        Self { negative: high >= 0x80, exponent, significand: u64::from_le_bytes(significand) }
+    }
+
+    pub(crate) fn to_bytes(self) -> [u8; 10] {
+        let top = self.exponent | u16::from(self.negative) << 15;
+        let [bytes @ .., _, _, _, _, _, _] = (u128::from(top) << 64 | u128::from(self.significand)).to_le_bytes();
+        bytes
+    }
+
+    /// `magnitude` times two to the `power`.
+    pub(super) fn scaled(negative: bool, magnitude: u64, power: i32) -> Self {
+        let Some(top_bit) = magnitude.checked_ilog2() else { return Self { negative, exponent: 0, significand: 0 } };
+        Self { negative, exponent: (BIAS + power + top_bit as i32) as u16, significand: magnitude << (63 - top_bit) }
+    }
+
+    pub(super) fn unpack(bits: u64, layout: Layout) -> Self {
+        let Layout { exponent_bits, fraction_bits } = layout;
+        let negative = bits >> (exponent_bits + fraction_bits) != 0;
+        let (exponent, fraction) = (bits >> fraction_bits & layout.special_exponent(), bits % (1 << fraction_bits));
+        if exponent == layout.special_exponent() {
+            let significand = INTEGER_BIT | fraction << (63 - fraction_bits);
+            return Self { negative, exponent: SPECIAL_EXPONENT, significand };
+        }
+        let power = exponent.max(1) as i32 - layout.bias() - fraction_bits as i32;
+        Self::scaled(negative, fraction | exponent.min(1) << fraction_bits, power)
+    }
+
+    /// The nearest number of a narrower format in the given direction, and the exceptions that this raises.
+    pub(super) fn pack(self, layout: Layout, rounding: Rounding) -> (u64, u16) {
+        let Layout { exponent_bits, fraction_bits } = layout;
+        let sign_bit = 1 << (exponent_bits + fraction_bits);
+        let sign = if self.negative { sign_bit } else { 0 };
+        let infinity = layout.special_exponent() << fraction_bits;
+        let nan = |significand: u64| infinity | (significand | QUIET_BIT) >> (63 - fraction_bits);
+        match self.class() {
+            Class::Unsupported => return (sign_bit | nan(0), INVALID),
+            Class::Nan => return (sign | nan(self.significand), if self.is_signalling() { INVALID } else { 0 }),
+            Class::Infinity => return (sign | infinity, 0),
+            _ => {}
+        }
+        let exponent = self.power() + layout.bias();
+        let denormal_shift = (1 - exponent).max(0) as u32;
+        let (digits, is_inexact) =
+            rounding.shorten(self.negative, self.significand, 63 - fraction_bits + denormal_shift);
+        // The integer bit adds one to the exponent, and so does a carry out of the rounding.
+        let magnitude = (((exponent - 1).clamp(0, layout.special_exponent() as i32) as u64) << fraction_bits) + digits;
+        if magnitude >= infinity {
+            let stays_finite = rounding != Rounding::Nearest && !rounding.leads_away_from_zero(self.negative);
+            return (sign | (infinity - u64::from(stays_finite)), OVERFLOW | INEXACT);
+        }
+        let is_tiny = magnitude < 1 << fraction_bits;
+        (sign | magnitude, if is_inexact { INEXACT | (UNDERFLOW * u16::from(is_tiny)) } else { 0 })
+    }
+
+    /// The size of the nearest integer in the given direction, and whether it differs. `None` beyond 64 bits.
+    pub(super) fn whole_magnitude(self, rounding: Rounding) -> Option<(u64, bool)> {
+        let fraction_bits = u32::try_from(63 - self.power()).ok().filter(|_| self.class() != Class::Unsupported)?;
+        Some(rounding.shorten(self.negative, self.significand, fraction_bits))
+    }
+
+    /// The number a hair further from zero or nearer to it, which rounds as a slightly different result would.
+    pub(super) fn nudged(self, outwards: bool) -> Self {
+        let magnitude = if outwards { self.significand + 1 } else { self.significand - 1 };
+        Self::scaled(self.negative, magnitude, self.power() - 63)
+    }
+
+    /// The power of two that the integer bit stands for.
+    pub(super) fn power(self) -> i32 {
+        i32::from(self.exponent.max(1)) - BIAS
+    }
+
+    pub(super) fn class(self) -> Class {
+        match (self.exponent, self.significand) {
+            (0, 0) => Class::Zero,
+            (0, _) => Class::Denormal,
+            (_, ..INTEGER_BIT) => Class::Unsupported,
+            (SPECIAL_EXPONENT, INTEGER_BIT) => Class::Infinity,
+            (SPECIAL_EXPONENT, _) => Class::Nan,
+            _ => Class::Normal,
+        }
+    }
+
+    pub(super) fn is_signalling(self) -> bool {
+        self.class() == Class::Nan && self.significand & QUIET_BIT == 0
+    }
+
+    pub(super) fn quietened(self) -> Self {
+        if self.class() == Class::Nan { Self { significand: self.significand | QUIET_BIT, ..self } } else { self }
+    }
+}

@@ -1,0 +1,200 @@
+//! The 387 coprocessor: its register stack, status and arithmetic.
+//!
+//! It computes in doubles, so results have 53 significant bits and a double's range, and are the same on every host.
+//! A value loaded from a wider format keeps all its bits until it is computed with.
+//!
+//! Not emulated: the interrupt for an unmasked exception (the status word shows it, and the masked result is given),
+//! and C1's report of which way a result was rounded.
+
+mod arithmetic;
+mod convert;
+mod extended;
+mod functions;
+mod value;
+
+pub(crate) use arithmetic::Operator;
+pub(crate) use extended::Extended;
+pub(crate) use value::Value;
+
+use extended::Rounding;
+
+// Bits of the status word. The first six are also the masks in the control word.
+const INVALID: u16 = 1 << 0;
+const DENORMAL: u16 = 1 << 1;
+const ZERO_DIVIDE: u16 = 1 << 2;
+const OVERFLOW: u16 = 1 << 3;
+const UNDERFLOW: u16 = 1 << 4;
+const INEXACT: u16 = 1 << 5;
+const EXCEPTIONS: u16 = 0x3F;
+const STACK_FAULT: u16 = 1 << 6;
+const ERROR_SUMMARY_AND_BUSY: u16 = 1 << 7 | 1 << 15;
+const C0: u16 = 1 << 8;
+const C1: u16 = 1 << 9;
+const C2: u16 = 1 << 10;
+const C3: u16 = 1 << 14;
+const CONDITION: u16 = C0 | C1 | C2 | C3;
+const TOP_SHIFT: u16 = 11;
+
+const INITIAL_CONTROL: u16 = 0x037F;
+const EMPTY_TAG: u16 = 3;
+
+/// The state of the x87.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fpu {
+    registers: [Value; 8],
+    occupied: [bool; 8],
+    top: u8,
+    control: u16,
+    /// Without the top of the stack and the error summary, which are worked out when asked for.
+    status: u16,
+    pub(crate) last: LastInstruction,
+}
+
+/// What an exception handler is told of the latest instruction that was not one of the control group.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct LastInstruction {
+    pub(crate) address: u32,
+    pub(crate) operand: u32,
+    pub(crate) opcode: u16,
+}
+
+impl Fpu {
+    pub(crate) fn new() -> Self {
+        let (registers, last) = ([Value::from(0.0); 8], LastInstruction::default());
+        Self { registers, occupied: [false; 8], top: 0, control: INITIAL_CONTROL, status: 0, last }
+    }
+
+    /// ST(`index`), or `None` if it is empty.
+    pub fn stack(&self, index: usize) -> Option<f64> {
+        self.occupied[self.physical(index)].then(|| self.raw(index).double())
+    }
+
+    /// The control word.
+    pub fn control(&self) -> u16 {
+        self.control
+    }
+
+    /// The status word.
+    pub fn status(&self) -> u16 {
+        let summary = if self.status & !self.control & EXCEPTIONS != 0 { ERROR_SUMMARY_AND_BUSY } else { 0 };
+        self.status | u16::from(self.top) << TOP_SHIFT | summary
+    }
+
+    /// FNINIT. The registers are marked empty, but keep their bits.
+    pub(crate) fn initialise(&mut self) {
+        *self = Self { registers: self.registers, ..Self::new() };
+    }
+
+    pub(crate) fn set_control(&mut self, word: u16) {
+        self.control = word & 0x1F3F | 0x0040;
+    }
+
+    pub(crate) fn set_status(&mut self, word: u16) {
+        self.top = (word >> TOP_SHIFT & 7) as u8;
+        self.status = word & (EXCEPTIONS | STACK_FAULT | CONDITION);
+    }
+
+    pub(crate) fn clear_exceptions(&mut self) {
+        self.status &= CONDITION;
+    }
+
+    pub(crate) fn mask_exceptions(&mut self) {
+        self.control |= EXCEPTIONS;
+    }
+
+    pub(crate) fn tags(&self) -> u16 {
+        let tag =
+            |slot: usize| if self.occupied[slot] { self.registers[slot].extended().class().tag() } else { EMPTY_TAG };
+        (0..8).map(|slot| tag(slot) << (2 * slot)).sum()
+    }
+
+    pub(crate) fn set_tags(&mut self, word: u16) {
+        self.occupied = std::array::from_fn(|slot| word >> (2 * slot) & 3 != EMPTY_TAG);
+    }
+
+    #[inline(always)]
+    fn physical(&self, index: usize) -> usize {
+        (usize::from(self.top) + index) % 8
+    }
+
+    /// ST(`index`), whatever its tag.
+    #[inline(always)]
+    pub(crate) fn raw(&self, index: usize) -> Value {
+        self.registers[self.physical(index)]
+    }
+
+    pub(crate) fn set_raw(&mut self, index: usize, value: Value) {
+        self.registers[self.physical(index)] = value;
+    }
+
+    /// ST(`index`). Reading an empty register is a stack fault.
+    #[inline(always)]
+    pub(crate) fn get(&mut self, index: usize) -> Value {
+        if self.occupied[self.physical(index)] { self.raw(index) } else { self.stack_fault(0) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, index: usize, value: Value) {
+        let slot = self.physical(index);
+        self.registers[slot] = value;
+        self.occupied[slot] = true;
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, value: Value) {
+        self.rotate(7);
+        let value = if self.occupied[self.physical(0)] { self.stack_fault(C1) } else { value };
+        self.set(0, value);
+    }
+
+    #[inline(always)]
+    pub(crate) fn pop(&mut self) {
+        self.free(0);
+        self.rotate(1);
+    }
+
+    #[inline(always)]
+    pub(crate) fn free(&mut self, index: usize) {
+        self.occupied[self.physical(index)] = false;
+    }
+
+    /// Makes ST(`index`) the top of the stack.
+    #[inline(always)]
+    pub(crate) fn rotate(&mut self, index: usize) {
+        self.top = self.physical(index) as u8;
+    }
+
+    /// Every instruction but the control group starts so.
+    #[inline(always)]
+    pub(crate) fn begin(&mut self, address: u32, opcode: u16) {
+        self.status &= !C1;
+        self.last.address = address;
+        self.last.opcode = opcode;
+    }
+
+    /// `direction` is C1 for an overflow and clear for an underflow.
+    #[cold]
+    fn stack_fault(&mut self, direction: u16) -> Value {
+        self.status |= STACK_FAULT | direction;
+        self.invalid()
+    }
+
+    fn invalid(&mut self) -> Value {
+        self.status |= INVALID;
+        Value::INDEFINITE
+    }
+
+    fn set_condition(&mut self, bits: u16) {
+        self.status = self.status & !CONDITION | bits;
+    }
+
+    #[inline(always)]
+    fn rounding(&self) -> Rounding {
+        [Rounding::Nearest, Rounding::Down, Rounding::Up, Rounding::TowardZero][usize::from(self.control >> 10 & 3)]
+    }
+
+    #[inline(always)]
+    fn is_single_precision(&self) -> bool {
+        self.control >> 8 & 3 == 0
+    }
+}
