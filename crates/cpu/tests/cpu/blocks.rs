@@ -1,0 +1,105 @@
+//! No shortcut of the fast path may show: random loops, which patch themselves and are interrupted at random, must end
+//! exactly as they do when stepped.
+
+use proptest::{collection::vec, prelude::*, sample::select};
+use vgarun_cpu::{FarAddress, Gpr, Model};
+
+use crate::rig::{Rig, START, assemble, seeded};
+
+/// One line each, to be strung together at random. Offsets below 40h lie in the loop itself, so stores there patch it.
+const PIECES: &str = "add ax, bx | adc cl, dh | sub si, 1234h | sbb bl, 7 | cmp ax, dx | and dx, bp | xor ah, al
+    or bh, 40h | test cl, 1 | inc bx | dec dl | neg bp | not ax | shl ax, 1 | shr bx, cl | sar dx, 3 | rol al, 1
+    ror bp, cl | rcl dx, 1 | rcr bl, 9 | shld ax, bx, 5 | shrd edx, eax, cl | add eax, 12345678h | imul bx | mul cl
+    imul dx, si, -3 | div bh | idiv cx | movzx bp, al | movsx edx, byte [si] | bt dx, 4 | bts [200h], ax | setc dl
+    cmovg ax, bx | daa | aas | aam | salc | lahf | sahf | cmc | std | cld | cbw | cwd | xchg ax, dx | xlatb | rdtsc
+    lea di, [bx+si+3] | mov ax, [bx+12h] | mov [di], dl | add [si+300h], ax | cmp byte [bx], 9 | mov dx, [-1]
+    mov al, [eax*2+400h] | inc byte [3] | inc byte [6] | mov [0Bh], al | xor byte [11h], 1 | add word [16h], 101h
+    mov [1Dh], bl | not byte [24h] | mov [2Ah], ax | lodsb | stosw | movsb | cmpsb | scasw | mov cx, 37 | mov di, 20h
+    rep stosb | rep movsw | repe cmpsb | repne scasb | rep outsb | push ax | pop bx | pushf | pusha | popa | sti | cli
+    in al, 40h | out 41h, al | int 21h | into | jz $+3 | jc $+4 | jl $+5 | jpe $+3 | ja $-4 | jns $-7 | loop $-3
+    jcxz $+3 | jmp $+2 | call $+3 | call 100h | mov es, [110h] | mov es, [112h] | fld1 | fadd st0, st0 | fistp word [8]";
+
+/// A routine at 100h, two segment values at 110h, and at 120h a handler that skips a byte so that faults make progress.
+const SUPPORT: &str =
+    "cmp ax, bx\nret\nalign 16\ndw 0A000h, 2000h\nalign 16\npush bp\nmov bp, sp\ninc word [bp+2]\npop bp\niret";
+const HANDLER: FarAddress = START.advanced(0x120);
+const IRET: FarAddress = START.advanced(0x127);
+
+fn pieces() -> Vec<Vec<u8>> {
+    const SLOT: usize = 16;
+    let slot = |line: &str| format!("db %$e-%$s\n%$s: {line}\n%$e: align {SLOT}\n");
+    let source: String = PIECES.split(['|', '\n']).map(|line| format!("%push\n{}%pop\n", slot(line))).collect();
+    assemble(&source).chunks(SLOT).map(|slot| slot[1..][..slot[0].into()].to_vec()).collect()
+}
+
+fn looping(model: Model, body: Vec<Vec<u8>>, registers: [u32; 8], support: &[u8]) -> Rig {
+    const JMP: u8 = 0xE9;
+    const CALL: u8 = 0xE8;
+    let mut code = Vec::new();
+    for piece in body {
+        code.extend(&piece);
+        // A call that was assembled to lead elsewhere than the next instruction is meant for the routine.
+        if piece[0] == CALL && piece[1..] != [0, 0] {
+            let end = code.len();
+            code[end - 2..].copy_from_slice(&(0x100 - end as u16).to_le_bytes());
+        }
+    }
+    // Padding lets a stray jump or a patched length find the way back.
+    code.extend([0x90; 6]);
+    code.push(JMP);
+    code.extend((code.len() as u16 + 2).wrapping_neg().to_le_bytes());
+
+    let mut rig = Rig::with_code(model, &code);
+    rig.memory.load(START.advanced(0x100).linear(), support);
+    (0..=255).for_each(|vector| rig.set_vector(vector, if matches!(vector, 0 | 6 | 13) { HANDLER } else { IRET }));
+    Gpr::ALL.into_iter().zip(registers).for_each(|(register, value)| rig.cpu.registers.set(register, value));
+    rig.cpu.registers.set_ss(0x3000);
+    rig
+}
+
+fn assert_fast_path_matches_stepping(mut fast: Rig, slices: Vec<(u64, bool)>) -> Result<(), TestCaseError> {
+    let mut slow = fast.clone();
+    for (ticks, interrupt) in slices {
+        let deadline = fast.cpu.now() + ticks;
+        fast.devices.interrupt |= interrupt;
+        slow.devices.interrupt |= interrupt;
+        while fast.cpu.now() < deadline {
+            fast.run(deadline);
+        }
+        while slow.cpu.now() < deadline {
+            slow.cpu.step(&mut slow.memory, &mut slow.devices, slow.cpu.now() + 1, &mut Vec::new());
+        }
+        prop_assert_eq!(&fast.cpu, &slow.cpu);
+    }
+    prop_assert!(fast == slow, "memory or the devices differ");
+    Ok(())
+}
+
+fn models() -> impl Strategy<Value = Model> {
+    select(vec![Model::I8086, Model::I286, Model::I386, Model::I386, Model::I386])
+}
+
+fn slices() -> impl Strategy<Value = Vec<(u64, bool)>> {
+    vec((1..900u64, any::<bool>()), 12)
+}
+
+#[test]
+fn loops_of_random_instructions_run_as_they_step() {
+    let support = assemble(SUPPORT);
+    let cases = (models(), vec(select(pieces()), 1..16), any::<[u32; 8]>(), slices());
+    let check = |(model, body, registers, slices)| {
+        assert_fast_path_matches_stepping(looping(model, body, registers, &support), slices)
+    };
+    seeded(1500).run(&cases, check).unwrap();
+}
+
+#[test]
+fn loops_of_random_bytes_run_as_they_step() {
+    let support = assemble(SUPPORT);
+    let cases = (models(), vec(any::<u8>(), 1..24), any::<[u32; 8]>(), slices());
+    let check = |(model, bytes, registers, slices): (_, Vec<u8>, _, _)| {
+        let body = bytes.into_iter().map(|byte| vec![byte]).filter(|piece| piece != &[0xE8]).collect();
+        assert_fast_path_matches_stepping(looping(model, body, registers, &support), slices)
+    };
+    seeded(1000).run(&cases, check).unwrap();
+}

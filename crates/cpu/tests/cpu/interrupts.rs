@@ -1,0 +1,70 @@
+//! Hardware interrupts, HLT, the trap flag, and the clock.
+
+use vgarun_cpu::{Model::*, Pause};
+
+use crate::rig::{DEVICE_VECTOR, Rig, START};
+
+const SET_TRAP_FLAG: &str = "mov ax, 100h | push ax | popf";
+
+#[test]
+fn a_waiting_interrupt_is_taken_at_the_first_chance() {
+    for (lines, return_offset) in [
+        ("nop | nop", None),
+        ("sti | nop | nop", Some(2)),
+        ("sti | cli | nop", None),
+        ("sti | mov ss, [cs:100h] | nop | nop", Some(7)),
+        ("push ss | sti | pop ss | nop | nop", Some(4)),
+        ("mov ax, 200h | push ax | popf | nop", Some(5)),
+    ] {
+        let mut rig = Rig::new(I8086, lines);
+        rig.memory.load(START.advanced(0x100).linear(), &START.segment.to_le_bytes());
+        rig.devices.interrupt = true;
+        rig.finish();
+        assert_eq!(rig.interrupted(), return_offset.map(|offset| (DEVICE_VECTOR, offset)), "{lines}");
+    }
+}
+
+#[test]
+fn hlt_passes_time_without_instructions_until_an_interrupt() {
+    let mut rig = Rig::finished(I8086, "sti");
+    assert_eq!(rig.run(1000), Pause::Deadline);
+    assert_eq!((rig.cpu.now(), rig.cpu.instructions()), (1000, 2));
+    rig.devices.interrupt = true;
+    rig.run(2000);
+    rig.finish();
+    assert_eq!(rig.interrupted(), Some((DEVICE_VECTOR, 2)));
+}
+
+#[test]
+fn rep_takes_a_tick_per_iteration_and_can_be_interrupted() {
+    let mut rig = Rig::new(I8086, "sti | mov cx, 500 | mov di, 100h | rep stosb");
+    rig.run(103);
+    assert_eq!(rig.cpu.registers.cx(), 400);
+    rig.devices.interrupt = true;
+    rig.finish();
+    assert_eq!(rig.interrupted(), Some((DEVICE_VECTOR, 7)));
+}
+
+#[test]
+fn the_trap_flag_interrupts_after_the_next_instruction() {
+    for (model, lines, expected) in [
+        (I8086, "nop | nop", (1, 6)),
+        (I386, "mov ss, [cs:100h] | nop | nop", (1, 11)),
+        (I386, "rep lodsb", (1, 5)),
+        (I8086, "int 21h", (1, 0x21)),
+        (I386, "int 21h", (0x21, 7)),
+    ] {
+        let mut rig = Rig::new(model, &format!("{SET_TRAP_FLAG} | {lines}"));
+        rig.memory.load(START.advanced(0x100).linear(), &START.segment.to_le_bytes());
+        rig.cpu.registers.set_cx(9);
+        rig.finish();
+        assert_eq!(rig.interrupted(), Some(expected), "{lines} on the {model}");
+    }
+}
+
+#[test]
+fn recent_instructions_follow_the_way_that_was_taken() {
+    let rig = Rig::finished(I8086, "mov cx, 1000 | on: call inner | loop on | hlt | inner: ret");
+    let offsets: Vec<u16> = rig.cpu.recent_instructions(&rig.memory).iter().map(|at| at.offset).collect();
+    assert!(offsets.ends_with(&[3, 9, 6, 3, 9, 6, 8]), "{offsets:?}");
+}

@@ -1,0 +1,118 @@
+//! A bare processor that runs a few lines of NASM.
+
+use std::{fs, process::Command};
+
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+use vgarun_cpu::{Bus, Cpu, FarAddress, Memory, Model, Pause, Seg};
+
+pub(crate) const START: FarAddress = FarAddress::new(0x1000, 0);
+pub(crate) const DEVICE_VECTOR: u8 = 8;
+
+pub(crate) fn assemble(source: &str) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("test.asm"), source).unwrap();
+    let nasm = Command::new("nasm").args(["test.asm", "-o", "test.bin"]).current_dir(&folder).output().unwrap();
+    assert!(nasm.status.success(), "{}", String::from_utf8_lossy(&nasm.stderr));
+    fs::read(folder.path().join("test.bin")).unwrap()
+}
+
+pub(crate) fn seeded(cases: u32) -> TestRunner {
+    let config = Config { cases, failure_persistence: None, max_shrink_iters: 200, ..Config::default() };
+    TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
+}
+
+/// An interrupt line, video memory, and a record of when each device was touched.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Devices {
+    pub(crate) interrupt: bool,
+    video_writes: Vec<(u32, u8)>,
+    port_accesses: Vec<(u16, u8, u64)>,
+}
+
+impl Bus for Devices {
+    fn write(&mut self, address: u32, bytes: &[u8], _: u64) -> bool {
+        let is_video = (0xA_0000..0xC_0000).contains(&address);
+        self.video_writes.extend((address..).zip(bytes.iter().copied()).filter(|_| is_video));
+        is_video
+    }
+
+    fn write_horizon(&self, now: u64) -> u64 {
+        now.next_multiple_of(100)
+    }
+
+    fn input(&mut self, _: u16, now: u64) -> u8 {
+        now as u8
+    }
+
+    fn output(&mut self, port: u16, value: u8, now: u64) {
+        self.port_accesses.push((port, value, now));
+    }
+
+    fn interrupt_requested(&self) -> bool {
+        self.interrupt
+    }
+
+    fn acknowledge_interrupt(&mut self) -> u8 {
+        self.interrupt = false;
+        DEVICE_VECTOR
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Rig {
+    pub(crate) cpu: Cpu,
+    pub(crate) memory: Memory,
+    pub(crate) devices: Devices,
+}
+
+impl Rig {
+    /// `code` at 1000:0000, with every segment register there. Each vector leads to a HLT at 0050:vector.
+    pub(crate) fn with_code(model: Model, code: &[u8]) -> Self {
+        let mut rig = Self { cpu: Cpu::new(model), memory: Memory::new(), devices: Devices::default() };
+        rig.memory.load(START.linear(), code);
+        rig.memory.load(0x500, &[0xF4; 256]);
+        (0..=255).for_each(|vector| rig.set_vector(vector, FarAddress::new(0x50, vector.into())));
+        Seg::ALL.into_iter().for_each(|segment| rig.cpu.registers.set_segment(segment, START.segment));
+        rig
+    }
+
+    /// Lines are separated by `|`, and a HLT follows them.
+    pub(crate) fn new(model: Model, lines: &str) -> Self {
+        Self::with_code(model, &assemble(&(lines.replace('|', "\n") + "\nhlt")))
+    }
+
+    pub(crate) fn finished(model: Model, lines: &str) -> Self {
+        let mut rig = Self::new(model, lines);
+        rig.finish();
+        rig
+    }
+
+    pub(crate) fn set_vector(&mut self, vector: u8, handler: FarAddress) {
+        self.memory.load(4 * u32::from(vector), [handler.offset, handler.segment].map(u16::to_le_bytes).as_flattened());
+    }
+
+    pub(crate) fn run(&mut self, deadline: u64) -> Pause {
+        self.cpu.run(&mut self.memory, &mut self.devices, deadline)
+    }
+
+    /// Runs to a HLT.
+    pub(crate) fn finish(&mut self) {
+        while !self.cpu.is_halted() {
+            assert_ne!(self.run(10_000_000), Pause::Deadline, "it never halted");
+        }
+    }
+
+    pub(crate) fn bytes(&self, offset: u16, length: usize) -> &[u8] {
+        &self.memory.bytes()[START.advanced(offset).linear() as usize..][..length]
+    }
+
+    pub(crate) fn word(&self, offset: u16) -> u16 {
+        u16::from_le_bytes(self.bytes(offset, 2).try_into().unwrap())
+    }
+
+    /// The vector whose handler it halted in, and the offset that the handler would return to.
+    pub(crate) fn interrupted(&self) -> Option<(u8, u16)> {
+        let registers = &self.cpu.registers;
+        (registers.cs() == 0x50).then(|| (registers.ip() as u8 - 1, self.word(registers.sp())))
+    }
+}
