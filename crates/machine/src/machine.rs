@@ -203,7 +203,9 @@ impl Machine {
         let Machine { cpu, memory, board, pipe, .. } = self;
         let mut call = Call { registers: &mut cpu.registers, memory, board, pipe, host, now, accesses, duration: 0 };
         let result = service(&mut self.services, &mut call);
-        self.busy_until = now + call.duration;
+        if call.duration > 0 {
+            self.busy_until = now + call.duration;
+        }
         result
     }
 

@@ -91,12 +91,12 @@ impl Dos {
             0x0B if self.console.scancode.is_some() || keys::peek(call, false).is_some() => 0xFF,
             0x0B => 0,
             _ => {
-                // Piped input is not typed ahead: it was meant for the prompts to come.
-                if !self.console.has_flushed && !call.pipe.gave_last_key {
+                let reads = matches!(al, 0x01 | 0x06 | 0x07 | 0x08 | 0x0A);
+                // Piped input is not typed ahead: it is meant for this prompt.
+                if !(self.console.has_flushed || reads && call.pipe.gave_last_key) {
                     self.console.scancode = None;
                     keys::flush(call);
                 }
-                let reads = matches!(al, 0x01 | 0x06 | 0x07 | 0x08 | 0x0A);
                 let result = if reads { self.try_console_function(al, call) } else { Ok(()) };
                 self.console.has_flushed = result == Err(Outcome::NeedsKey);
                 return result;
