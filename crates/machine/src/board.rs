@@ -207,6 +207,10 @@ impl Bus for Board {
             0x61 => self.read_port_61(now),
             0x64 => self.keyboard.read_status(),
             0x70 => 0xFF,
+            // A Sound Blaster and a MIDI port fail every probe but are never busy, so a program that plays without
+            // probing runs in silence and does not hang.
+            0x22C | 0x24C => 0x7F,
+            0x331 => 0xBF,
             0x71 => self.rescheduling(|board| board.cmos.read(now)),
             _ => {
                 self.touch_absent_port(port);

@@ -5,8 +5,9 @@
         outb    dx, 1
         outb    dx, 0
         expect_port 22Ah, 0FFh                  ; Sound Blaster
+        expect_port 22Ch, 7Fh                   ; not busy either
         expect_port 388h, 0FFh                  ; AdLib
-        expect_port 331h, 0FFh                  ; MIDI
+        expect_port 331h, 0BFh                  ; MIDI: no data, but not busy
         expect_port 201h, 0FFh                  ; joystick
         bios    2Fh, 4300h
         expect  al, 0                           ; XMS
