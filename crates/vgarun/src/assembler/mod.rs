@@ -1,0 +1,52 @@
+//! Assembles a `.asm` program on the fly.
+
+mod dialect;
+mod nasm;
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use vgarun_machine::Program;
+
+use crate::messages;
+pub(crate) use nasm::includes;
+
+pub(crate) const BOOT_SIGNATURE: [u8; 2] = [0x55, 0xAA];
+
+pub(crate) struct Assembly {
+    pub(crate) binary: Vec<u8>,
+}
+
+impl Assembly {
+    pub(crate) fn is_boot_sector(&self) -> bool {
+        self.binary.len() == 512 && self.binary.ends_with(&BOOT_SIGNATURE)
+    }
+}
+
+/// Assembles the file at `path`, whose text is `source`, and shows NASM's messages as it gives them.
+pub(crate) fn assemble(path: &Path, source: &[u8]) -> Result<Assembly> {
+    let name = path.display();
+    let build = nasm::build(path)?;
+    messages::relay(&build.messages);
+    let Some(binary) = build.binary else {
+        match dialect::advice(source) {
+            Some(advice) => bail!("{name} did not assemble: {advice}"),
+            None => bail!("{name} did not assemble"),
+        }
+    };
+    ensure!(binary.len() <= Program::MAX_SIZE, "{name} assembles to more than 2.88 MB");
+    let assembly = Assembly { binary };
+    let is_com = !assembly.is_boot_sector() && !assembly.binary.starts_with(b"MZ");
+    if is_com && first_address(&build.map) == Some(0) {
+        messages::note(format_args!(
+            "warning: {name} has no `org 100h`. DOS loads a .com at 100h, so every label's address is 100h too low"
+        ));
+    }
+    Ok(assembly)
+}
+
+/// The address that the first section was assembled for.
+fn first_address(map: &str) -> Option<u64> {
+    let mut table = map.lines().skip_while(|line| !line.starts_with("Vstart")).skip(1);
+    u64::from_str_radix(table.next()?.split_whitespace().next()?, 16).ok()
+}

@@ -1,0 +1,90 @@
+//! A picture on its way to or from a file.
+
+use std::fs::File;
+use std::io::{BufReader, Write};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use vgarun_machine::Picture;
+
+/// No VGA picture comes near this many pixels a side.
+const LARGEST_SIDE: u32 = 4096;
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Image {
+    pub(super) width: usize,
+    pub(super) height: usize,
+    pub(super) pixels: Vec<[u8; 3]>,
+}
+
+/// A rectangle of pixels, edges included.
+#[derive(Clone, Copy)]
+pub(super) struct Area {
+    pub(super) left: usize,
+    pub(super) top: usize,
+    pub(super) right: usize,
+    pub(super) bottom: usize,
+}
+
+impl Image {
+    /// One pixel for each of the guest's or, with `aspect`, at the monitor's 4:3.
+    pub(crate) fn of(picture: &Picture, aspect: bool) -> Image {
+        let (width, height) = (picture.width() as usize, picture.height() as usize);
+        let image = Image { width, height, pixels: picture.rgb().as_chunks().0.to_vec() };
+        if !aspect {
+            return image;
+        }
+        // Widened by a whole factor to at least 640, so that the rows' uneven heights hardly show and none is lost.
+        let factor = 640.max((height * 4).div_ceil(3)).div_ceil(width);
+        let width = (width * factor).next_multiple_of(4);
+        image.resized(width, width / 4 * 3)
+    }
+
+    /// Scales by repeating or dropping pixels, so that no new colour appears.
+    pub(super) fn resized(self, width: usize, height: usize) -> Image {
+        if (width, height) == (self.width, self.height) {
+            return self;
+        }
+        let nearest = |index: usize, from: usize, to: usize| (2 * index + 1) * from / (2 * to);
+        let columns: Vec<_> = (0..width).map(|x| nearest(x, self.width, width)).collect();
+        let rows = (0..height).map(|y| self.row(nearest(y, self.height, height)));
+        let pixels = rows.flat_map(|row| columns.iter().map(|&x| row[x])).collect();
+        Image { width, height, pixels }
+    }
+
+    pub(super) fn row(&self, y: usize) -> &[[u8; 3]] {
+        &self.pixels[y * self.width..][..self.width]
+    }
+
+    /// The smallest area that holds every difference from an image of the same size.
+    pub(super) fn difference(&self, other: &Image) -> Option<Area> {
+        let changed_rows = (0..self.height).filter(|&y| self.row(y) != other.row(y));
+        let spans = changed_rows.filter_map(|y| {
+            let pairs = || self.row(y).iter().zip(other.row(y));
+            let (left, right) = (pairs().position(|(a, b)| a != b)?, pairs().rposition(|(a, b)| a != b)?);
+            Some(Area { left, top: y, right, bottom: y })
+        });
+        spans.reduce(|a, b| Area { left: a.left.min(b.left), right: a.right.max(b.right), top: a.top, ..b })
+    }
+
+    pub(crate) fn write_png(&self, sink: &mut dyn Write) -> Result<()> {
+        let mut encoder = png::Encoder::new(sink, self.width as u32, self.height as u32);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(self.pixels.as_flattened())?;
+        Ok(writer.finish()?)
+    }
+
+    /// Reads the colours of a PNG of any colour type and depth.
+    pub(super) fn read_png(path: &Path) -> Result<Image> {
+        let mut decoder = png::Decoder::new(BufReader::new(File::open(path)?));
+        decoder.set_transformations(png::Transformations::normalize_to_color8());
+        let mut reader = decoder.read_info()?;
+        let (width, height) = reader.info().size();
+        ensure!(width.max(height) <= LARGEST_SIDE, "it is more than {LARGEST_SIDE} pixels wide or high");
+        let mut samples = vec![0; reader.output_buffer_size()];
+        let channels = reader.next_frame(&mut samples)?.color_type.samples();
+        let pixels = samples.chunks_exact(channels).map(|pixel| *pixel.first_chunk().unwrap_or(&[pixel[0]; 3]));
+        Ok(Image { width: width as usize, height: height as usize, pixels: pixels.collect() })
+    }
+}

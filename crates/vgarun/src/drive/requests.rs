@@ -1,0 +1,175 @@
+//! Carries out DOS's file operations on the host.
+
+use std::io::{self, Read, Seek, SeekFrom, Write};
+
+use cap_std::fs::{File, OpenOptions};
+use vgarun_machine::{DosError, DosPath, FileEntry, FileId, FileReply, FileRequest};
+
+use super::{Drive, Place, dos_error, dos_size};
+use crate::host::Allowance;
+
+/// `--max-output` counts bytes, so empty files and folders need a limit of their own.
+const MOST_NEW_ENTRIES: usize = 10_000;
+
+pub(super) struct OpenFile {
+    file: File,
+    writable: bool,
+}
+
+impl OpenFile {
+    fn read(&mut self, offset: u32, length: u16) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(length.into());
+        self.file.seek(SeekFrom::Start(offset.into()))?;
+        (&self.file).take(length.into()).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Pays for the gap from the end of the file to `offset`, which the host fills with zeros.
+    fn reach(&self, offset: u32, allowance: &mut Allowance) -> Result<(), DosError> {
+        if !self.writable {
+            return Err(DosError::AccessDenied);
+        }
+        let gap = offset.saturating_sub(dos_size(&self.file.metadata().map_err(dos_error)?)) as usize;
+        if allowance.spend(gap) < gap { Err(DosError::DiskFull) } else { Ok(()) }
+    }
+
+    fn write(&mut self, offset: u32, bytes: &[u8], allowance: &mut Allowance) -> Result<(), DosError> {
+        self.reach(offset, allowance)?;
+        let allowed = allowance.spend(bytes.len());
+        self.file.seek(SeekFrom::Start(offset.into())).map_err(dos_error)?;
+        self.file.write_all(&bytes[..allowed]).map_err(dos_error)?;
+        if allowed < bytes.len() { Err(DosError::DiskFull) } else { Ok(()) }
+    }
+
+    fn resize(&mut self, size: u32, allowance: &mut Allowance) -> Result<(), DosError> {
+        self.reach(size, allowance)?;
+        self.file.set_len(size.into()).map_err(dos_error)
+    }
+
+    fn describe(&self) -> io::Result<FileEntry> {
+        let mut entry = FileEntry::default();
+        entry.size = dos_size(&self.file.metadata()?);
+        Ok(entry)
+    }
+}
+
+impl Drive {
+    pub(crate) fn serve(&mut self, request: FileRequest, allowance: &mut Allowance) -> Result<FileReply, DosError> {
+        let done = |()| FileReply::Done;
+        match request {
+            FileRequest::Open { path, write } => self.open_existing(&path, write).map(FileReply::Opened),
+            FileRequest::Create { path } => self.create(&path).map(FileReply::Opened),
+            FileRequest::Close { file } => {
+                let slot = self.open_files.get_mut(file.0 as usize);
+                slot.and_then(Option::take).map(drop).map(done).ok_or(DosError::InvalidHandle)
+            }
+            FileRequest::Read { file, offset, length } => {
+                self.file(file)?.read(offset, length).map(FileReply::Data).map_err(dos_error)
+            }
+            FileRequest::Write { file, offset, bytes } => self.file(file)?.write(offset, &bytes, allowance).map(done),
+            FileRequest::Resize { file, size } => self.file(file)?.resize(size, allowance).map(done),
+            FileRequest::Describe { file } => self.file(file)?.describe().map(FileReply::Entry).map_err(dos_error),
+            FileRequest::Find { path } => {
+                self.find(&path)?.entry(path.names().last().cloned().unwrap_or_default()).map(FileReply::Entry)
+            }
+            FileRequest::List { path } => self.list(&path).map(FileReply::Entries),
+            FileRequest::Delete { path } => {
+                let place = self.changing(&path)?;
+                if place.metadata()?.permissions().readonly() {
+                    return Err(DosError::AccessDenied);
+                }
+                place.folder.dir.remove_file(&place.relative).map(done).map_err(dos_error)
+            }
+            FileRequest::Rename { from, to } => {
+                let (from, to) = (self.changing(&from)?, self.changing(&to)?);
+                if to.folder.dir.symlink_metadata(&to.relative).is_ok() {
+                    return Err(DosError::AccessDenied);
+                }
+                from.folder.dir.rename(&from.relative, &to.folder.dir, &to.relative).map(done).map_err(dos_error)
+            }
+            FileRequest::MakeFolder { path } => {
+                let place = self.creating(&path)?;
+                place.folder.dir.create_dir(&place.relative).map(done).map_err(dos_error)
+            }
+            FileRequest::RemoveFolder { path } => {
+                let place = self.changing(&path)?;
+                place.metadata().map_err(|_| DosError::PathNotFound)?;
+                place.folder.dir.remove_dir(&place.relative).map(done).map_err(dos_error)
+            }
+            _ => Err(DosError::InvalidFunction),
+        }
+    }
+
+    /// As on a write-protected disk, a file that the guest may not change opens for writing and refuses each write.
+    /// Turbo Pascal's `Reset` asks for both even in programs that only read.
+    fn open_existing(&mut self, path: &DosPath, write: bool) -> Result<FileId, DosError> {
+        let place = self.find(path)?;
+        let writable = write && place.writable && !place.metadata()?.permissions().readonly();
+        let id = self.hold(&place, writable, OpenOptions::new().read(true).write(writable))?;
+        self.files_read.insert(place.host_path());
+        Ok(id)
+    }
+
+    fn create(&mut self, path: &DosPath) -> Result<FileId, DosError> {
+        let place = self.creating(path)?;
+        if place.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
+            return Err(DosError::AccessDenied);
+        }
+        self.hold(&place, true, OpenOptions::new().read(true).write(true).create(true).truncate(true))
+    }
+
+    fn hold(&mut self, place: &Place, writable: bool, options: &OpenOptions) -> Result<FileId, DosError> {
+        // Opening a named pipe or a device could block for ever.
+        if place.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return Err(DosError::AccessDenied);
+        }
+        let file = place.folder.dir.open_with(&place.relative, options).map_err(dos_error)?;
+        if writable {
+            self.files_changed.insert(place.host_path());
+        }
+        let slot = self.open_files.iter().position(Option::is_none).unwrap_or_else(|| {
+            self.open_files.push(None);
+            self.open_files.len() - 1
+        });
+        self.open_files[slot] = Some(OpenFile { file, writable });
+        Ok(FileId(slot as u32))
+    }
+
+    fn file(&mut self, id: FileId) -> Result<&mut OpenFile, DosError> {
+        self.open_files.get_mut(id.0 as usize).and_then(Option::as_mut).ok_or(DosError::InvalidHandle)
+    }
+
+    fn list(&self, path: &DosPath) -> Result<Vec<FileEntry>, DosError> {
+        let folder = self.root.resolve(path.names())?;
+        let names = self.root.list(&folder).map_err(|_| DosError::PathNotFound)?;
+        let places = names.into_iter().map(|(short, host)| (short, self.on_drive(folder.join(host))));
+        let aliases = self.aliases.iter().filter(|_| path.names().is_empty()).cloned();
+        Ok(places.chain(aliases).filter_map(|(name, place)| place.entry(name).ok()).collect())
+    }
+
+    /// The place of something that the guest is about to change, if it may.
+    fn changing(&mut self, path: &DosPath) -> Result<Place, DosError> {
+        let place = self.locate(path)?;
+        if !place.writable || path.names().is_empty() {
+            return Err(DosError::AccessDenied);
+        }
+        if self.files_read.contains(&place.host_path()) {
+            self.files_changed.insert(place.host_path());
+        }
+        Ok(place)
+    }
+
+    fn creating(&mut self, path: &DosPath) -> Result<Place, DosError> {
+        let place = self.changing(path)?;
+        if place.metadata().is_err() {
+            self.entries_created += 1;
+            if self.entries_created == MOST_NEW_ENTRIES + 1 {
+                crate::messages::note(format_args!("the guest may create only {MOST_NEW_ENTRIES} files and folders"));
+            }
+            if self.entries_created > MOST_NEW_ENTRIES {
+                return Err(DosError::AccessDenied);
+            }
+        }
+        Ok(place)
+    }
+}

@@ -1,0 +1,230 @@
+//! The command line. The comments on the fields are the text of `--help`.
+
+mod values;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, ValueEnum, ValueHint};
+use vgarun_machine::{DateTime, KeyScript, Model};
+
+const AFTER_HELP: &str = "\
+Window keys (Host is the Windows, Command or Menu key, none of which the guest's keyboard has):
+  Alt+Enter  Full screen
+  Host+F6    Pause or resume; so does the Pause key
+  Host+F7    Step one frame
+  Host+F8    Fast-forward on or off
+  Host+F9    Save a screenshot in the current folder
+
+Exit status:
+  The guest's own, if it exits
+  0    Stopped by --frames, --until or closing the window
+  122  --expect differed
+  123  The guest crashed
+  124  --timeout or --max-output was reached
+  125  vgarun could not do what was asked
+  130  Ctrl-C";
+
+/// Runs a DOS-era VGA program, and gives the same frames every time.
+#[derive(Parser)]
+#[command(
+    name = "vgarun",
+    version,
+    override_usage = "vgarun [OPTIONS] PROGRAM [ARGUMENT...]",
+    after_help = AFTER_HELP,
+    arg_required_else_help = true,
+    args_override_self = true,
+    max_term_width = 120
+)]
+pub(crate) struct Options {
+    /// A .com, an .exe, a boot sector or floppy image (.img, .bin) or a NASM source (.asm), then its own arguments
+    #[arg(
+        value_name = "PROGRAM",
+        trailing_var_arg = true,
+        required_unless_present_any = ["examples", "completions", "man"],
+        value_hint = ValueHint::FilePath
+    )]
+    command: Vec<OsString>,
+
+    #[command(flatten, next_help_heading = "Running")]
+    pub(crate) running: Running,
+
+    #[command(flatten, next_help_heading = "Capturing")]
+    pub(crate) capturing: Capturing,
+
+    #[command(flatten, next_help_heading = "Setting up")]
+    pub(crate) setup: Setup,
+}
+
+#[derive(Args)]
+pub(crate) struct Running {
+    /// The processor. The 386 has an x87 and the later instructions that real-mode programs use
+    #[arg(long, value_name = "MODEL", default_value = "386",
+        value_parser = PossibleValuesParser::new(["8086", "286", "386"]).try_map(|name| name.parse::<Model>()))]
+    pub(crate) cpu: Model,
+
+    /// Millions of instructions per emulated second; fractions allowed
+    #[arg(long, value_name = "MIPS", default_value = "20", value_parser = values::ticks_per_second)]
+    pub(crate) speed: u64,
+
+    /// No window and no pacing
+    #[arg(long)]
+    pub(crate) headless: bool,
+
+    /// Stop after N displayed frames, counted from power-on
+    #[arg(long, value_name = "N")]
+    pub(crate) frames: Option<u64>,
+
+    /// Stop when the guest first blocks for a key
+    #[arg(long, value_name = "EVENT")]
+    pub(crate) until: Option<Until>,
+
+    /// Give up after that much emulated time, saying where the guest was
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    pub(crate) timeout: Option<Duration>,
+
+    /// Input by frame, such as 70:Enter,140:+Left,175:-Left (tap, hold, release), or @FILE
+    #[arg(long, value_name = "SCRIPT", value_parser = values::key_script)]
+    pub(crate) keys: Option<KeyScript>,
+
+    /// The guest's starting date and time [default: 1998-01-01T12:00:00 when headless, the host's in a window]
+    #[arg(long, value_name = "TIME", value_parser = values::clock)]
+    pub(crate) clock: Option<DateTime>,
+
+    /// Restart when the program, or a file that it includes or has read, is saved
+    #[arg(long)]
+    pub(crate) watch: bool,
+
+    /// Keep the binary assembled from a .asm
+    #[arg(long, value_name = "FILE")]
+    pub(crate) emit: Option<PathBuf>,
+
+    /// The folder that is drive C:
+    #[arg(long, value_name = "DIR", default_value = ".", value_hint = ValueHint::DirPath)]
+    pub(crate) drive: PathBuf,
+
+    /// The guest may change no file
+    #[arg(long)]
+    pub(crate) read_only: bool,
+
+    /// Stop when the guest has written that much to files and console together
+    #[arg(long, value_name = "BYTES", default_value = "256MB", value_parser = values::bytes)]
+    pub(crate) max_output: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Until {
+    KeyWait,
+}
+
+#[derive(Args)]
+pub(crate) struct Capturing {
+    /// Save the last whole picture, one image pixel per guest pixel
+    #[arg(long, value_name = "FILE.png")]
+    pub(crate) screenshot: Option<PathBuf>,
+
+    /// Save an animation (FILE.gif), or one file per frame ('DIR/%04d.png')
+    #[arg(long, value_name = "FILE")]
+    pub(crate) record: Option<PathBuf>,
+
+    /// Begin the recording at that frame; the first is 1
+    #[arg(long, value_name = "N", requires = "record")]
+    pub(crate) record_from: Option<u64>,
+
+    /// Save the text screen at the end, as UTF-8 (- is stdout)
+    #[arg(long, value_name = "FILE")]
+    pub(crate) screen_text: Option<PathBuf>,
+
+    /// Save why the run stopped, the guest's status, frames, instructions and findings (- is stdout)
+    #[arg(long, value_name = "FILE.json")]
+    pub(crate) report: Option<PathBuf>,
+
+    /// Scale captures to the monitor's 4:3
+    #[arg(long)]
+    pub(crate) aspect: bool,
+
+    /// Compare the last picture with a file, and say how many pixels differ and where
+    #[arg(long, value_name = "FILE.png")]
+    pub(crate) expect: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[group(multiple = false, conflicts_with = "command")]
+pub(crate) struct Setup {
+    /// Write out the example programs, their sources and meshes, overwriting nothing
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub(crate) examples: Option<PathBuf>,
+
+    /// Print the completion script for a shell
+    #[arg(long, value_name = "SHELL")]
+    pub(crate) completions: Option<clap_complete::Shell>,
+
+    /// Print the man page
+    #[arg(long)]
+    pub(crate) man: bool,
+}
+
+impl Options {
+    pub(crate) fn read() -> Result<Options, clap::Error> {
+        let words: Vec<OsString> = std::env::args_os().collect();
+        let mut options = Options::try_parse_from(&words)?;
+        let separated_before_program = words[..words.len() - options.command.len()].ends_with(&["--".into()]);
+        let checked = if separated_before_program { Ok(()) } else { options.separate_guest_arguments() };
+        checked
+            .and_then(|()| options.check_captures())
+            .map_err(|problem| Options::command().error(ErrorKind::ArgumentConflict, problem))?;
+        Ok(options)
+    }
+
+    pub(crate) fn program(&self) -> &Path {
+        Path::new(&self.command[0])
+    }
+
+    pub(crate) fn guest_arguments(&self) -> &[OsString] {
+        &self.command[1..]
+    }
+
+    /// Refuses one of vgarun's own options after PROGRAM, up to a `--`, which is taken out.
+    fn separate_guest_arguments(&mut self) -> Result<(), String> {
+        for (index, word) in self.command.iter().enumerate().skip(1) {
+            let Some(name) = word.to_str().and_then(|word| word.strip_prefix("--")) else { continue };
+            if name.is_empty() {
+                self.command.remove(index);
+                break;
+            }
+            let name = name.split('=').next();
+            let mut command = Options::command();
+            command.build();
+            if let Some(name) = command.get_arguments().flat_map(|own| own.get_long()).find(|&own| Some(own) == name) {
+                return Err(format!(
+                    "--{name} comes after the program, where it would go to the guest. \
+                     Move it before {}, or put -- before it if it is meant for the guest",
+                    self.program().display()
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses captures that would be empty, or that would overwrite an input or each other.
+    fn check_captures(&self) -> Result<(), String> {
+        let Capturing { screenshot, record, record_from, screen_text, report, expect, .. } = &self.capturing;
+        if let Some((first, last)) = record_from.zip(self.running.frames).filter(|(first, last)| first > last) {
+            return Err(format!("--record-from {first} lies after the end of the run, --frames {last}"));
+        }
+        let identity = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let inputs = self.command.iter().map(Path::new).chain(expect.as_deref());
+        let mut taken: Vec<_> = inputs.filter(|path| path.is_file()).map(identity).collect();
+        for output in [screenshot, record, screen_text, report, &self.running.emit].into_iter().flatten() {
+            let is_stream = output == "-" || output.exists() && !output.is_file();
+            if !is_stream && taken.contains(&identity(output)) {
+                return Err(format!("{} is named twice, and would be overwritten", output.display()));
+            }
+            taken.push(identity(output));
+        }
+        Ok(())
+    }
+}

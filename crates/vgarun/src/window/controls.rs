@@ -1,0 +1,108 @@
+//! Sorts the window's key and mouse events into input for the guest and commands for vgarun.
+
+use std::collections::VecDeque;
+
+use sdl2::event::Event;
+use sdl2::keyboard::{Mod, Scancode};
+use vgarun_machine::{Input, Key, MouseButton};
+
+use super::keymap;
+use super::screen::Screen;
+
+#[derive(Clone, Copy)]
+pub(super) enum Command {
+    FullScreen,
+    Pause,
+    Step,
+    FastForward,
+    Screenshot,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Switch {
+    Key(Key),
+    Button(MouseButton),
+}
+
+/// A pixel of the picture, once the pointer has been over one.
+type Pointer = Option<(u16, u16)>;
+
+#[derive(Default)]
+pub(super) struct Controls {
+    /// Presses and releases that the guest has yet to get, each with the pointer's pixel at that moment.
+    queue: VecDeque<(Switch, bool, Pointer)>,
+    /// What the guest believes is held, once it has had the queue.
+    held: Vec<Switch>,
+    pointer: Pointer,
+    reported_pointer: Pointer,
+    menu_key_is_held: bool,
+}
+
+impl Controls {
+    /// While the guest `is_paused`, it is spared all presses.
+    pub(super) fn handle(&mut self, event: &Event, screen: &Screen, is_paused: bool) -> Option<Command> {
+        match *event {
+            Event::KeyDown { scancode: Some(Scancode::Application), .. } => self.menu_key_is_held = true,
+            Event::KeyUp { scancode: Some(Scancode::Application), .. } => self.menu_key_is_held = false,
+            Event::KeyDown { scancode: Some(scancode), keymod, repeat, .. } => {
+                let with_host_key = self.menu_key_is_held || keymod.intersects(Mod::LGUIMOD | Mod::RGUIMOD);
+                match command(scancode, with_host_key, keymod.intersects(Mod::LALTMOD | Mod::RALTMOD)) {
+                    Some(command) => return (!repeat || matches!(command, Command::Step)).then_some(command),
+                    None if with_host_key || is_paused => {}
+                    None => self.set(Switch::Key(keymap::key(scancode)?), true),
+                }
+            }
+            Event::KeyUp { scancode: Some(scancode), .. } => self.set(Switch::Key(keymap::key(scancode)?), false),
+            Event::MouseMotion { x, y, .. } => self.pointer = screen.pixel_at(x, y),
+            Event::MouseButtonDown { mouse_btn, .. } if !is_paused => {
+                self.set(Switch::Button(keymap::button(mouse_btn)?), true);
+            }
+            Event::MouseButtonUp { mouse_btn, .. } => self.set(Switch::Button(keymap::button(mouse_btn)?), false),
+            _ => {}
+        }
+        None
+    }
+
+    /// Passes on changes only: not the host's key repeat, nor the release of a press that the guest never got.
+    fn set(&mut self, switch: Switch, down: bool) {
+        if self.held.contains(&switch) != down {
+            self.held.retain(|&held| held != switch);
+            self.held.extend(down.then_some(switch));
+            self.queue.push_back((switch, down, self.pointer));
+        }
+    }
+
+    /// One frame's input. A release waits for the frame after its press, or a guest that polls would miss both.
+    pub(super) fn take_input(&mut self) -> Vec<Input> {
+        let (mut input, mut changed) = (Vec::new(), Vec::new());
+        while let Some((switch, down, pointer)) = self.queue.pop_front_if(|(switch, ..)| !changed.contains(switch)) {
+            changed.push(switch);
+            input.extend(self.move_to(pointer));
+            input.push(match switch {
+                Switch::Key(key) => Input::Key { key, down },
+                Switch::Button(button) => Input::MouseButton { button, down },
+            });
+        }
+        if self.queue.is_empty() {
+            input.extend(self.move_to(self.pointer));
+        }
+        input
+    }
+
+    fn move_to(&mut self, pointer: Pointer) -> Option<Input> {
+        let has_moved = std::mem::replace(&mut self.reported_pointer, pointer) != pointer;
+        pointer.filter(|_| has_moved).map(|(x, y)| Input::MouseMove { x, y })
+    }
+}
+
+fn command(scancode: Scancode, with_host_key: bool, with_alt: bool) -> Option<Command> {
+    Some(match scancode {
+        Scancode::Return | Scancode::KpEnter if with_alt => Command::FullScreen,
+        Scancode::Pause => Command::Pause,
+        Scancode::F6 if with_host_key => Command::Pause,
+        Scancode::F7 if with_host_key => Command::Step,
+        Scancode::F8 if with_host_key => Command::FastForward,
+        Scancode::F9 if with_host_key => Command::Screenshot,
+        _ => return None,
+    })
+}

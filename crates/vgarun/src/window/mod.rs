@@ -1,0 +1,175 @@
+//! The SDL2 window: the guest's monitor, keyboard, mouse and speaker.
+
+mod controls;
+mod keymap;
+mod pacer;
+mod screen;
+mod speaker;
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use sdl2::event::{Event, WindowEvent};
+use sdl2::{EventPump, Sdl, VideoSubsystem};
+use vgarun_machine::{Input, Picture};
+
+use crate::capture::Image;
+use crate::desk::HEADLESS_HINT;
+use crate::destination::Destination;
+use crate::messages;
+use controls::{Command, Controls};
+use pacer::Pacer;
+use screen::Screen;
+use speaker::Speaker;
+
+/// While fast-forwarding, pictures are drawn no more often than a monitor shows them.
+const FAST_FORWARD_INTERVAL: Duration = Duration::from_millis(16);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pace {
+    Normal,
+    Fast,
+    Paused { steps: u32 },
+}
+
+pub(crate) struct Window {
+    screen: Screen,
+    events: EventPump,
+    controls: Controls,
+    speaker: Speaker,
+    pacer: Pacer,
+    pace: Pace,
+    program: PathBuf,
+    aspect: bool,
+}
+
+impl Window {
+    /// `program` names the window and its screenshots, which are scaled to 4:3 if `aspect`.
+    pub(crate) fn open(program: &Path, aspect: bool) -> Result<Window> {
+        let (sdl, video) = start_sdl().map_err(|error| anyhow!("cannot open a window: {error}. {HEADLESS_HINT}"))?;
+        let program = PathBuf::from(program.file_name().unwrap_or_default());
+        Ok(Window {
+            screen: Screen::open(&video, &title(&program, Pace::Normal)).context("cannot open a window")?,
+            events: sdl.event_pump().map_err(anyhow::Error::msg)?,
+            controls: Controls::default(),
+            speaker: Speaker::new(sdl),
+            pacer: Pacer::new(),
+            pace: Pace::Normal,
+            program,
+            aspect,
+        })
+    }
+
+    pub(crate) fn wants_picture(&self) -> bool {
+        self.pace != Pace::Fast || self.screen.age() >= FAST_FORWARD_INTERVAL
+    }
+
+    pub(crate) fn show(&mut self, picture: &Picture) -> Result<()> {
+        self.screen.show(picture)
+    }
+
+    /// Plays a frame's sound, and waits until the frame has had its `duration`.
+    pub(crate) fn play(&mut self, sound: &[i16], duration: Duration) {
+        if self.pace == Pace::Normal {
+            self.speaker.play(sound);
+            self.pacer.wait(duration);
+        }
+    }
+
+    /// Breaks when the user closes the window.
+    pub(crate) fn handle_events(&mut self) -> Result<ControlFlow<()>> {
+        let mut needs_repainting = false;
+        while let Some(event) = self.events.poll_event() {
+            match event {
+                Event::Quit { .. } => return Ok(ControlFlow::Break(())),
+                Event::Window { win_event: WindowEvent::Exposed | WindowEvent::SizeChanged(..), .. } => {
+                    needs_repainting = true;
+                }
+                event => {
+                    let is_paused = matches!(self.pace, Pace::Paused { .. });
+                    if let Some(command) = self.controls.handle(&event, &self.screen, is_paused) {
+                        self.obey(command);
+                    }
+                }
+            }
+        }
+        if needs_repainting {
+            self.screen.paint()?;
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// False while the user has the guest paused, except once for each step that they ask for.
+    pub(crate) fn lets_a_frame_pass(&mut self) -> bool {
+        match &mut self.pace {
+            Pace::Paused { steps: 0 } => return false,
+            Pace::Paused { steps } => *steps -= 1,
+            Pace::Normal | Pace::Fast => {}
+        }
+        true
+    }
+
+    /// The keys and mouse events for the guest's next frame.
+    pub(crate) fn take_input(&mut self) -> Vec<Input> {
+        self.controls.take_input()
+    }
+
+    /// None of these is worth ending the run for if it fails.
+    fn obey(&mut self, command: Command) {
+        let obeyed = match (command, self.pace) {
+            (Command::FullScreen, _) => self.screen.toggle_full_screen(),
+            (Command::Screenshot, _) => self.save_screenshot(),
+            (Command::Pause, Pace::Paused { .. }) | (Command::FastForward, Pace::Fast) => self.set_pace(Pace::Normal),
+            (Command::Step, Pace::Paused { steps }) => self.set_pace(Pace::Paused { steps: steps + 1 }),
+            (Command::Pause | Command::Step, _) => self.set_pace(Pace::Paused { steps: 0 }),
+            (Command::FastForward, _) => self.set_pace(Pace::Fast),
+        };
+        if let Err(error) = obeyed {
+            messages::note(format_args!("{error:#}"));
+        }
+    }
+
+    fn set_pace(&mut self, pace: Pace) -> Result<()> {
+        (self.pace, self.pacer) = (pace, Pacer::new());
+        self.screen.set_title(&title(&self.program, pace))
+    }
+
+    fn save_screenshot(&self) -> Result<()> {
+        let picture = self.screen.picture().context("there is no picture to save yet")?;
+        let stem = self.program.file_stem().unwrap_or_default().to_string_lossy();
+        let mut names = (1..).map(|number| PathBuf::from(format!("{stem}-{number:04}.png")));
+        let path = names.find(|path| !path.exists()).expect("a folder holds finitely many names");
+        Destination::new(&path).write(|sink| Image::of(picture, self.aspect).write_png(sink))?;
+        messages::note(format_args!("saved {}", path.display()));
+        Ok(())
+    }
+}
+
+fn title(program: &Path, pace: Pace) -> String {
+    let state = match pace {
+        Pace::Normal => "",
+        Pace::Fast => " (fast-forward)",
+        Pace::Paused { .. } => " (paused)",
+    };
+    format!("{}{state} - vgarun", program.display())
+}
+
+fn start_sdl() -> Result<(Sdl, VideoSubsystem)> {
+    let is_set = |variable| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
+    let user_chose_driver = is_set("SDL_VIDEODRIVER");
+    // SDL would try each driver in turn, and some of them complain on stderr.
+    let needs_display_server = cfg!(all(unix, not(target_os = "macos"))) && !user_chose_driver;
+    ensure!(!needs_display_server || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"), "there is no display");
+
+    sdl2::hint::set("SDL_NO_SIGNAL_HANDLERS", "1");
+    sdl2::hint::set("SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR", "0");
+    let sdl = sdl2::init().map_err(anyhow::Error::msg)?;
+    let video = sdl.video().map_err(anyhow::Error::msg)?;
+    let shows_nothing = ["offscreen", "dummy", "evdev"].contains(&video.current_video_driver());
+    ensure!(user_chose_driver || !shows_nothing, "the display does not answer");
+    // Otherwise an input method may keep keys from the guest.
+    video.text_input().stop();
+    Ok((sdl, video))
+}

@@ -1,0 +1,96 @@
+//! Shows pictures at 4:3 in a window of any size.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Error, Result};
+use sdl2::VideoSubsystem;
+use sdl2::pixels::{Color, PixelFormatEnum};
+use sdl2::rect::Rect;
+use sdl2::render::WindowCanvas;
+use sdl2::video::FullscreenType;
+use vgarun_machine::Picture;
+
+/// The window opens at the first of these that fits on the desktop.
+const SIZES: [(u32, u32); 3] = [(1280, 960), (960, 720), (640, 480)];
+/// Room for the title bar and the desktop's panels.
+const MARGIN: u32 = 160;
+
+pub(super) struct Screen {
+    canvas: WindowCanvas,
+    picture: Option<Picture>,
+    shown_at: Instant,
+}
+
+impl Screen {
+    pub(super) fn open(video: &VideoSubsystem, title: &str) -> Result<Screen> {
+        let desktop = video.display_bounds(0).map_err(Error::msg)?;
+        let fits = |&(width, height): &(u32, u32)| width <= desktop.width() && height + MARGIN <= desktop.height();
+        let (width, height) = SIZES.into_iter().find(fits).unwrap_or(SIZES[2]);
+        let window = video.window(title, width, height).position_centered().resizable().allow_highdpi().build()?;
+        let mut screen = Screen { canvas: window.into_canvas().build()?, picture: None, shown_at: Instant::now() };
+        screen.paint()?;
+        Ok(screen)
+    }
+
+    pub(super) fn picture(&self) -> Option<&Picture> {
+        self.picture.as_ref()
+    }
+
+    /// The time since a picture was last offered.
+    pub(super) fn age(&self) -> Duration {
+        self.shown_at.elapsed()
+    }
+
+    /// A picture that has not changed costs only the comparison.
+    pub(super) fn show(&mut self, picture: &Picture) -> Result<()> {
+        if self.picture.as_ref() != Some(picture) {
+            self.picture = Some(picture.clone());
+            self.paint()?;
+        }
+        self.shown_at = Instant::now();
+        Ok(())
+    }
+
+    pub(super) fn paint(&mut self) -> Result<()> {
+        self.canvas.set_draw_color(Color::BLACK);
+        self.canvas.clear();
+        if let Some(picture) = &self.picture {
+            let textures = self.canvas.texture_creator();
+            let (width, height) = (picture.width(), picture.height());
+            let mut texture = textures.create_texture_static(PixelFormatEnum::RGB24, width, height)?;
+            texture.update(None, picture.rgb(), width as usize * 3)?;
+            let area = monitor_area(self.canvas.output_size().map_err(Error::msg)?);
+            self.canvas.copy(&texture, None, area).map_err(Error::msg)?;
+        }
+        self.canvas.present();
+        Ok(())
+    }
+
+    /// The pixel of the picture that is nearest to a point in the window.
+    pub(super) fn pixel_at(&self, x: i32, y: i32) -> Option<(u16, u16)> {
+        let picture = self.picture.as_ref()?;
+        let area = monitor_area(self.canvas.window().size());
+        let scale =
+            |offset: i32, side: u32, pixels: u32| (offset.clamp(0, side as i32 - 1) as u32 * pixels / side) as u16;
+        Some((scale(x - area.x(), area.width(), picture.width()), scale(y - area.y(), area.height(), picture.height())))
+    }
+
+    pub(super) fn toggle_full_screen(&mut self) -> Result<()> {
+        let window = self.canvas.window_mut();
+        let is_windowed = window.fullscreen_state() == FullscreenType::Off;
+        window
+            .set_fullscreen(if is_windowed { FullscreenType::Desktop } else { FullscreenType::Off })
+            .map_err(Error::msg)
+    }
+
+    pub(super) fn set_title(&mut self, title: &str) -> Result<()> {
+        Ok(self.canvas.window_mut().set_title(title)?)
+    }
+}
+
+/// The largest 4:3 rectangle in the middle of a window.
+fn monitor_area((window_width, window_height): (u32, u32)) -> Rect {
+    let width = window_width.min(window_height * 4 / 3);
+    let height = window_height.min(window_width * 3 / 4);
+    Rect::new((window_width - width) as i32 / 2, (window_height - height) as i32 / 2, width, height)
+}

@@ -1,0 +1,14 @@
+//! End-to-end tests of the `vgarun` binary, one module for each topic.
+
+mod arguments;
+mod assembling;
+mod captures;
+mod drive;
+mod recording;
+mod setup;
+mod statuses;
+mod streams;
+mod support;
+mod watch;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod window;

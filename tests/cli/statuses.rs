@@ -1,0 +1,108 @@
+//! How runs end.
+
+use crate::support::{COUNTER, ECHO, Sandbox, run};
+
+#[test]
+fn the_guests_status_is_passed_on() {
+    let sandbox = Sandbox::with_guest("exit 42");
+    sandbox.headless("--report r.json test.asm").has_status(42).says_nothing();
+    let report = sandbox.json("r.json");
+    assert_eq!((&report["stop"], &report["guest_status"], &report["version"]), (&"exit".into(), &42.into(), &1.into()));
+}
+
+#[test]
+fn a_divide_error_is_a_crash_with_a_report_and_captures() {
+    let sandbox = Sandbox::with_guest("mov si, 0BEEFh\n xor cx, cx\n div cx");
+    let outcome = sandbox.headless("--screenshot s.png --report r.json test.asm");
+    outcome.has_status(123).says("ivide").says(":0105").says("BEEF").says("xor cx");
+    assert_eq!(sandbox.png("s.png").size(), (720, 400));
+    assert_eq!(sandbox.json("r.json")["stop"], "crash");
+}
+
+#[test]
+fn an_endless_loop_times_out_in_emulated_time() {
+    let sandbox = Sandbox::with_guest("cli\n jmp $");
+    sandbox.headless("--timeout 0.5 --speed 0.25 --report r.json test.asm").has_status(124).says(":0101");
+    let report = sandbox.json("r.json");
+    assert_eq!((&report["seconds"], &report["frames"]), (&0.5.into(), &35.into()));
+    assert_eq!(report["instructions"], 125_000);
+}
+
+#[test]
+fn frames_are_counted_from_power_on() {
+    let sandbox = Sandbox::with_guest(COUNTER);
+    for frames in [0, 1, 70] {
+        sandbox.headless(&format!("--frames {frames} --report r.json test.asm")).has_status(0).says_nothing();
+        assert_eq!(sandbox.json("r.json")["frames"], frames);
+    }
+}
+
+#[test]
+fn a_stalled_guest_ends_a_headless_run_unless_frames_are_asked_for() {
+    for (code, note) in [(ECHO, "key that can never come"), ("cli\n hlt", "interrupts off")] {
+        let sandbox = Sandbox::with_guest(code);
+        sandbox.headless("test.asm").has_status(0).says(note);
+        sandbox.headless("--frames 9 --report r.json test.asm").has_status(0).says_nothing();
+        assert_eq!(sandbox.json("r.json")["frames"], 9);
+    }
+}
+
+#[test]
+fn until_key_wait_stops_at_the_first_blocking_read() {
+    let sandbox = Sandbox::with_guest("print 'before'\n dos 08h\n print 'after'\n exit 1");
+    sandbox.headless("--until key-wait --keys 50:A test.asm").has_status(0).prints("before").says_nothing();
+}
+
+#[test]
+fn what_cannot_be_done_is_125_with_its_cause() {
+    let sandbox = Sandbox::with_guest("exit 0");
+    sandbox.write("empty.com", "");
+    sandbox.write("big.com", [0x90; 70_000]);
+    sandbox.write("cut.exe", "MZ\x01");
+    sandbox.write("notes.txt", "hello");
+    for (arguments, cause) in [
+        ("missing.com", "cannot read missing.com"),
+        ("empty.com", "empty"),
+        ("big.com", "at most"),
+        ("cut.exe", "damaged"),
+        ("notes.txt", "ends in .com"),
+        ("--drive nowhere test.asm", "nowhere as drive C:"),
+        ("--speed 0 test.asm", "from 0.001"),
+        ("--speed NaN test.asm", "from 0.001"),
+        ("--timeout soon test.asm", "seconds"),
+        ("--cpu 486 test.asm", "8086, 286, 386"),
+        ("--clock 1970-01-01T00:00:00 test.asm", "1980"),
+        ("--max-output lots test.asm", "256MB"),
+        ("--keys 1:Nonsense test.asm", "Nonsense"),
+        ("--keys @absent.txt test.asm", "cannot read absent.txt"),
+        ("--no-such-option test.asm", "--no-such-option"),
+        ("", "PROGRAM"),
+    ] {
+        sandbox.headless(arguments).has_status(125).says(cause);
+    }
+}
+
+#[test]
+fn with_no_display_the_error_says_what_to_type() {
+    let sandbox = Sandbox::with_guest("exit 0");
+    if cfg!(target_os = "linux") || !cfg!(feature = "window") {
+        run(&mut sandbox.command("test.asm")).has_status(125).says("--headless");
+    }
+    sandbox.headless("test.asm").has_status(0);
+}
+
+#[test]
+fn the_processor_is_a_386_unless_another_is_chosen() {
+    // The classic probe: which of the flags' top four bits can be changed?
+    let sandbox = Sandbox::with_guest("mov ax, 7000h\n push ax\n popf\n pushf\n pop ax\n exit ah");
+    for (option, top_bits) in [("", 0x70), ("--cpu 386", 0x70), ("--cpu 286", 0), ("--cpu 8086", 0xF0)] {
+        sandbox.headless(&format!("{option} test.asm")).has_status(top_bits);
+    }
+}
+
+#[test]
+fn the_clock_starts_in_1998_unless_it_is_set() {
+    let sandbox = Sandbox::with_guest("dos 2Ah\n sub cx, 1900\n exit cl");
+    sandbox.headless("test.asm").has_status(98);
+    sandbox.headless("--clock 2001-02-03T04:05:06 test.asm").has_status(101);
+}
