@@ -1,0 +1,48 @@
+# make demo      show the spinning cube, or write it to a GIF where there is no display
+# make test      run every test
+# make lint      check formatting, and run clippy with and without the window
+# make guest     reassemble the committed guest programs and ROM
+# make vectors CPU=8086 DIR=folder      run a folder of single-instruction cases
+
+GUEST_PROGRAMS := $(patsubst %.asm,%.com,$(wildcard guest/*.asm))
+DEMO := cargo run --release --quiet --
+DEMO_PROGRAM := guest/dots.com cube.asc
+CPU ?= 8086
+
+.PHONY: demo test lint guest vectors
+
+demo:
+	@scripts/install-tools cc sdl2
+	cargo build --release
+	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" = Darwin ] || [ "$$OS" = Windows_NT ]; then \
+		echo "Press a key in the window to end the demo."; \
+		$(DEMO) $(DEMO_PROGRAM); \
+	else \
+		$(DEMO) --headless --frames 361 --record-from 2 --aspect --record cube.gif $(DEMO_PROGRAM) </dev/null && \
+		echo "There is no display, so the cube is in $(CURDIR)/cube.gif"; \
+	fi
+
+test:
+	@scripts/install-tools cc sdl2 nasm xvfb xdotool gdb
+	cargo test --workspace
+
+lint:
+	@scripts/install-tools cc sdl2
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets -- -D warnings
+	cargo clippy --all-targets --no-default-features -- -D warnings
+
+guest:
+	@scripts/install-tools nasm
+	@set -e; for program in $(GUEST_PROGRAMS); do \
+		(set -x; nasm -f bin -I guest/ -o $$program $${program%.com}.asm); \
+	done
+	nasm -f bin -I roms/ -o roms/bios.bin roms/bios.asm
+
+vectors:
+	$(if $(DIR),,$(error name the folder of cases: make vectors CPU=8086 DIR=folder))
+	@scripts/install-tools cc
+	@cargo run --release -p vgarun-cpu --example vectors -- "$(CPU)" "$(DIR)"
+
+# The count of passed cases must be the last line, also under `make -C`.
+MAKEFLAGS += --no-print-directory
