@@ -13,6 +13,7 @@ WAIT_OVER       equ 80h
 ; IRQ 0. Counts the time of day and calls INT 1Ch.
 timer_interrupt:
         push_all ax, dx, ds
+        push    ds
         use_bios_data ax
         add     word [TICKS], 1
         adc     word [TICKS + 2], 0
@@ -25,6 +26,7 @@ timer_interrupt:
         mov     [TICKS + 2], ax
         mov     byte [PAST_MIDNIGHT], 1
 .counted:
+        pop     ds                              ; handlers written under DOSBox expect the program's own
         int     1Ch
         cli
         mov     al, END_OF_INTERRUPT

@@ -44,6 +44,6 @@ timer_tick:
         inc     byte [cs:calls]
         chain
 user_tick:
-        inc     byte [cs:calls + 1]
+        inc     byte [calls + 1]                ; DS is still the program's
         iret
 calls:  db      0, 0Ch
