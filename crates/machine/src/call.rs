@@ -62,13 +62,16 @@ impl Call<'_> {
     }
 
     pub(crate) fn bytes(&mut self, address: u32, length: usize) -> Vec<u8> {
-        self.duration += length as u64 / 4;
+        self.spend_on_bytes(length);
         (address..).take(length).map(|address| self.byte(address)).collect()
     }
 
     /// The bytes before the first `end`, or all of the first `limit` if it is not among them.
     pub(crate) fn string(&mut self, address: u32, end: u8, limit: usize) -> Vec<u8> {
-        (address..).take(limit).map(|address| self.byte(address)).take_while(|&byte| byte != end).collect()
+        let bytes = (address..).take(limit).map(|address| self.byte(address));
+        let string: Vec<u8> = bytes.take_while(|&byte| byte != end).collect();
+        self.spend_on_bytes(string.len());
+        string
     }
 
     pub(crate) fn set_byte(&mut self, address: u32, value: u8) {
@@ -88,8 +91,12 @@ impl Call<'_> {
     }
 
     pub(crate) fn set_bytes(&mut self, address: u32, bytes: &[u8]) {
-        self.duration += bytes.len() as u64 / 4;
+        self.spend_on_bytes(bytes.len());
         (address..).zip(bytes).for_each(|(address, &byte)| self.set_byte(address, byte));
+    }
+
+    fn spend_on_bytes(&mut self, count: usize) {
+        self.duration += count as u64 / 4;
     }
 
     fn read(&mut self, address: u32, size: u8) -> u32 {

@@ -18,6 +18,9 @@ const CTRL_Z: u8 = 0x1A;
 const ESCAPE: u8 = 0x1B;
 /// The characters that a line read by handle may have.
 const LINE_LIMIT: usize = 127;
+/// The ticks that editing takes for a key, and in one go. Then it pauses, as a line may never end.
+const KEY_DURATION: u64 = 20;
+const LONGEST_EDIT: u64 = 50_000;
 const STANDARD_OUTPUT: u16 = 1;
 
 /// Input, or why there is none yet.
@@ -206,6 +209,10 @@ impl Console {
 
     /// Applies one key to the line being typed, and returns the line if that key was Enter.
     fn edit(&mut self, call: &mut Call, limit: usize) -> Awaited<Option<Vec<u8>>> {
+        call.duration += KEY_DURATION;
+        if call.duration > LONGEST_EDIT {
+            return Err(Outcome::NeedsKey);
+        }
         match self.checked_key(call)? {
             b'\r' => {
                 print(call, b"\r");

@@ -71,6 +71,7 @@ impl Executable<'_> {
             let address = linear(segment.wrapping_add((place >> 16) as u16), place as u16);
             let value = call.word(address);
             call.set_word(address, value.wrapping_add(relocation));
+            call.duration += 1;
         }
     }
 

@@ -34,6 +34,7 @@ impl Block {
     fn read(call: &mut Call, header: u16) -> Result<Block> {
         let address = linear(header, 0);
         let (kind, owner, size) = (call.byte(address), call.word(address + 1), call.word(address + 3));
+        call.duration += 10;
         let fits = u32::from(header) + 1 + u32::from(size) <= 0xFFFF;
         if !fits || !matches!(kind, b'M' | b'Z') {
             return Err(DosError::ArenaDestroyed);
@@ -88,7 +89,6 @@ fn blocks(call: &mut Call) -> Result<Vec<Block>> {
     while blocks.last().is_none_or(|last| !last.is_last) {
         let block = Block::read(call, blocks.last().map_or(FIRST_HEADER, |last| last.end()))?;
         blocks.push(if block.owner == FREE { block.grown(call)? } else { block });
-        call.duration += 10;
     }
     Ok(blocks)
 }

@@ -54,6 +54,13 @@ fn polling_asks_an_idle_pipe_once_a_frame() {
     assert_eq!(run.outside.stdin_reads, 5);
 }
 
+#[test]
+fn a_line_that_never_ends_does_not_stop_the_frames() {
+    // With an odd tail, the key buffer never runs empty.
+    let source = "set_segment es, 40h | inc byte [es:1Ch] | mov dx, 0 | dos 0A00h";
+    assert_eq!(guest(source).start().to_frame(20).stop, Stop::Frame);
+}
+
 /// The rising edges in a second of sound.
 fn pitch(source: &str) -> usize {
     let (mut run, mut samples) = (guest(source).start().to_frame(5), Vec::new());
