@@ -146,7 +146,7 @@ impl Board {
     fn read_keyboard(&mut self, now: u64) -> u8 {
         // Taking the byte drops the request line, so a poller that got there first leaves nothing for IRQ 1.
         self.pic.lower(KEYBOARD_IRQ);
-        self.keyboard.read_data(now)
+        self.keyboard.read_data(self.pic.is_in_service(KEYBOARD_IRQ), now)
     }
 
     /// Carries out an access, and calls on the run loop if it changed what that waits for.

@@ -36,7 +36,7 @@ pub(crate) struct Keyboard {
     unread: bool,
     /// When the byte was first read.
     read_at: u64,
-    /// Whether it has been read again, as a program that polls the port does.
+    /// Whether it has been read again outside the interrupt handler, as a program that polls the port does.
     polled: bool,
     /// Whether the byte before it was, in which case this one waits for the same.
     awaits_poll: bool,
@@ -117,10 +117,10 @@ impl Keyboard {
         self.read_at + self.clock.milliseconds(if holds { POLL_MILLISECONDS } else { BYTE_MILLISECONDS })
     }
 
-    pub(crate) fn read_data(&mut self, now: u64) -> u8 {
+    pub(crate) fn read_data(&mut self, in_handler: bool, now: u64) -> u8 {
         if self.unread {
             (self.unread, self.read_at) = (false, now);
-        } else {
+        } else if !in_handler {
             self.polled = true;
         }
         self.data

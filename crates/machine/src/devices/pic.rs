@@ -44,6 +44,11 @@ impl Pic {
         self.master.requested & !self.master.mask & 1 << irq != 0
     }
 
+    /// Whether the handler for a line of the master is running.
+    pub(crate) fn is_in_service(&self, irq: u8) -> bool {
+        self.master.in_service & 1 << irq != 0
+    }
+
     pub(crate) fn is_requesting(&self) -> bool {
         self.master.next(self.cascade()).is_some()
     }

@@ -39,6 +39,7 @@ programs! {
     bios_keys: guest("bios_keys.asm").on(I8086).keys(include_str!("programs/bios_keys.keys")).passes();
     hooked_keyboard: guest("keyboard_hook.asm").keys("2:Left,10:+A,56:-A,60:Esc").passes();
     polled_keyboard: guest("keyboard_poll.asm").keys("20:+A,20:-A,20:+Up,20:-Up").passes();
+    hook_that_rereads_is_no_poller: guest("keyboard_reread.asm").keys("2:+A,2:-A,2:+Esc").passes();
     keyboard_commands: guest("keyboard_commands.asm").passes();
     mouse: guest("mouse.asm").keys("5:move(100,50),10:click(20,30),20:move(319,199),30:MouseRight").passes();
     mouse_cursor: guest("mouse_cursor.asm").passes();
