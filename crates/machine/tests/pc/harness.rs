@@ -187,7 +187,7 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    pub(crate) fn to_frame(mut self, frame: u64) -> Run {
+    pub(crate) fn run_to_frame(mut self, frame: u64) -> Run {
         while self.machine.frames() < frame {
             self.stop = self.machine.run(&mut self.outside, u64::MAX);
             assert!(!matches!(self.stop, Stop::Exit(_) | Stop::Crash(_)), "it ended with {:?}", self.stop);

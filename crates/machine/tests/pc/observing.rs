@@ -42,7 +42,7 @@ fn a_step_reports_what_a_service_writes() {
 #[test]
 fn a_stalled_machine_still_makes_frames() {
     for source in ["cli | hlt", "int 16h"] {
-        let machine = guest(source).start().to_frame(70).machine;
+        let machine = guest(source).start().run_to_frame(70).machine;
         assert!(machine.instructions() < 2_000, "{source} ran {} instructions", machine.instructions());
         assert!((990_000..1_000_000).contains(&machine.now()), "70 frames took {} ticks", machine.now());
     }
@@ -50,7 +50,7 @@ fn a_stalled_machine_still_makes_frames() {
 
 #[test]
 fn polling_asks_an_idle_pipe_once_a_frame() {
-    let run = guest("again: dos 0B00h | mov ah, 1 | int 16h | jmp again").start().to_frame(5);
+    let run = guest("again: dos 0B00h | mov ah, 1 | int 16h | jmp again").start().run_to_frame(5);
     assert_eq!(run.outside.stdin_reads, 5);
 }
 
@@ -58,12 +58,12 @@ fn polling_asks_an_idle_pipe_once_a_frame() {
 fn a_line_that_never_ends_does_not_stop_the_frames() {
     // With an odd tail, the key buffer never runs empty.
     let source = "set_segment es, 40h | inc byte [es:1Ch] | mov dx, 0 | dos 0A00h";
-    assert_eq!(guest(source).start().to_frame(20).stop, Stop::Frame);
+    assert_eq!(guest(source).start().run_to_frame(20).stop, Stop::Frame);
 }
 
 /// The rising edges in a second of sound.
 fn pitch(source: &str) -> usize {
-    let (mut run, mut samples) = (guest(source).start().to_frame(5), Vec::new());
+    let (mut run, mut samples) = (guest(source).start().run_to_frame(5), Vec::new());
     while samples.len() < Machine::SAMPLE_RATE as usize {
         assert_eq!(run.machine.run(&mut run.outside, u64::MAX), Stop::Frame);
         samples.extend_from_slice(run.machine.sound());
