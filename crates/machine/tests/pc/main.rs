@@ -16,6 +16,8 @@ macro_rules! programs {
     };
 }
 
+mod video; // After the macro, which it uses.
+
 fn disk(source: &str) -> Guest {
     Guest::new(Program::disk(&assemble(source)))
 }

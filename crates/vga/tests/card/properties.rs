@@ -57,7 +57,9 @@ fn noisy_card(ticks_per_second: u64, actions: &[Action], drawing: bool) -> Card 
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+    })]
 
     #[test]
     fn frames_keep_coming_and_drawing_changes_nothing(actions in actions(), speed_digits in 0..14_u32) {
@@ -81,7 +83,8 @@ proptest! {
         let picture = card.vga.render();
         let (x, y) = (x % picture.width(), y % picture.height());
         let source = card.vga.pixel_source(View::Present, x, y).unwrap();
-        prop_assert_eq!(picture.pixel(x, y).map(|byte| byte >> 2), card.vga.dac_entries()[usize::from(source.dac_entry)]);
+        let colour = card.vga.dac_entries()[usize::from(source.dac_entry)];
+        prop_assert_eq!(picture.pixel(x, y).map(|byte| byte >> 2), colour);
 
         let memory = card.vga.memory_mut(card.now);
         memory.as_flattened_mut().iter_mut().for_each(|byte| *byte = !*byte);

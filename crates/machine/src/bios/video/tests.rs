@@ -41,7 +41,9 @@ fn run(calls: &[Call], mut accesses: Option<Vec<Access>>) -> (Memory, Vga) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+    })]
 
     #[test]
     fn no_call_panics_and_watching_changes_nothing(calls in calls()) {
