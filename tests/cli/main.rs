@@ -4,6 +4,7 @@ mod arguments;
 mod assembling;
 mod captures;
 mod drive;
+mod effects;
 mod recording;
 mod setup;
 mod statuses;
