@@ -17,6 +17,7 @@ use crate::{
         speaker::Speaker,
     },
     notice::{Reported, Subject},
+    polling::Countdown,
 };
 
 const VIDEO_MEMORY: Range<u32> = 0xA_0000..0xC_0000;
@@ -43,6 +44,7 @@ pub(crate) struct Board {
     port_61: u8,
     next_timer_interrupt: u64,
     pub(crate) reported: Reported,
+    pub(crate) status_reads: Countdown,
     /// Set when a port access needs the run loop, which clears it.
     pub(crate) attention: Option<Attention>,
 }
@@ -69,6 +71,7 @@ impl Board {
             port_61: 0,
             next_timer_interrupt: NEVER,
             reported: Reported::default(),
+            status_reads: Countdown::default(),
             attention: None,
         };
         board.schedule_timer(0);
@@ -200,7 +203,12 @@ impl Bus for Board {
 
     fn input(&mut self, port: u16, now: u64) -> u8 {
         match port {
-            0x3B0..=0x3DF => self.vga.read_port(port, now),
+            0x3B0..=0x3DF => {
+                if self.status_reads.count() {
+                    self.attention.get_or_insert(Attention::Schedule);
+                }
+                self.vga.read_port(port, now)
+            }
             0x20 | 0x21 | 0xA0 | 0xA1 => self.pic.read(port),
             0x40..=0x43 => self.pit.read(port, self.timer_time(now)),
             0x60 => self.rescheduling(|board| board.read_keyboard(now)),

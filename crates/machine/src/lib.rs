@@ -30,6 +30,7 @@ mod machine;
 mod mouse;
 mod notice;
 mod place;
+mod polling;
 mod program;
 mod services;
 
@@ -43,6 +44,7 @@ pub use input::{Input, Key, MouseButton, UnknownKey};
 pub use key_script::{KeyScript, KeyScriptError};
 pub use machine::{Machine, Stop};
 pub use notice::Notice;
+pub use polling::Skip;
 pub use program::{LoadError, Program};
 pub use vgarun_cpu::{Access, FarAddress, Gpr, InterruptSource, Model, Registers, Seg};
 pub use vgarun_vga::Picture;

@@ -15,6 +15,7 @@ use crate::{
     devices::speaker,
     notice::Subject,
     place,
+    polling::{Before, Polling, Skip},
     services::Services,
 };
 
@@ -56,6 +57,7 @@ pub struct Machine {
     board: Board,
     services: Services,
     pipe: Pipe,
+    polling: Polling,
     frames: u64,
     frame_has_begun: bool,
     key_wait_is_reported: bool,
@@ -77,6 +79,7 @@ impl Machine {
             board: Board::new(config),
             services: Services::new(config, program)?,
             pipe: Pipe::default(),
+            polling: Polling::default(),
             frames: 0,
             frame_has_begun: false,
             key_wait_is_reported: false,
@@ -90,8 +93,18 @@ impl Machine {
 
     /// Runs until something happens that the caller should know of, and never past the tick `deadline`.
     pub fn run(&mut self, host: &mut dyn Host, deadline: u64) -> Stop {
+        let mut accesses = Vec::new();
         loop {
-            if let Some(stop) = self.advance(host, deadline, None) {
+            let stop = match self.polling.free_until(self.cpu.now(), &mut self.board) {
+                Some(next_probe) => self.advance(host, deadline, next_probe, None),
+                None => {
+                    accesses.clear();
+                    let stop = self.watched_step(host, deadline, self.now() + 1, &mut accesses);
+                    self.skip_polling(deadline);
+                    stop
+                }
+            };
+            if let Some(stop) = stop {
                 return stop;
             }
         }
@@ -102,16 +115,43 @@ impl Machine {
     ///
     /// A repeated string instruction pauses at events, so it may take several steps.
     pub fn step(&mut self, host: &mut dyn Host, deadline: u64, accesses: &mut Vec<Access>) -> Option<Stop> {
-        self.advance(host, deadline, Some(accesses))
+        self.watched_step(host, deadline, deadline, accesses)
     }
 
-    /// Runs the processor to the next event, or for one step if there are `accesses` to record.
-    fn advance(&mut self, host: &mut dyn Host, deadline: u64, mut accesses: Option<&mut Vec<Access>>) -> Option<Stop> {
+    /// If the latest steps were a round of a loop that only polls, counts its further rounds without running them, up
+    /// to when something may change or the `deadline`. [`Machine::run`] does this by itself.
+    ///
+    /// The machine is exactly as it would have been once it has made one more round, which it has time for.
+    pub fn skip_polling(&mut self, deadline: u64) -> Option<Skip> {
+        self.polling.skip(&mut self.cpu, &self.memory, &self.board, deadline)
+    }
+
+    fn watched_step(
+        &mut self,
+        host: &mut dyn Host,
+        deadline: u64,
+        limit: u64,
+        accesses: &mut Vec<Access>,
+    ) -> Option<Stop> {
+        let (before, first_access) = (Before::new(&self.cpu, &self.board), accesses.len());
+        let stop = self.advance(host, deadline, limit, Some(accesses));
+        self.polling.watch(before, &accesses[first_access..], &self.cpu, &self.memory, &self.board);
+        stop
+    }
+
+    /// Runs the processor to the next event or the tick `limit`, or for one step if there are `accesses` to record.
+    fn advance(
+        &mut self,
+        host: &mut dyn Host,
+        deadline: u64,
+        limit: u64,
+        mut accesses: Option<&mut Vec<Access>>,
+    ) -> Option<Stop> {
         if self.end.is_some() || self.now() >= deadline {
             return self.ending().or(Some(Stop::Deadline));
         }
         let mut stop = None;
-        let mut until = deadline;
+        let mut until = deadline.min(limit);
         if !mem::replace(&mut self.frame_has_begun, true) {
             self.begin_frame(host);
             if self.cpu.is_halted() && self.cpu.registers.flags() & INTERRUPT_FLAG == 0 {
@@ -183,6 +223,7 @@ impl Machine {
             self.end = Some(End::Crash(failure));
             return None;
         }
+        self.polling.is_spoiled |= !trap.only_asks(&self.cpu.registers, self.pipe.is_dry());
         match self.call(host, accesses, |services, call| services.serve(trap, call)) {
             Outcome::Exit(status) => self.end = Some(End::Exit(status)),
             Outcome::NeedsKey if !mem::replace(&mut self.key_wait_is_reported, true) => {
@@ -258,6 +299,7 @@ impl Machine {
 
     /// The processor's registers, for a debugger to change.
     pub fn registers_mut(&mut self) -> &mut Registers {
+        self.polling.forget();
         &mut self.cpu.registers
     }
 
@@ -294,6 +336,7 @@ impl Machine {
 
     /// Writes a byte at a linear address, as the processor would.
     pub fn poke(&mut self, address: u32, byte: u8) {
+        self.polling.forget();
         call::poke(&mut self.memory, &mut self.board, address, byte, self.cpu.now());
     }
 

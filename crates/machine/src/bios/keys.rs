@@ -24,6 +24,11 @@ pub(crate) struct Pipe {
 }
 
 impl Pipe {
+    /// Whether polling has come up empty in this frame, and so will not ask the host again.
+    pub(crate) fn is_dry(&self) -> bool {
+        self.is_dry[0]
+    }
+
     pub(crate) fn begin_frame(&mut self) {
         self.is_dry = [false; 2];
     }

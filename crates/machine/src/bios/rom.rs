@@ -26,6 +26,20 @@ pub(crate) enum Trap {
     MouseEvent,
 }
 
+impl Trap {
+    /// Whether the call is one that programs poll with, which changes nothing but registers and memory and gives the
+    /// same answer until the next event.
+    pub(crate) fn only_asks(self, registers: &Registers, pipe_is_dry: bool) -> bool {
+        match (self, registers.ah()) {
+            (Trap::KeyPoll, _) | (Trap::Interrupt(0x21), 0x0B) => pipe_is_dry,
+            (Trap::Interrupt(0x21), 0x06) => pipe_is_dry && registers.dl() == 0xFF,
+            (Trap::Interrupt(0x21), 0x2C) | (Trap::Interrupt(0x1A), 0x00) => true,
+            (Trap::Interrupt(0x33), _) => registers.ax() == 0x0003,
+            _ => false,
+        }
+    }
+}
+
 /// Offsets in the ROM's segment.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Rom {

@@ -5,6 +5,7 @@ mod drive;
 mod harness;
 mod loading;
 mod observing;
+mod polling;
 mod random;
 
 use harness::{Guest, assemble, guest};
