@@ -22,7 +22,7 @@ mod x87;
 pub use address::FarAddress;
 pub use bus::{Access, Bus, InterruptSource};
 pub use cpu::Cpu;
-pub use decode::{Disassembly, disassemble};
+pub use decode::{Disassembly, Flow, disassemble};
 pub use memory::Memory;
 pub use model::{Feature, Model, UnknownModel};
 pub use registers::{Gpr, Registers, Seg};

@@ -1,1 +1,38 @@
-//! Tools that observe a machine.
+//! The tools that observe a vgarun machine: trace, debugger, pixel blame, checks, profile and recordings.
+//!
+//! A [`Runner`] holds the machine. It lets it run at full speed until some tool needs to see each instruction, and
+//! keeps the snapshots and the journal of outside answers from which any earlier moment can be rebuilt.
+//!
+//! This crate is a part of the `vgarun` command, and its interface changes with it. The library for other programs is
+//! `vgarun-machine`.
+
+mod blame;
+mod calls;
+mod check;
+mod debugger;
+mod driver;
+mod gdb;
+mod goal;
+mod pixel;
+mod points;
+mod profile;
+mod recording;
+mod runner;
+mod step;
+mod symbols;
+mod timeline;
+mod trace;
+mod unwind;
+mod words;
+
+pub use check::{Checks, Finding};
+pub use debugger::{Debugger, Reply};
+pub use driver::{Driver, Halt};
+pub use gdb::serve_gdb;
+pub use profile::Profile;
+pub use recording::{Player, Recorder, RecordingError, Setting};
+pub use runner::{Arrival, Event, Instruments, Runner};
+pub use symbols::{Symbols, UnknownLocation};
+pub use timeline::Depth;
+pub use trace::{Trace, TraceFilter, TraceFormat};
+pub use vgarun_vga::View;

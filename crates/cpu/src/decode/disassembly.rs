@@ -15,6 +15,28 @@ pub struct Disassembly {
     pub text: String,
     /// Where it leads, if it is a direct jump or call within the segment. The text then ends with that offset.
     pub target: Option<u16>,
+    /// What it does to the flow of control.
+    pub flow: Flow,
+    /// The processor that these bytes were probably written for, if that is a later one.
+    pub needs: Option<Model>,
+}
+
+/// What an instruction does to the flow of control.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flow {
+    /// It goes on to the next instruction.
+    Straight,
+    /// It may jump, or go on.
+    Branch,
+    /// It always jumps.
+    Jump,
+    /// CALL, near or far.
+    Call,
+    /// INT or INTO.
+    Interrupt,
+    /// RET, RETF or IRET.
+    Return,
 }
 
 /// The instruction at `at`, as `model` understands it.
@@ -36,7 +58,16 @@ pub fn disassemble(model: Model, at: FarAddress, memory: &Memory) -> Disassembly
     };
     let is_near_branch = instruction.flow_control() != FlowControl::Next
         && matches!(instruction.op0_kind(), OpKind::NearBranch16 | OpKind::NearBranch32);
-    Disassembly { bytes, text, target: is_near_branch.then(|| instruction.near_branch_target() as u16) }
+    let target = is_near_branch.then(|| instruction.near_branch_target() as u16);
+    let flow = match instruction.flow_control() {
+        FlowControl::ConditionalBranch => Flow::Branch,
+        FlowControl::UnconditionalBranch | FlowControl::IndirectBranch => Flow::Jump,
+        FlowControl::Call | FlowControl::IndirectCall => Flow::Call,
+        FlowControl::Interrupt => Flow::Interrupt,
+        FlowControl::Return => Flow::Return,
+        _ => Flow::Straight,
+    };
+    Disassembly { bytes, text, target, flow, needs: decoded.needs }
 }
 
 fn formatter() -> NasmFormatter {

@@ -8,7 +8,7 @@ mod i8086;
 
 use iced_x86::{ConstantOffsets, Decoder, DecoderOptions, Instruction};
 
-pub use disassembly::{Disassembly, disassemble};
+pub use disassembly::{Disassembly, Flow, disassemble};
 
 use crate::{FarAddress, Feature, Model, memory::VIDEO_WINDOW};
 

@@ -1,0 +1,80 @@
+//! Writes past the visible screen, and colours too bright for the DAC.
+
+use std::ops::Range;
+
+use vgarun_machine::Machine;
+
+use super::{Kind, Log};
+use crate::{
+    pixel::bios_mode,
+    step::{Step, VIDEO_MEMORY, is_in_rom},
+};
+
+const DAC_DATA: u16 = 0x3C9;
+const BRIGHTEST: u8 = 63;
+
+#[derive(Default)]
+pub(super) struct ScreenCheck {
+    crtc_index: u8,
+    /// The program flips pages, scrolls, or keeps images off the screen, so all video memory is fair game.
+    uses_hidden_memory: bool,
+}
+
+impl ScreenCheck {
+    pub(super) fn step(&mut self, step: &Step, machine: &Machine, log: &mut Log) {
+        for (port, value) in step.output_bytes() {
+            match port {
+                DAC_DATA if value > BRIGHTEST => log.report(Kind::DacRange, || {
+                    format!("writes {value} to the DAC, which is above {BRIGHTEST} and becomes {}", value & BRIGHTEST)
+                }),
+                0x3B4 | 0x3D4 => self.crtc_index = value,
+                0x3B5 | 0x3D5 if !is_in_rom(step.at()) && !is_cursor_register(self.crtc_index) => {
+                    self.allow_hidden_memory(log)
+                }
+                _ => {}
+            }
+        }
+        if step.interrupt().is_some_and(|(vector, _)| vector == 0x10) && step.before.ah() == 0x05 {
+            self.allow_hidden_memory(log);
+        }
+        let mut video_writes =
+            step.written_bytes().map(|write| write.1).filter(|address| VIDEO_MEMORY.contains(address)).peekable();
+        if self.uses_hidden_memory || is_in_rom(step.at()) || video_writes.peek().is_none() {
+            return;
+        }
+        if machine.vga().copies_latches() {
+            return self.allow_hidden_memory(log);
+        }
+        let (mode, visible) = (bios_mode(machine), visible_memory(machine));
+        if let Some(address) = video_writes.find(|address| !visible.contains(address)) {
+            log.report(Kind::OffScreen, || {
+                let side = if address < visible.start { "before" } else { "past" };
+                let Range { start, end } = visible;
+                format!("writes to {address:05X}, {side} the visible screen, which in mode {mode:02X}h is {start:05X} to {:05X}", end - 1)
+            });
+        }
+    }
+
+    fn allow_hidden_memory(&mut self, log: &mut Log) {
+        self.uses_hidden_memory = true;
+        log.retract(Kind::OffScreen);
+    }
+}
+
+fn is_cursor_register(index: u8) -> bool {
+    matches!(index, 0x0A | 0x0B | 0x0E | 0x0F)
+}
+
+/// The first page of the BIOS's mode.
+fn visible_memory(machine: &Machine) -> Range<u32> {
+    let (columns, last_row) = (u32::from(machine.peek(0x44A)), u32::from(machine.peek(0x484)));
+    let (width, height) = machine.vga().size();
+    let (start, size) = match bios_mode(machine) {
+        0x00..=0x03 => (0xB_8000, 2 * columns * (last_row + 1)),
+        0x04..=0x06 => (0xB_8000, 0x4000),
+        0x07 => (0xB_0000, 2 * columns * (last_row + 1)),
+        0x13 => (0xA_0000, width * height),
+        _ => (0xA_0000, width * height / 8),
+    };
+    start..start + size
+}

@@ -1,0 +1,104 @@
+//! Drawing that the beam crosses, so that a frame shows part of one picture and part of the next.
+
+use vgarun_machine::{Access, Machine};
+use vgarun_vga::{PLANE_SIZE, Vga, View};
+
+use super::{Kind, Log};
+use crate::{
+    pixel::is_plain_mode_13h,
+    step::{Step, VIDEO_MEMORY},
+};
+
+/// Clearing the screen and drawing a first picture may take a frame or two, and nobody minds.
+const TORN_FRAMES_TO_REPORT: u32 = 3;
+/// Wider than this, rows are interleaved as on a CGA.
+const LONGEST_ROW: u16 = 1024;
+
+pub(super) struct TearingCheck {
+    /// The frame that the next two fields describe.
+    frame: Option<u64>,
+    page: Option<Page>,
+    /// Some change has been made in time for this frame to show it.
+    has_early_change: bool,
+    torn_frames: u32,
+    /// How often each byte has changed, up to a few. A picture that is drawn just once does not tear, however slowly.
+    changes: Vec<[u8; 4]>,
+}
+
+/// Where in video memory the picture on show lies.
+#[derive(Clone, Copy)]
+struct Page {
+    top: u16,
+    pitch: u16,
+    rows: u32,
+}
+
+impl Page {
+    fn on_show(vga: &Vga) -> Option<Page> {
+        let offset = |y| Some(vga.pixel_source(View::Present, 0, y)?.bits.first()?.cell.offset);
+        let (top, pitch) = (offset(0)?, offset(1)?.wrapping_sub(offset(0)?));
+        (!vga.is_text() && (1..=LONGEST_ROW).contains(&pitch)).then_some(Page { top, pitch, rows: vga.size().1 })
+    }
+
+    fn row(self, offset: u16) -> Option<u32> {
+        Some(u32::from(offset.wrapping_sub(self.top) / self.pitch)).filter(|&row| row < self.rows)
+    }
+}
+
+impl Default for TearingCheck {
+    fn default() -> TearingCheck {
+        TearingCheck {
+            frame: None,
+            page: None,
+            has_early_change: false,
+            torn_frames: 0,
+            changes: vec![[0; 4]; PLANE_SIZE],
+        }
+    }
+}
+
+impl TearingCheck {
+    pub(super) fn step(&mut self, step: &Step, machine: &Machine, log: &mut Log) {
+        if self.frame != Some(machine.frames()) {
+            (self.frame, self.page, self.has_early_change) =
+                (Some(machine.frames()), Page::on_show(machine.vga()), false);
+            return;
+        }
+        let Some(page) = self.page.filter(|_| !step.accesses.is_empty()) else { return };
+        let video_writes = step.accesses.iter().filter_map(|access| match *access {
+            Access::Write { address, value, old, .. } if VIDEO_MEMORY.contains(&address) => Some((address, value, old)),
+            _ => None,
+        });
+        let vga = machine.vga();
+        for ((address, value, old), iteration) in video_writes.zip(0..) {
+            // Only with one byte to a pixel does the old value say whether anything changed.
+            if value == old && is_plain_mode_13h(machine) {
+                continue;
+            }
+            let Some(cell) = vga.write_targets(address, value as u8).next().map(|bits| bits.cell) else { continue };
+            let changes = &mut self.changes[usize::from(cell.offset)][usize::from(cell.plane)];
+            *changes = changes.saturating_add(1);
+            // In 16-colour modes each of a byte's eight pixels may be drawn by itself.
+            let first_drawings = if is_plain_mode_13h(machine) { 1 } else { 9 };
+            let Some(row) = page.row(cell.offset).filter(|_| *changes > first_drawings) else { continue };
+
+            let beam = vga.beam_position((step.tick + iteration).min(machine.now() - 1));
+            if row >= beam.rows_scanned {
+                self.has_early_change = true;
+            } else if self.has_early_change && beam.rows_scanned < page.rows {
+                self.page = None;
+                self.torn_frames += 1;
+                if self.torn_frames == TORN_FRAMES_TO_REPORT {
+                    log.report(Kind::Tearing, || {
+                        format!(
+                            "drawing tears: in frame {} row {row} is redrawn when the beam has reached row {}",
+                            machine.frames() + 1,
+                            beam.rows_scanned
+                        )
+                    });
+                }
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,339 @@
+//! `--gdb`: the remote protocol, through gdbstub.
+//!
+//! gdb knows nothing of segments. It is given the registers of an i386 with `eip` as a linear address, and all
+//! addresses are linear. Naming the architecture `i8086` makes it disassemble 16-bit code.
+
+use std::{collections::HashMap, convert::Infallible, net::TcpStream};
+
+use gdbstub::{
+    arch::{Arch, Registers},
+    common::Signal,
+    conn::ConnectionExt,
+    stub::{
+        DisconnectReason, GdbStub, SingleThreadStopReason as StopReason, state_machine::GdbStubStateMachine as State,
+    },
+    target::{
+        Target, TargetError, TargetResult,
+        ext::{
+            base::{
+                BaseOps,
+                reverse_exec::{ReplayLogPosition, ReverseCont, ReverseContOps, ReverseStep, ReverseStepOps},
+                singlethread::{
+                    SingleThreadBase, SingleThreadResume, SingleThreadResumeOps, SingleThreadSingleStep,
+                    SingleThreadSingleStepOps,
+                },
+            },
+            breakpoints::{
+                Breakpoints, BreakpointsOps, HwBreakpoint, HwBreakpointOps, HwWatchpoint, HwWatchpointOps,
+                SwBreakpoint, SwBreakpointOps, WatchKind,
+            },
+        },
+    },
+};
+use vgarun_machine::{Gpr, Seg};
+
+use crate::{
+    Arrival, Driver, Halt,
+    goal::{Goal, Stride},
+    points::{Point, Trigger},
+};
+
+/// In gdb's order, after the general registers, `eip` and `eflags`.
+const SEGMENTS: [Seg; 6] = [Seg::Cs, Seg::Ss, Seg::Ds, Seg::Es, Seg::Fs, Seg::Gs];
+const ADDRESS_SPACE: u32 = 0x11_0000;
+
+/// Serves gdb until it leaves. True if it detached, so that the guest should run on.
+pub fn serve_gdb(
+    connection: TcpStream,
+    driver: &mut dyn Driver,
+) -> Result<bool, Box<dyn std::error::Error + Send + Sync>> {
+    let target = &mut Guest { driver, points: HashMap::new(), motion: Motion::Forward(Goal::Onward) };
+    let mut state = GdbStub::new(connection).run_state_machine(target)?;
+    loop {
+        state = match state {
+            State::Idle(mut stub) => {
+                let Some(byte) = target.await_byte(stub.borrow_conn())? else { return Ok(false) };
+                stub.incoming_data(target, byte)?
+            }
+            State::Running(mut stub) => match target.make_motion(stub.borrow_conn()) {
+                Some(reason) => stub.report_stop(target, reason)?,
+                None => return Ok(false),
+            },
+            State::CtrlCInterrupt(stub) => stub.interrupt_handled(target, None::<StopReason<u32>>)?,
+            State::Disconnected(stub) => {
+                let runner = target.driver.runner();
+                runner.points.by_number.clear();
+                runner.aim(Goal::Onward);
+                return Ok(stub.get_reason() == DisconnectReason::Disconnect);
+            }
+        };
+    }
+}
+
+enum RealMode {}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct RegisterFile([u32; 16]);
+
+impl Arch for RealMode {
+    type Usize = u32;
+    type Registers = RegisterFile;
+    type BreakpointKind = usize;
+    type RegId = ();
+
+    fn target_description_xml() -> Option<&'static str> {
+        Some(r#"<target version="1.0"><architecture>i8086</architecture><osabi>none</osabi></target>"#)
+    }
+}
+
+impl Registers for RegisterFile {
+    type ProgramCounter = u32;
+
+    fn pc(&self) -> u32 {
+        self.0[8]
+    }
+
+    fn gdb_serialize(&self, write_byte: impl FnMut(Option<u8>)) {
+        self.0.iter().flat_map(|value| value.to_le_bytes()).map(Some).for_each(write_byte);
+    }
+
+    fn gdb_deserialize(&mut self, bytes: &[u8]) -> Result<(), ()> {
+        self.0 = bytes.as_chunks().0.first_chunk().ok_or(())?.map(u32::from_le_bytes);
+        Ok(())
+    }
+}
+
+/// What gdb has last asked the guest to do.
+#[derive(Clone, Copy)]
+enum Motion {
+    Forward(Goal),
+    StepBack,
+    ContinueBack,
+}
+
+struct Guest<'a> {
+    driver: &'a mut dyn Driver,
+    /// The runner's number for each of gdb's points, by address and kind of watch.
+    points: HashMap<(u32, Option<Trigger>), u32>,
+    motion: Motion,
+}
+
+impl Guest<'_> {
+    /// Keeps the window alive meanwhile. `None` if the user closes it or gdb hangs up.
+    fn await_byte(&mut self, connection: &mut TcpStream) -> std::io::Result<Option<u8>> {
+        use std::io::{ErrorKind, Read};
+        connection.set_nonblocking(false)?;
+        connection.set_read_timeout(Some(std::time::Duration::from_millis(20)))?;
+        loop {
+            let mut byte = [0];
+            match Read::read(connection, &mut byte) {
+                Ok(count) => return Ok((count == 1).then_some(byte[0])),
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) => {
+                }
+                Err(error) => return Err(error),
+            }
+            if !self.driver.idle() {
+                return Ok(None);
+            }
+        }
+    }
+
+    fn make_motion(&mut self, connection: &mut TcpStream) -> Option<StopReason<u32>> {
+        let runner = self.driver.runner();
+        let halt = match self.motion {
+            Motion::StepBack => Halt::Arrived(runner.step_back(1, Stride::Instruction)),
+            Motion::ContinueBack => Halt::Arrived(runner.continue_back()),
+            Motion::Forward(goal) => {
+                runner.aim(goal);
+                // While the guest runs, gdb sends nothing but its request to break in.
+                self.driver.resume(&mut || !matches!(ConnectionExt::peek(connection), Ok(None)))
+            }
+        };
+        Some(match halt {
+            Halt::Arrived(Arrival::Goal) => StopReason::DoneStep,
+            Halt::Arrived(Arrival::StartOfHistory) => {
+                StopReason::ReplayLog { tid: None, pos: ReplayLogPosition::Begin }
+            }
+            Halt::Arrived(Arrival::Point(number, _)) => match self.points.iter().find(|point| *point.1 == number)?.0 {
+                (_, None) => StopReason::SwBreak(()),
+                &(addr, Some(trigger)) => StopReason::Watch { tid: (), kind: watch_kind(trigger), addr },
+            },
+            Halt::Interrupted | Halt::Limit(_) => StopReason::Signal(Signal::SIGINT),
+            Halt::Crashed(_) => {
+                self.driver.runner().step_back(1, Stride::Program);
+                StopReason::Signal(Signal::SIGILL)
+            }
+            Halt::Exited(status) => StopReason::Exited(status),
+            Halt::Quit => return None,
+        })
+    }
+
+    fn add_point(&mut self, key: (u32, Option<Trigger>), point: Point) -> TargetResult<bool, Self> {
+        self.remove_point(key)?;
+        self.points.insert(key, self.driver.runner().points.add(point));
+        Ok(true)
+    }
+
+    fn remove_point(&mut self, key: (u32, Option<Trigger>)) -> TargetResult<bool, Self> {
+        Ok(self.points.remove(&key).and_then(|number| self.driver.runner().points.by_number.remove(&number)).is_some())
+    }
+
+    fn set_motion(&mut self, motion: Motion) -> Result<(), Infallible> {
+        self.motion = motion;
+        Ok(())
+    }
+}
+
+const WATCH_KINDS: [(WatchKind, Trigger); 3] = [
+    (WatchKind::Write, Trigger::Change),
+    (WatchKind::Read, Trigger::Read),
+    (WatchKind::ReadWrite, Trigger::ReadOrWrite),
+];
+
+fn watch_kind(trigger: Trigger) -> WatchKind {
+    WATCH_KINDS.iter().find(|pair| pair.1 == trigger).map_or(WatchKind::Write, |pair| pair.0)
+}
+
+fn trigger(kind: WatchKind) -> Trigger {
+    WATCH_KINDS.iter().find(|pair| pair.0 == kind).map_or(Trigger::Change, |pair| pair.1)
+}
+
+impl Target for Guest<'_> {
+    type Arch = RealMode;
+    type Error = Infallible;
+
+    fn base_ops(&mut self) -> BaseOps<'_, RealMode, Infallible> {
+        BaseOps::SingleThread(self)
+    }
+
+    fn support_breakpoints(&mut self) -> Option<BreakpointsOps<'_, Self>> {
+        Some(self)
+    }
+}
+
+impl SingleThreadBase for Guest<'_> {
+    fn read_registers(&mut self, file: &mut RegisterFile) -> TargetResult<(), Self> {
+        let registers = self.driver.runner().machine().registers();
+        file.0[..8].copy_from_slice(&Gpr::ALL.map(|register| registers.get(register)));
+        file.0[8..10].copy_from_slice(&[registers.location().linear(), registers.flags().into()]);
+        file.0[10..].copy_from_slice(&SEGMENTS.map(|register| registers.segment(register).into()));
+        Ok(())
+    }
+
+    fn write_registers(&mut self, &RegisterFile(values): &RegisterFile) -> TargetResult<(), Self> {
+        self.driver.runner().edit(|machine| {
+            let registers = machine.registers_mut();
+            Gpr::ALL.into_iter().zip(values).for_each(|(register, value)| registers.set(register, value));
+            SEGMENTS
+                .into_iter()
+                .zip(&values[10..])
+                .for_each(|(register, &value)| registers.set_segment(register, value as u16));
+            registers.set_ip(values[8].wrapping_sub(u32::from(registers.cs()) * 16) as u16);
+            registers.set_flags(values[9] as u16);
+        });
+        Ok(())
+    }
+
+    fn read_addrs(&mut self, start: u32, bytes: &mut [u8]) -> TargetResult<usize, Self> {
+        let machine = self.driver.runner().machine();
+        let count =
+            bytes.iter_mut().zip(start..ADDRESS_SPACE).map(|(byte, address)| *byte = machine.peek(address)).count();
+        if count == 0 { Err(TargetError::NonFatal) } else { Ok(count) }
+    }
+
+    fn write_addrs(&mut self, start: u32, bytes: &[u8]) -> TargetResult<(), Self> {
+        self.driver
+            .runner()
+            .edit(|machine| (start..ADDRESS_SPACE).zip(bytes).for_each(|(address, &byte)| machine.poke(address, byte)));
+        Ok(())
+    }
+
+    fn support_resume(&mut self) -> Option<SingleThreadResumeOps<'_, Self>> {
+        Some(self)
+    }
+}
+
+impl SingleThreadResume for Guest<'_> {
+    fn resume(&mut self, _: Option<Signal>) -> Result<(), Infallible> {
+        self.set_motion(Motion::Forward(Goal::Onward))
+    }
+
+    fn support_single_step(&mut self) -> Option<SingleThreadSingleStepOps<'_, Self>> {
+        Some(self)
+    }
+
+    fn support_reverse_step(&mut self) -> Option<ReverseStepOps<'_, (), Self>> {
+        Some(self)
+    }
+
+    fn support_reverse_cont(&mut self) -> Option<ReverseContOps<'_, (), Self>> {
+        Some(self)
+    }
+}
+
+impl SingleThreadSingleStep for Guest<'_> {
+    fn step(&mut self, _: Option<Signal>) -> Result<(), Infallible> {
+        self.set_motion(Motion::Forward(Goal::Steps { remaining: 1, stride: Stride::Instruction, in_call: None }))
+    }
+}
+
+impl ReverseStep<()> for Guest<'_> {
+    fn reverse_step(&mut self, (): ()) -> Result<(), Infallible> {
+        self.set_motion(Motion::StepBack)
+    }
+}
+
+impl ReverseCont<()> for Guest<'_> {
+    fn reverse_cont(&mut self) -> Result<(), Infallible> {
+        self.set_motion(Motion::ContinueBack)
+    }
+}
+
+impl Breakpoints for Guest<'_> {
+    fn support_sw_breakpoint(&mut self) -> Option<SwBreakpointOps<'_, Self>> {
+        Some(self)
+    }
+
+    fn support_hw_breakpoint(&mut self) -> Option<HwBreakpointOps<'_, Self>> {
+        Some(self)
+    }
+
+    fn support_hw_watchpoint(&mut self) -> Option<HwWatchpointOps<'_, Self>> {
+        Some(self)
+    }
+}
+
+impl SwBreakpoint for Guest<'_> {
+    fn add_sw_breakpoint(&mut self, address: u32, _: usize) -> TargetResult<bool, Self> {
+        let place = self.driver.runner().symbols().far(address);
+        self.add_point((address, None), Point::Break(vec![place]))
+    }
+
+    fn remove_sw_breakpoint(&mut self, address: u32, _: usize) -> TargetResult<bool, Self> {
+        self.remove_point((address, None))
+    }
+}
+
+impl HwBreakpoint for Guest<'_> {
+    fn add_hw_breakpoint(&mut self, address: u32, kind: usize) -> TargetResult<bool, Self> {
+        self.add_sw_breakpoint(address, kind)
+    }
+
+    fn remove_hw_breakpoint(&mut self, address: u32, kind: usize) -> TargetResult<bool, Self> {
+        self.remove_sw_breakpoint(address, kind)
+    }
+}
+
+impl HwWatchpoint for Guest<'_> {
+    fn add_hw_watchpoint(&mut self, address: u32, length: u32, kind: WatchKind) -> TargetResult<bool, Self> {
+        self.add_point(
+            (address, Some(trigger(kind))),
+            Point::Memory(address..address.saturating_add(length), trigger(kind)),
+        )
+    }
+
+    fn remove_hw_watchpoint(&mut self, address: u32, _: u32, kind: WatchKind) -> TargetResult<bool, Self> {
+        self.remove_point((address, Some(trigger(kind))))
+    }
+}

@@ -1,0 +1,106 @@
+//! Telling which steps write a given pixel, in any video mode.
+
+use vgarun_machine::Machine;
+use vgarun_vga::{Cell, CellBits, Vga, View};
+
+use crate::step::{Step, VIDEO_MEMORY, is_in_rom};
+
+/// The bits of video memory that make up one pixel.
+#[derive(Clone)]
+pub(crate) struct PixelBits {
+    bits: Vec<CellBits>,
+    /// Their values after the step that ended at that tick.
+    last_seen: Option<(u64, u32)>,
+}
+
+/// One byte of a step's writes.
+#[derive(Clone, Copy)]
+pub(crate) struct Write {
+    /// Its number among the step's accesses.
+    pub(crate) access: usize,
+    pub(crate) address: u32,
+}
+
+impl PixelBits {
+    fn new(bits: Vec<CellBits>) -> PixelBits {
+        PixelBits { bits, last_seen: None }
+    }
+
+    pub(crate) fn whole(cell: Cell) -> PixelBits {
+        PixelBits::new(vec![CellBits { cell, mask: 0xFF }])
+    }
+
+    /// In text modes, the character and its attribute.
+    pub(crate) fn at(vga: &Vga, view: View, x: u32, y: u32) -> Option<PixelBits> {
+        let mut bits = vga.pixel_source(view, x, y)?.bits;
+        bits.truncate(if vga.is_text() { 2 } else { 4 });
+        Some(PixelBits::new(bits))
+    }
+
+    /// The same bits of the bytes at another offset.
+    pub(crate) fn moved_to(&self, offset: u16) -> PixelBits {
+        PixelBits::new(self.bits.iter().map(|bits| CellBits { cell: Cell { offset, ..bits.cell }, ..*bits }).collect())
+    }
+
+    /// The last of the step's writes that set any of the bits. It must be shown every step, in order.
+    pub(crate) fn write_in(&mut self, step: &Step, machine: &Machine) -> Option<Write> {
+        let vga = machine.vga();
+        let byte =
+            |bits: &CellBits| vga.memory()[usize::from(bits.cell.offset)][usize::from(bits.cell.plane)] & bits.mask;
+        let value = self.bits.iter().fold(0, |value, bits| value << 8 | u32::from(byte(bits)));
+        let has_changed =
+            self.last_seen.replace((machine.now(), value)).is_some_and(|(tick, old)| tick == step.tick && old != value);
+
+        // The BIOS has put the VGA's registers back by now, so they no longer tell which bits of a byte it wrote.
+        let masks_are_known = !is_in_rom(step.at()) || self.bits.iter().all(|bits| bits.mask == 0xFF);
+        let is_hit = |&(_, address, value): &(usize, u32, u8)| {
+            let overlaps = |target: CellBits| {
+                self.bits.iter().any(|bits| bits.cell == target.cell && bits.mask & target.mask != 0)
+            };
+            masks_are_known && vga.write_targets(address, value).any(overlaps)
+        };
+        let is_same_offset = |&(_, address, _): &(usize, u32, u8)| {
+            has_changed && vga.read_source(address).is_some_and(|cell| cell.offset == self.bits[0].cell.offset)
+        };
+        let video_writes = || step.written_bytes().rev().filter(|write| VIDEO_MEMORY.contains(&write.1));
+        let found = video_writes().find(is_hit).or_else(|| video_writes().find(is_same_offset));
+        let found = found.or_else(|| video_writes().find(|_| has_changed));
+        found.map(|(access, address, _)| Write { access, address })
+    }
+}
+
+/// Watches a place on the screen, following it through mode changes and page flips.
+#[derive(Clone)]
+pub(crate) struct PixelWatch {
+    pub(crate) x: u32,
+    pub(crate) y: u32,
+    bits: Option<PixelBits>,
+    /// The frame and the tick for which `bits` holds.
+    valid_at: Option<(u64, u64)>,
+}
+
+impl PixelWatch {
+    pub(crate) fn new(x: u32, y: u32) -> PixelWatch {
+        PixelWatch { x, y, bits: None, valid_at: None }
+    }
+
+    pub(crate) fn is_written_by(&mut self, step: &Step, machine: &Machine) -> bool {
+        let moves_picture = |(port, _)| matches!(port, 0x3B5 | 0x3D5);
+        if self.valid_at != Some((machine.frames(), step.tick)) || step.output_bytes().any(moves_picture) {
+            self.bits = PixelBits::at(machine.vga(), View::Present, self.x, self.y);
+        }
+        self.valid_at = Some((machine.frames(), machine.now()));
+        self.bits.as_mut().is_some_and(|bits| bits.write_in(step, machine).is_some())
+    }
+}
+
+/// The video mode that the BIOS last set.
+pub(crate) fn bios_mode(machine: &Machine) -> u8 {
+    machine.peek(0x449)
+}
+
+/// Whether consecutive addresses are consecutive pixels, as they stop being in Mode X.
+pub(crate) fn is_plain_mode_13h(machine: &Machine) -> bool {
+    let plane = |offset| machine.vga().read_source(VIDEO_MEMORY.start + offset).map(|cell| cell.plane);
+    bios_mode(machine) == 0x13 && plane(0) != plane(1)
+}

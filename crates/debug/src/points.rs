@@ -1,0 +1,77 @@
+//! Breakpoints and watchpoints.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use vgarun_machine::{Access, FarAddress, Machine};
+
+use crate::{pixel::PixelWatch, step::Step};
+
+/// Which accesses to memory a watchpoint stops for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Trigger {
+    /// A write of a different value.
+    Change,
+    Read,
+    ReadOrWrite,
+}
+
+#[derive(Clone)]
+pub(crate) enum Point {
+    /// Stops before the instruction at any of these addresses.
+    Break(Vec<FarAddress>),
+    /// The rest stop after the instruction that sets them off.
+    Memory(Range<u32>, Trigger),
+    Port(u16),
+    Pixel(PixelWatch),
+}
+
+impl Point {
+    fn is_set_off_by(&mut self, step: &Step, machine: &Machine) -> bool {
+        match self {
+            Point::Break(places) => {
+                let here = machine.registers().location().linear();
+                places.iter().any(|place| place.linear() == here) && step.is_complete(machine)
+            }
+            Point::Memory(watched, trigger) => step.accesses.iter().any(|access| {
+                let (address, size, changed_bits) = match (*access, *trigger) {
+                    (Access::Write { address, size, value, old }, Trigger::Change) => (address, size, value ^ old),
+                    (Access::Write { address, size, .. }, Trigger::ReadOrWrite)
+                    | (Access::Read { address, size, .. }, Trigger::Read | Trigger::ReadOrWrite) => (address, size, !0),
+                    _ => return false,
+                };
+                let bytes = changed_bits.to_le_bytes().into_iter().take(size.into());
+                bytes.zip(0..).any(|(changed, index)| changed != 0 && watched.contains(&address.wrapping_add(index)))
+            }),
+            Point::Port(watched) => step.accesses.iter().any(|access| match *access {
+                Access::Input { port, size, .. } | Access::Output { port, size, .. } => {
+                    watched.wrapping_sub(port) < size.into()
+                }
+                _ => false,
+            }),
+            Point::Pixel(watch) => watch.is_written_by(step, machine),
+        }
+    }
+}
+
+/// The points that are set, by number.
+#[derive(Default)]
+pub(crate) struct Points {
+    pub(crate) by_number: BTreeMap<u32, Point>,
+    last_number: u32,
+}
+
+impl Points {
+    pub(crate) fn add(&mut self, point: Point) -> u32 {
+        self.last_number += 1;
+        self.by_number.insert(self.last_number, point);
+        self.last_number
+    }
+
+    /// The number of a point that the step sets off, watchpoints first, and whether it is a breakpoint.
+    pub(crate) fn set_off_by(&mut self, step: &Step, machine: &Machine) -> Option<(u32, bool)> {
+        let hits = self.by_number.iter_mut().filter_map(|(&number, point)| {
+            point.is_set_off_by(step, machine).then_some((number, matches!(point, Point::Break(_))))
+        });
+        hits.min_by_key(|&(_, is_break)| is_break)
+    }
+}

@@ -1,0 +1,189 @@
+//! `--profile`: where the instructions went.
+
+use std::{
+    collections::{HashMap, HashSet, VecDeque},
+    fmt::Write,
+};
+
+use vgarun_machine::{Access, FarAddress, Machine, Skip};
+
+use crate::{
+    Symbols,
+    calls::{Calls, stack_top},
+    step::{Step, is_in_rom},
+    words,
+};
+
+const ROUTINES_SHOWN: usize = 30;
+/// Beyond these, as in deep recursion, a call is counted with its caller.
+const MOST_PATHS: usize = 1 << 16;
+const DEEPEST_PATH: u32 = 256;
+/// More than the longest round of polling that the machine skips.
+const REMEMBERED: usize = 512;
+/// Two reads of the video status by one instruction, at most this far apart, are a wait for the beam.
+const LONGEST_WAITING_ROUND: u64 = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Routine {
+    At(FarAddress),
+    /// One of the ROM's handlers.
+    Interrupt(u8),
+}
+
+/// A routine, as reached by one chain of calls.
+struct Path {
+    routine: Routine,
+    caller: Option<usize>,
+    depth: u32,
+    calls: u64,
+    instructions: u64,
+}
+
+#[derive(Default)]
+struct PerFrame {
+    /// The frames that have ended, and the instructions that had run and waited by then.
+    frames: u64,
+    instructions: u64,
+    waiting: u64,
+    least_work: Option<u64>,
+    most_work: (u64, u64),
+}
+
+/// Counts instructions by routine and by frame.
+pub struct Profile {
+    paths: Vec<Path>,
+    path_numbers: HashMap<(usize, Routine), usize>,
+    calls: Calls<usize>,
+    /// The path of each of the latest instructions, and whether it read the video status.
+    recent: VecDeque<(usize, bool)>,
+    last_status_read: Option<(FarAddress, u64)>,
+    waiting: u64,
+    per_frame: PerFrame,
+}
+
+impl Profile {
+    /// A profile of a machine that is about to start.
+    pub fn new(machine: &Machine) -> Profile {
+        let start = Path {
+            routine: Routine::At(machine.registers().location()),
+            caller: None,
+            depth: 0,
+            calls: 1,
+            instructions: 0,
+        };
+        let (path_numbers, calls, recent, per_frame) = Default::default();
+        Profile { paths: vec![start], path_numbers, calls, recent, last_status_read: None, waiting: 0, per_frame }
+    }
+
+    pub(crate) fn step(&mut self, step: &Step, machine: &Machine) {
+        let path = self.calls.innermost().map_or(0, |call| call.note);
+        if step.code.is_some() {
+            self.paths[path].instructions += machine.instructions() - step.count;
+            let reads_status = matches!(step.accesses[..], [Access::Input { port: 0x3BA | 0x3DA, .. }]);
+            if reads_status
+                && let Some((at, count)) = self.last_status_read.replace((step.at(), step.count))
+                && at == step.at()
+                && step.count - count <= LONGEST_WAITING_ROUND
+            {
+                self.waiting += step.count - count;
+            }
+            if self.recent.len() == REMEMBERED {
+                self.recent.pop_front();
+            }
+            self.recent.push_back((path, reads_status));
+        }
+        self.calls.unwind(stack_top(machine));
+        self.calls.enter(step, machine, |caller, entry| {
+            let vector = step.interrupt().filter(|_| is_in_rom(entry));
+            let routine = vector.map_or(Routine::At(entry), |(vector, _)| Routine::Interrupt(vector));
+            let caller = caller.map_or(0, |call| call.note);
+            let depth = self.paths[caller].depth + 1;
+            if self.paths.len() == MOST_PATHS || depth > DEEPEST_PATH || is_in_rom(step.at()) && is_in_rom(entry) {
+                return caller;
+            }
+            let number = *self.path_numbers.entry((caller, routine)).or_insert_with(|| {
+                self.paths.push(Path { routine, caller: Some(caller), depth, calls: 0, instructions: 0 });
+                self.paths.len() - 1
+            });
+            self.paths[number].calls += 1;
+            number
+        });
+        if machine.frames() > self.per_frame.frames {
+            self.end_frame(machine);
+        }
+    }
+
+    pub(crate) fn skip(&mut self, skip: Skip) {
+        let round = self.recent.range(self.recent.len().saturating_sub(skip.round_length as usize)..);
+        let mut previous = self.recent.back().map_or(0, |&(path, _)| path);
+        for &(path, _) in round.clone() {
+            self.paths[path].instructions += skip.rounds;
+            self.paths[path].calls += skip.rounds * u64::from(self.paths[path].caller == Some(previous));
+            previous = path;
+        }
+        if round.into_iter().any(|&(_, reads_status)| reads_status) {
+            self.waiting += skip.rounds * skip.round_length;
+            self.last_status_read.iter_mut().for_each(|(_, count)| *count += skip.rounds * skip.round_length);
+        }
+    }
+
+    fn end_frame(&mut self, machine: &Machine) {
+        let before = &self.per_frame;
+        let work = (machine.instructions() - before.instructions).saturating_sub(self.waiting - before.waiting);
+        self.per_frame = PerFrame {
+            frames: machine.frames(),
+            instructions: machine.instructions(),
+            waiting: self.waiting,
+            least_work: Some(before.least_work.map_or(work, |least| least.min(work))),
+            most_work: if work > before.most_work.0 { (work, machine.frames()) } else { before.most_work },
+        };
+    }
+
+    /// The figures so far, as a table.
+    pub fn report(&self, symbols: &Symbols) -> String {
+        let all: u64 = self.paths.iter().map(|path| path.instructions).sum();
+        let share = |count: u64| 100.0 * count as f64 / all.max(1) as f64;
+        let PerFrame { frames, instructions, waiting, least_work, most_work: (most_work, busiest) } = self.per_frame;
+        let mut text = format!("Profile of {all} instructions in {frames} frames\n");
+        let _ = writeln!(text, "Waiting for retrace: {:.1}% ({} instructions)", share(self.waiting), self.waiting);
+        if let Some(least_work) = least_work {
+            let (mean, mean_work) = (instructions / frames, (instructions - waiting) / frames);
+            let _ = writeln!(
+                text,
+                "Per frame: {mean} instructions; without that waiting {mean_work}, from {least_work} to {most_work} (frame {busiest})"
+            );
+        }
+        let _ = writeln!(text, "{:>12} {:>6} {:>12} {:>6} {:>10}  routine", "self", "%", "total", "%", "calls");
+        let routines = self.routines();
+        for &(routine, [own, total, calls]) in routines.iter().take(ROUTINES_SHOWN) {
+            let name = match routine {
+                Routine::At(at) => symbols.label(at.linear()).unwrap_or_else(|| at.to_string()),
+                Routine::Interrupt(vector) => words::handler(vector),
+            };
+            let _ =
+                writeln!(text, "{own:>12} {:>5.1}% {total:>12} {:>5.1}% {calls:>10}  {name}", share(own), share(total));
+        }
+        if routines.len() > ROUTINES_SHOWN {
+            let _ = writeln!(text, "and {} smaller routines", routines.len() - ROUTINES_SHOWN);
+        }
+        text
+    }
+
+    /// Each routine's own instructions, those with its callees', and its calls; busiest first.
+    fn routines(&self) -> Vec<(Routine, [u64; 3])> {
+        let mut routines: HashMap<Routine, [u64; 3]> = HashMap::new();
+        for path in &self.paths {
+            let [own, _, calls] = routines.entry(path.routine).or_default();
+            *own += path.instructions;
+            *calls += path.calls;
+            // A set, so that recursion counts once.
+            let chain = std::iter::successors(Some(path), |path| path.caller.map(|caller| &self.paths[caller]));
+            for routine in chain.map(|path| path.routine).collect::<HashSet<_>>() {
+                routines.entry(routine).or_default()[1] += path.instructions;
+            }
+        }
+        let mut routines: Vec<_> = routines.into_iter().collect();
+        routines.sort_by_key(|&(routine, [own, ..])| (std::cmp::Reverse(own), routine));
+        routines
+    }
+}

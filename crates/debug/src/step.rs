@@ -1,0 +1,119 @@
+//! One observed step of the machine, which is what every tool is fed.
+
+use std::{cell::OnceCell, ops::Range, rc::Rc};
+
+use vgarun_cpu::{Disassembly, Flow, disassemble};
+use vgarun_machine::{Access, FarAddress, Host, InterruptSource, Machine, Registers, Stop};
+
+pub(crate) const VIDEO_MEMORY: Range<u32> = 0xA_0000..0xC_0000;
+
+/// A REP is cut into steps of at most this many iterations, which bounds the record of its accesses.
+const LONGEST_STEP: u64 = 1 << 16;
+const CODE_SLOTS: usize = 1 << 16;
+
+pub(crate) fn is_in_rom(at: FarAddress) -> bool {
+    at.linear() >= 0xF_0000
+}
+
+/// An instruction, decoded once for all the times that it runs.
+pub(crate) struct Code {
+    pub(crate) at: FarAddress,
+    pub(crate) instruction: Disassembly,
+    /// The part of its line in the trace that never changes.
+    pub(crate) trace_text: OnceCell<String>,
+}
+
+impl Code {
+    pub(crate) fn at(at: FarAddress, machine: &Machine) -> Code {
+        Code { at, instruction: disassemble(machine.cpu().model(), at, machine.memory()), trace_text: OnceCell::new() }
+    }
+
+    pub(crate) fn following(&self) -> FarAddress {
+        self.at.advanced(self.instruction.bytes.len() as u16)
+    }
+
+    /// The name of the instruction, without prefixes.
+    pub(crate) fn mnemonic(&self) -> &str {
+        let is_prefix = |word: &&str| {
+            word.starts_with("rep") || matches!(*word, "lock" | "o32" | "a32" | "cs" | "ds" | "es" | "ss" | "fs" | "gs")
+        };
+        self.instruction.text.split(' ').find(|word| !is_prefix(word)).unwrap_or("")
+    }
+}
+
+/// What happened between two ticks: an instruction, entry into an interrupt handler, or a wait.
+#[derive(Default)]
+pub(crate) struct Step {
+    pub(crate) tick: u64,
+    /// How many instructions had run before it.
+    pub(crate) count: u64,
+    pub(crate) before: Registers,
+    /// `None` unless it was an instruction.
+    pub(crate) code: Option<Rc<Code>>,
+    pub(crate) accesses: Vec<Access>,
+    known_code: Vec<Option<Rc<Code>>>,
+}
+
+impl Step {
+    /// Makes the machine's next step, and becomes the record of it.
+    pub(crate) fn take(&mut self, machine: &mut Machine, host: &mut dyn Host, deadline: u64) -> Option<Stop> {
+        (self.tick, self.count, self.before) = (machine.now(), machine.instructions(), *machine.registers());
+        self.accesses.clear();
+        let code = self.code_at(machine);
+        let stop = machine.step(host, deadline.min(self.tick + LONGEST_STEP), &mut self.accesses);
+        self.code = (machine.instructions() != self.count).then_some(code);
+        stop
+    }
+
+    fn code_at(&mut self, machine: &Machine) -> Rc<Code> {
+        let at = machine.registers().location();
+        self.known_code.resize(CODE_SLOTS, None);
+        let slot = &mut self.known_code[at.linear() as usize % CODE_SLOTS];
+        let memory = &machine.memory().bytes()[at.linear() as usize..];
+        slot.take_if(|code| code.at != at || !memory.starts_with(&code.instruction.bytes));
+        Rc::clone(slot.get_or_insert_with(|| Rc::new(Code::at(at, machine))))
+    }
+
+    pub(crate) fn at(&self) -> FarAddress {
+        self.before.location()
+    }
+
+    pub(crate) fn flow(&self) -> Option<Flow> {
+        self.code.as_ref().map(|code| code.instruction.flow)
+    }
+
+    /// The interrupt handler that it entered, if any.
+    pub(crate) fn interrupt(&self) -> Option<(u8, InterruptSource)> {
+        self.accesses.iter().find_map(|access| match *access {
+            Access::Interrupt { vector, source } => Some((vector, source)),
+            _ => None,
+        })
+    }
+
+    /// Whether it left the machine between two instructions, rather than waiting or within a REP.
+    pub(crate) fn is_complete(&self, machine: &Machine) -> bool {
+        (self.code.is_some() || self.interrupt().is_some()) && !machine.cpu().is_repeating()
+    }
+
+    /// Each byte that it wrote: the number of the access, the address and the value.
+    pub(crate) fn written_bytes(&self) -> impl DoubleEndedIterator<Item = (usize, u32, u8)> {
+        self.accesses.iter().enumerate().flat_map(|(number, access)| {
+            let (address, size, value) = match *access {
+                Access::Write { address, size, value, .. } => (address, size, value),
+                _ => (0, 0, 0),
+            };
+            (0..size).map(move |byte| (number, address.wrapping_add(byte.into()), (value >> (8 * byte)) as u8))
+        })
+    }
+
+    /// Each byte that it sent to a port, as the devices saw them: the port and the value.
+    pub(crate) fn output_bytes(&self) -> impl DoubleEndedIterator<Item = (u16, u8)> {
+        self.accesses.iter().flat_map(|access| {
+            let (port, size, value) = match *access {
+                Access::Output { port, size, value } => (port, size, value),
+                _ => (0, 0, 0),
+            };
+            (0..size).map(move |byte| (port.wrapping_add(byte.into()), (value >> (8 * byte)) as u8))
+        })
+    }
+}

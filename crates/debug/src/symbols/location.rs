@@ -1,0 +1,95 @@
+//! From what the user types for a place to its address.
+
+use std::path::Path;
+
+use vgarun_machine::FarAddress;
+
+use super::{SourceLine, Statement, Symbols};
+
+/// A location that names no place in the program.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct UnknownLocation(String);
+
+/// Digits with an optional `0x` before them or `h` after.
+pub(crate) fn hexadecimal(text: &str) -> Option<u32> {
+    let digits = text.strip_prefix("0x").or(text.strip_suffix(['h', 'H'])).unwrap_or(text);
+    u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
+}
+
+impl Symbols {
+    /// The address of a label, `file.asm:LINE`, or hexadecimal `OFFSET` or `SEGMENT:OFFSET`.
+    pub fn locate(&self, text: &str) -> Result<FarAddress, UnknownLocation> {
+        Ok(self.locate_all(text)?[0])
+    }
+
+    /// As `locate`, but a line in a macro or `%rep` gives each place that it was expanded at. Never empty.
+    pub fn locate_all(&self, text: &str) -> Result<Vec<FarAddress>, UnknownLocation> {
+        let word = |text| hexadecimal(text).and_then(|number| u16::try_from(number).ok());
+        let found = match text.rsplit_once(':') {
+            Some((segment, offset)) => match word(segment).zip(word(offset)) {
+                Some((segment, offset)) => Some(FarAddress::new(segment, offset)),
+                None => return self.locate_line(segment, offset).map_err(UnknownLocation),
+            },
+            None => self.named(text)?.or(word(text).map(|offset| FarAddress::new(self.start.segment, offset))),
+        };
+        found.map(|at| vec![at]).ok_or_else(|| UnknownLocation(self.explain_absence(&format!("label `{text}`"))))
+    }
+
+    /// A label, perhaps with `+N` after it as it is shown. A local label may go by its own name if that is unique.
+    pub(crate) fn named(&self, text: &str) -> Result<Option<FarAddress>, UnknownLocation> {
+        let with_distance = text.split_once('+').and_then(|(name, distance)| Some((name, distance.parse().ok()?)));
+        let (name, distance) = with_distance.unwrap_or((text, 0));
+        let matches = |label: &&(u32, String)| label.1 == name || name.starts_with('.') && label.1.ends_with(name);
+        match self.labels.iter().filter(matches).collect::<Vec<_>>()[..] {
+            [] => Ok(self.constant(name).map(|value| FarAddress::new(self.start.segment, value as u16))),
+            [(address, _)] => Ok(Some(self.far(*address).advanced(distance))),
+            [(_, first), (_, second), ..] => Err(UnknownLocation(format!("`{name}` could be `{first}` or `{second}`"))),
+        }
+    }
+
+    fn constant(&self, name: &str) -> Option<u32> {
+        self.constants.iter().find(|constant| constant.0 == name).map(|constant| constant.1)
+    }
+
+    /// A line with nothing to run stands for the next one that has.
+    fn locate_line(&self, file_name: &str, number: &str) -> Result<Vec<FarAddress>, String> {
+        let number: u32 = number.parse().map_err(|_| format!("`{number}` is not a line number or an offset"))?;
+        let (wanted, is_named) = (Path::new(file_name), |a: &Path, b: &Path| a.ends_with(b) || b.ends_with(a));
+        let file = self.files.iter().position(|file| is_named(Path::new(&file.name), wanted));
+        let file = file.ok_or_else(|| self.explain_absence(&format!("file `{file_name}`")))?;
+        let lines = |statement: &Statement| [Some(statement.line), statement.in_macro].into_iter().flatten();
+        let later = self.statements.iter().flat_map(lines).filter(|line| line.file == file && line.number >= number);
+        let line: SourceLine =
+            later.min_by_key(|line| line.number).ok_or(format!("{file_name} has no code at or after line {number}"))?;
+
+        let mut places = Vec::new();
+        let mut previous: Option<&Statement> = None;
+        for statement in &self.statements {
+            // A macro call makes several statements in a row, of which only the first begins its line.
+            let continues_call = statement.in_macro.is_some() && previous.is_some_and(|other| other.line == line);
+            if statement.in_macro == Some(line) || statement.line == line && !continues_call {
+                places.push(self.far(statement.address));
+            }
+            previous = Some(statement);
+        }
+        Ok(places)
+    }
+
+    /// A linear address in the program, in the program's segment if that reaches it.
+    pub(crate) fn far(&self, address: u32) -> FarAddress {
+        let offset = address.checked_sub(u32::from(self.start.segment) * 16).and_then(|offset| offset.try_into().ok());
+        offset.map_or(FarAddress::new((address / 16) as u16, address as u16 % 16), |offset| {
+            FarAddress::new(self.start.segment, offset)
+        })
+    }
+
+    fn explain_absence(&self, what: &str) -> String {
+        match self.files.first() {
+            Some(main) => format!("there is no {what} in {} or what it includes", main.name),
+            None => {
+                format!("there is no {what}: without the source and NASM, give a hexadecimal OFFSET or SEGMENT:OFFSET")
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Snapshots of the past, in bounded memory: dense near the present, and ever sparser away from it.
+
+use vgarun_machine::Machine;
+
+use super::journal::Journal;
+
+/// The longest replay, in ticks, that going back a little can cost.
+const SNAPSHOT_INTERVAL: u64 = 1 << 21;
+/// Beyond this the oldest history is dropped. Only a guest that reads many megabytes of files gets there.
+const LARGEST_JOURNAL: usize = 48 << 20;
+
+/// How much memory to spend on going back quickly. A snapshot takes about 1.5 MB.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    /// Enough to explain a pixel now and then.
+    Light,
+    /// Enough to step backwards without waiting.
+    Full,
+}
+
+/// A machine, and the number of the next answer that it will need.
+#[derive(Clone)]
+pub(crate) struct Moment {
+    pub(super) machine: Machine,
+    pub(super) next_answer: usize,
+}
+
+struct Snapshot {
+    moment: Moment,
+    /// The user changed the machine here, so no replay from an earlier snapshot leads to it.
+    is_edit: bool,
+}
+
+impl Snapshot {
+    fn tick(&self) -> u64 {
+        self.moment.machine.now()
+    }
+}
+
+pub(super) struct History {
+    pub(super) journal: Journal,
+    /// In order of time, and never empty.
+    snapshots: Vec<Snapshot>,
+    most_snapshots: usize,
+    interval: u64,
+}
+
+impl History {
+    pub(super) fn new(start: &Moment, depth: Depth) -> History {
+        let (most_snapshots, interval) = match depth {
+            Depth::Light => (8, 16 * SNAPSHOT_INTERVAL),
+            Depth::Full => (64, SNAPSHOT_INTERVAL),
+        };
+        let snapshots = vec![Snapshot { moment: start.clone(), is_edit: false }];
+        History { journal: Journal::default(), snapshots, most_snapshots, interval }
+    }
+
+    pub(super) fn start(&self) -> u64 {
+        self.snapshots[0].tick()
+    }
+
+    /// How many snapshots lie at or before `tick`, but at least one.
+    fn count_until(&self, tick: u64) -> usize {
+        self.snapshots.partition_point(|snapshot| snapshot.tick() <= tick).max(1)
+    }
+
+    pub(super) fn latest_at(&self, tick: u64) -> &Moment {
+        &self.snapshots[self.count_until(tick) - 1].moment
+    }
+
+    pub(super) fn next_snapshot_due(&self, now: u64) -> u64 {
+        self.latest_at(now).machine.now() + self.interval
+    }
+
+    pub(super) fn next_edit(&self, now: u64) -> Option<&Moment> {
+        let later = &self.snapshots[self.count_until(now)..];
+        later.iter().find(|snapshot| snapshot.is_edit).map(|snapshot| &snapshot.moment)
+    }
+
+    pub(super) fn keep(&mut self, moment: &Moment) {
+        let now = moment.machine.now();
+        if self.latest_at(now).machine.now() < now {
+            self.snapshots.insert(self.count_until(now), Snapshot { moment: moment.clone(), is_edit: false });
+            self.thin_out(now);
+        }
+    }
+
+    /// Starts a new future from `moment`.
+    pub(super) fn keep_edit(&mut self, moment: &Moment) {
+        let now = moment.machine.now();
+        self.snapshots.retain(|snapshot| snapshot.tick() < now);
+        self.snapshots.push(Snapshot { moment: moment.clone(), is_edit: true });
+        self.journal.forget_from(moment.next_answer);
+        self.thin_out(now);
+    }
+
+    pub(super) fn is_journal_full(&self) -> bool {
+        self.journal.size > LARGEST_JOURNAL
+    }
+
+    /// Drops the snapshot that leaves the smallest gap for its distance from `now`, and failing that the oldest.
+    fn thin_out(&mut self, now: u64) {
+        if self.snapshots.len() > self.most_snapshots {
+            let loss = |index: &usize| {
+                let [before, this, after] = [index - 1, *index, index + 1].map(|index| self.snapshots[index].tick());
+                (after - before) as f64 / (this.abs_diff(now) + 1) as f64
+            };
+            let candidates = (1..self.snapshots.len() - 1).filter(|&index| !self.snapshots[index].is_edit);
+            let least_missed = candidates.min_by(|a, b| loss(a).total_cmp(&loss(b)));
+            self.snapshots.remove(least_missed.unwrap_or(0));
+        }
+        self.journal.forget_before(self.snapshots[0].moment.next_answer);
+        while self.is_journal_full() && self.snapshots.get(1).is_some_and(|next| next.tick() <= now) {
+            self.snapshots.remove(0);
+            self.journal.forget_before(self.snapshots[0].moment.next_answer);
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! A machine that can be put back to any earlier tick, by replaying from a snapshot.
+
+mod history;
+mod journal;
+
+use std::collections::VecDeque;
+
+pub use history::Depth;
+use history::{History, Moment};
+use journal::JournalledHost;
+use vgarun_machine::{Host, Machine, Skip, Stop};
+
+use crate::step::Step;
+
+/// Going back leaves a snapshot this many ticks earlier still, since the next step back is likely to land there.
+const RUN_UP: u64 = 1 << 14;
+
+pub(crate) struct Timeline {
+    present: Moment,
+    history: Option<History>,
+    /// The latest tick that has been reached. Before it, everything has happened already.
+    frontier: u64,
+    /// Just after a skip, the machine is not yet exactly as a replay would find it.
+    exact_from: u64,
+    /// Asked now and then during a long search: whether the user has had enough.
+    pub(crate) is_cancelled: fn() -> bool,
+}
+
+/// How to search the past.
+#[derive(Clone, Copy)]
+pub(crate) struct Search {
+    /// Steps that end after this tick are left out.
+    pub(crate) until: u64,
+    /// How many finds are wanted.
+    pub(crate) count: usize,
+    /// Whether repeated rounds of a polling loop can be passed over.
+    pub(crate) skips_polling: bool,
+}
+
+impl Timeline {
+    pub(crate) fn new(machine: Machine, depth: Option<Depth>) -> Timeline {
+        let present = Moment { machine, next_answer: 0 };
+        let history = depth.map(|depth| History::new(&present, depth));
+        Timeline { frontier: present.machine.now(), present, history, exact_from: 0, is_cancelled: || false }
+    }
+
+    pub(crate) fn machine(&self) -> &Machine {
+        &self.present.machine
+    }
+
+    pub(crate) fn now(&self) -> u64 {
+        self.present.machine.now()
+    }
+
+    pub(crate) fn frontier(&self) -> u64 {
+        self.frontier
+    }
+
+    /// The earliest tick that can be gone back to.
+    pub(crate) fn start(&self) -> u64 {
+        self.history.as_ref().map_or(self.now(), History::start)
+    }
+
+    pub(crate) fn set_drawing(&mut self, on: bool) {
+        self.present.machine.set_drawing(on);
+    }
+
+    /// Runs at full speed. It may stop early, with no reason to give.
+    pub(crate) fn run(&mut self, outside: &mut dyn Host, deadline: u64) -> Option<Stop> {
+        let snapshot_due = self.history.as_ref().map_or(u64::MAX, |history| history.next_snapshot_due(self.now()));
+        let limit = deadline.min(snapshot_due.max(self.now() + 1));
+        self.advance(outside, limit, |machine, host, limit| Some(machine.run(host, limit)))
+    }
+
+    pub(crate) fn step(&mut self, outside: &mut dyn Host, deadline: u64, step: &mut Step) -> Option<Stop> {
+        self.advance(outside, deadline, |machine, host, limit| step.take(machine, host, limit))
+    }
+
+    fn advance(
+        &mut self,
+        outside: &mut dyn Host,
+        deadline: u64,
+        go: impl FnOnce(&mut Machine, &mut dyn Host, u64) -> Option<Stop>,
+    ) -> Option<Stop> {
+        let limit = self.limit(deadline);
+        let (began, Moment { machine, next_answer }) = (self.now(), &mut self.present);
+        let stop = match &mut self.history {
+            None => go(machine, outside, limit),
+            Some(history) => {
+                let host = &mut JournalledHost { journal: &mut history.journal, next: next_answer, outside };
+                let stop = go(machine, host, limit);
+                let now = machine.now();
+                if let Some(edit) = history.next_edit(began).filter(|edit| edit.machine.now() == now) {
+                    self.present = edit.clone();
+                } else if now >= self.exact_from && (now >= history.next_snapshot_due(now) || history.is_journal_full())
+                {
+                    history.keep(&self.present);
+                }
+                stop
+            }
+        };
+        self.frontier = self.frontier.max(self.now());
+        stop.filter(|stop| *stop != Stop::Deadline)
+    }
+
+    /// A replay must pause where the user changed the machine, and where the past ends.
+    fn limit(&self, deadline: u64) -> u64 {
+        let Some(history) = self.history.as_ref().filter(|_| self.now() < self.frontier) else { return deadline };
+        deadline.min(history.next_edit(self.now()).map_or(self.frontier, |edit| edit.machine.now()))
+    }
+
+    pub(crate) fn skip_polling(&mut self, deadline: u64) -> Option<Skip> {
+        let limit = self.limit(deadline);
+        let skip = self.present.machine.skip_polling(limit)?;
+        self.exact_from = self.now() + skip.round_length;
+        self.frontier = self.frontier.max(self.now());
+        Some(skip)
+    }
+
+    /// Changes the machine. What was to come after this tick is forgotten.
+    pub(crate) fn edit(&mut self, change: impl FnOnce(&mut Machine)) {
+        change(&mut self.present.machine);
+        self.frontier = self.now();
+        if let Some(history) = &mut self.history {
+            history.keep_edit(&self.present);
+        }
+    }
+
+    /// Goes to a tick between the start of history and the frontier.
+    pub(crate) fn seek(&mut self, tick: u64) {
+        let Some(history) = &self.history else { return };
+        let tick = tick.clamp(history.start(), self.frontier);
+        let snapshot = history.latest_at(tick);
+        if !(snapshot.machine.now()..=tick).contains(&self.now()) {
+            (self.present, self.exact_from) = (snapshot.clone(), 0);
+        }
+        if tick - self.now() > 4 * RUN_UP {
+            self.replay_until(tick - RUN_UP);
+            self.history.iter_mut().for_each(|history| history.keep(&self.present));
+        }
+        self.replay_until(tick);
+    }
+
+    fn replay_until(&mut self, tick: u64) {
+        while self.now() < tick {
+            self.run(&mut (), tick);
+        }
+    }
+
+    /// The latest steps for which `find` gives something, latest first. It is shown each step and the machine after
+    /// it, in stretches that go ever further back. The machine is left somewhere in the past.
+    pub(crate) fn search<T>(&mut self, search: Search, mut find: impl FnMut(&Step, &Machine) -> Option<T>) -> Vec<T> {
+        let (mut found, mut step) = (Vec::new(), Step::default());
+        let (mut end, mut length) = (search.until, RUN_UP / 16);
+        while found.len() < search.count && end > self.start() {
+            self.seek(end.saturating_sub(length));
+            let (begin, mut in_stretch) = (self.now(), VecDeque::new());
+            while self.now() < end {
+                if self.step(&mut (), end, &mut step).is_some() && (self.is_cancelled)() {
+                    return found;
+                }
+                in_stretch.extend(find(&step, self.machine()));
+                if in_stretch.len() > search.count - found.len() {
+                    in_stretch.pop_front();
+                }
+                if search.skips_polling {
+                    self.skip_polling(end);
+                }
+            }
+            found.extend(in_stretch.into_iter().rev());
+            (end, length) = (begin, length.saturating_mul(4));
+        }
+        found
+    }
+
+    /// The latest step up to `until` for which `find` gives something.
+    pub(crate) fn latest<T>(&mut self, until: u64, find: impl FnMut(&Step, &Machine) -> Option<T>) -> Option<T> {
+        self.search(Search { until, count: 1, skips_polling: true }, find).pop()
+    }
+
+    /// Lets `explore` wander through the past, and then returns to the present.
+    pub(crate) fn excursion<T>(&mut self, explore: impl FnOnce(&mut Timeline) -> T) -> T {
+        let (present, exact_from) = (self.present.clone(), self.exact_from);
+        let result = explore(self);
+        (self.present, self.exact_from) = (present, exact_from);
+        result
+    }
+}

@@ -1,0 +1,102 @@
+//! What one instruction did, in the terms that both formats show.
+
+use vgarun_machine::{Access, Machine};
+
+use crate::{
+    Symbols,
+    step::{Step, VIDEO_MEMORY, is_in_rom},
+    words::{
+        self,
+        state::{FLAGS, GENERAL, SEGMENTS},
+    },
+};
+
+/// More accesses of one kind than this, as a REP or a BIOS call makes, are summed up.
+pub(super) const MOST_LISTED: usize = 4;
+
+pub(super) struct Effects<'a> {
+    pub(super) step: &'a Step,
+    pub(super) machine: &'a Machine,
+    pub(super) symbols: &'a Symbols,
+    /// The interrupt that led to this instruction.
+    pub(super) cause: Option<String>,
+}
+
+/// A register's new value. `is_wide` if its upper half has changed.
+pub(super) struct Change {
+    pub(super) name: &'static str,
+    pub(super) value: u32,
+    pub(super) is_wide: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Transfer<Place> {
+    pub(super) place: Place,
+    pub(super) size: u8,
+    pub(super) value: u32,
+}
+
+impl Effects<'_> {
+    pub(super) fn iterations(&self) -> u64 {
+        self.machine.instructions() - self.step.count
+    }
+
+    pub(super) fn registers(&self) -> impl Iterator<Item = Change> {
+        let (before, after) = (&self.step.before, self.machine.registers());
+        let general = GENERAL.iter().map(|&(name, register)| (name, before.get(register), after.get(register)));
+        let segments = SEGMENTS
+            .iter()
+            .map(|&(name, register)| (name, before.segment(register).into(), after.segment(register).into()));
+        general.chain(segments).filter(|(_, old, new)| old != new).map(|(name, old, new)| {
+            let is_wide = (old ^ new) > 0xFFFF;
+            Change { name, value: if is_wide { new } else { new & 0xFFFF }, is_wide }
+        })
+    }
+
+    pub(super) fn flags(&self) -> impl Iterator<Item = (&'static str, bool)> {
+        let (before, after) = (self.step.before.flags(), self.machine.registers().flags());
+        FLAGS
+            .into_iter()
+            .filter(move |(_, bit)| (before ^ after) >> bit & 1 != 0)
+            .map(move |(name, bit)| (name, after >> bit & 1 != 0))
+    }
+
+    /// The top of the x87's stack, after an instruction of its own.
+    pub(super) fn x87_top(&self) -> Option<f64> {
+        let is_x87 = self.step.code.as_ref()?.instruction.text.starts_with('f');
+        self.machine.cpu().fpu().filter(|_| is_x87)?.stack(0)
+    }
+
+    pub(super) fn writes(&self) -> impl Iterator<Item = Transfer<u32>> + Clone {
+        self.step.accesses.iter().filter_map(|access| match *access {
+            Access::Write { address, size, value, .. } => Some(Transfer { place: address, size, value }),
+            _ => None,
+        })
+    }
+
+    /// Each with whether it is an output. The ports that the ROM calls the emulator through are left out.
+    pub(super) fn ports(&self) -> impl Iterator<Item = (bool, Transfer<u16>)> + Clone {
+        let ports = self.step.accesses.iter().filter_map(|access| match *access {
+            Access::Input { port, size, value } => Some((false, Transfer { place: port, size, value })),
+            Access::Output { port, size, value } => Some((true, Transfer { place: port, size, value })),
+            _ => None,
+        });
+        ports.filter(|(_, transfer)| !(is_in_rom(self.step.at()) && matches!(transfer.place, 0xE0..=0xE3)))
+    }
+
+    /// The pixel at an address, in the one mode where each has its own.
+    pub(super) fn pixel(&self, address: u32) -> Option<(u32, u32)> {
+        let offset = address.checked_sub(VIDEO_MEMORY.start).filter(|&offset| offset < 64000)?;
+        crate::pixel::is_plain_mode_13h(self.machine).then_some((offset % 320, offset / 320))
+    }
+
+    /// The interrupts that led to the instruction or that it caused, in words.
+    pub(super) fn remark(&self) -> Option<String> {
+        let caused =
+            self.step.interrupt().and_then(|(vector, source)| words::interrupt(vector, source, &self.step.before));
+        match (&self.cause, caused) {
+            (Some(cause), Some(caused)) => Some(format!("{cause}; {caused}")),
+            (cause, caused) => caused.or(cause.clone()),
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! `--trace`: one line for each instruction.
+
+mod effects;
+mod fold;
+mod json;
+mod output;
+mod text;
+
+use std::{io, ops::Range, rc::Rc};
+
+use fold::{Fold, Verdict};
+use output::Output;
+use vgarun_machine::{FarAddress, Machine, Skip};
+
+use crate::{Symbols, step::Step, words};
+
+/// How lines are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TraceFormat {
+    /// Columns, for people.
+    Text,
+    /// A JSON object on each line, for programs.
+    JsonLines,
+}
+
+/// Which lines are written.
+#[derive(Default)]
+pub struct TraceFilter {
+    /// None before one of these places is reached, unless there are none.
+    pub from: Vec<FarAddress>,
+    /// Only those inside the routine that starts here.
+    pub inside: Option<FarAddress>,
+    /// Only the first so many.
+    pub limit: Option<u64>,
+    /// Only the last so many.
+    pub last: Option<usize>,
+}
+
+/// The routine of [`TraceFilter::inside`].
+enum Routine {
+    /// From its label to the next.
+    Labelled(Range<u32>),
+    /// With no label to end it, from each entry until the stack rises above where it was then.
+    Entered { at: u32, stack_pointer: Option<u16> },
+}
+
+/// A trace in the making.
+pub struct Trace {
+    format: TraceFormat,
+    symbols: Rc<Symbols>,
+    from: Vec<FarAddress>,
+    routine: Option<Routine>,
+    fold: Fold,
+    /// The device's interrupt that led to the next instruction.
+    interrupted_by: Option<String>,
+    line: Vec<u8>,
+    output: Output,
+}
+
+impl Trace {
+    /// A trace that writes to `sink`, which need not be buffered.
+    pub fn new(sink: Box<dyn io::Write>, format: TraceFormat, filter: TraceFilter, symbols: Rc<Symbols>) -> Trace {
+        let routine = filter
+            .inside
+            .map(FarAddress::linear)
+            .map(|at| symbols.routine(at).map_or(Routine::Entered { at, stack_pointer: None }, Routine::Labelled));
+        let output = Output::new(sink, filter.limit, filter.last);
+        Trace {
+            format,
+            symbols,
+            from: filter.from,
+            routine,
+            fold: Fold::default(),
+            interrupted_by: None,
+            line: Vec::new(),
+            output,
+        }
+    }
+
+    /// Passes on the lines that are ready, and reports any failure to write since the last call.
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.output.flush()
+    }
+
+    /// Writes all that is held back.
+    pub fn finish(&mut self) -> io::Result<()> {
+        self.end_fold();
+        self.output.finish()
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        self.output.is_closed()
+    }
+
+    pub(crate) fn step(&mut self, step: &Step, machine: &Machine) {
+        let Some(code) = &step.code else {
+            if let Some((vector, source)) = step.interrupt() {
+                self.interrupted_by = words::interrupt(vector, source, &step.before);
+            }
+            return;
+        };
+        let cause = self.interrupted_by.take();
+        let is_shown = self.shows(step);
+        let verdict = self.fold.judge(step, is_shown);
+        if verdict == Verdict::Ended {
+            self.end_fold();
+        }
+        if !is_shown {
+            return;
+        }
+        self.line.clear();
+        let effects = effects::Effects { step, machine, symbols: &self.symbols, cause };
+        match self.format {
+            TraceFormat::Text => text::instruction(&mut self.line, code, &effects),
+            TraceFormat::JsonLines => json::instruction(&mut self.line, code, &effects),
+        }
+        if verdict == Verdict::Hold { self.fold.hold(&self.line) } else { self.output.write(&self.line) }
+    }
+
+    pub(crate) fn skip(&mut self, skip: Skip) {
+        self.fold.skip(skip);
+    }
+
+    fn shows(&mut self, step: &Step) -> bool {
+        let (here, sp) = (step.at().linear(), step.before.sp());
+        if self.from.iter().any(|place| place.linear() == here) {
+            self.from.clear();
+        }
+        let is_inside = match &mut self.routine {
+            None => true,
+            Some(Routine::Labelled(addresses)) => addresses.contains(&here),
+            Some(Routine::Entered { at, stack_pointer }) => {
+                stack_pointer.take_if(|entry| sp > *entry);
+                if here == *at {
+                    stack_pointer.get_or_insert(sp);
+                }
+                stack_pointer.is_some()
+            }
+        };
+        is_inside && self.from.is_empty()
+    }
+
+    fn end_fold(&mut self) {
+        let Some((summary, last_round)) = self.fold.take() else { return };
+        self.line.clear();
+        match self.format {
+            TraceFormat::Text => text::fold(&mut self.line, &summary, &self.symbols),
+            TraceFormat::JsonLines => json::fold(&mut self.line, &summary),
+        }
+        self.output.write(&self.line);
+        last_round.split_inclusive(|&byte| byte == b'\n').for_each(|line| self.output.write(line));
+    }
+}

@@ -1,0 +1,107 @@
+//! Recovering the chain of calls from the stack.
+//!
+//! Assembly programs keep no frame pointers, so each word on the stack is tried as a return address. It counts if a
+//! call ends just before it, and if that call's target can lead to where the inner frame is.
+
+use std::collections::HashSet;
+
+use vgarun_cpu::Flow;
+use vgarun_machine::{FarAddress, Machine};
+
+use crate::{
+    goal::Return,
+    step::{Code, is_in_rom},
+};
+
+const WORDS_SEARCHED: u16 = 2048;
+const MOST_FRAMES: usize = 64;
+/// A routine with more instructions than this is given the benefit of the doubt.
+const LARGEST_ROUTINE: usize = 4096;
+
+/// A call that has not yet returned.
+pub(crate) struct Frame {
+    /// The CALL or INT, or the instruction that a device's interrupt came before.
+    pub(crate) call: FarAddress,
+    pub(crate) returns: Return,
+}
+
+/// Innermost first.
+pub(crate) fn frames(machine: &Machine) -> Vec<Frame> {
+    let registers = machine.registers();
+    let mut frames: Vec<Frame> = Vec::new();
+    for slot in (registers.sp()..=0xFFFE).step_by(2).take(WORDS_SEARCHED.into()) {
+        let inner = frames.last().map_or(registers.location(), |frame| frame.call);
+        frames.extend(frame_at(machine, slot, inner));
+        if frames.len() == MOST_FRAMES {
+            break;
+        }
+    }
+    frames
+}
+
+fn frame_at(machine: &Machine, slot: u16, inner: FarAddress) -> Option<Frame> {
+    let on_stack = |index: u16| FarAddress::new(machine.registers().ss(), slot).advanced(2 * index);
+    let [offset, segment, flags] = [0, 1, 2].map(|index| word(machine, on_stack(index)));
+    let (near, far) = (FarAddress::new(inner.segment, offset), FarAddress::new(segment, offset));
+    let frame = |call, to| Frame { call, returns: Return { to, slot } };
+
+    let calls_before = |to: FarAddress| {
+        (1..=7u16)
+            .map(move |length| Code::at(to.advanced(length.wrapping_neg()), machine))
+            .filter(move |code| code.following() == to)
+    };
+    let is_far = |code: &Code| code.instruction.text.contains("far") || code.instruction.bytes[0] == 0x9A;
+    let leads_here = |code: &Code| match code.instruction.target {
+        Some(target) => can_reach(machine, FarAddress::new(code.at.segment, target), inner),
+        None => true,
+    };
+    if let Some(code) =
+        calls_before(near).find(|code| code.instruction.flow == Flow::Call && !is_far(code) && leads_here(code))
+    {
+        return Some(frame(code.at, near));
+    }
+    // Bits 1, 3 and 5 of the flags never change, which tells most other words from them.
+    let has_flags = flags & 0x2A == 0x02;
+    let is_far_call = |code: &Code| match code.instruction.flow {
+        Flow::Call => is_far(code),
+        flow => flow == Flow::Interrupt && has_flags && code.instruction.bytes.len() == 2,
+    };
+    if let Some(code) = calls_before(far).find(is_far_call) {
+        return Some(frame(code.at, far));
+    }
+    const INTERRUPTS_ON: u16 = 0x200;
+    let in_handler = || [0x08, 0x09].into_iter().any(|vector| can_reach(machine, handler(machine, vector), inner));
+    (has_flags && flags & INTERRUPTS_ON != 0 && segment >= 0x50 && in_handler()).then(|| frame(far, far))
+}
+
+fn word(machine: &Machine, at: FarAddress) -> u16 {
+    u16::from_le_bytes([0, 1].map(|byte| machine.peek(at.advanced(byte).linear())))
+}
+
+fn handler(machine: &Machine, vector: u16) -> FarAddress {
+    FarAddress::new(word(machine, FarAddress::new(0, 4 * vector + 2)), word(machine, FarAddress::new(0, 4 * vector)))
+}
+
+/// Whether jumps and branches can lead from `entry` to `goal` without returning.
+fn can_reach(machine: &Machine, entry: FarAddress, goal: FarAddress) -> bool {
+    let (mut seen, mut to_visit) = (HashSet::new(), vec![entry]);
+    while let Some(at) = to_visit.pop() {
+        if at.linear() == goal.linear() || seen.len() > LARGEST_ROUTINE {
+            return true;
+        }
+        if !seen.insert(at) {
+            continue;
+        }
+        let code = Code::at(at, machine);
+        let target = code.instruction.target.map(|target| FarAddress::new(at.segment, target));
+        match code.instruction.flow {
+            Flow::Return => {}
+            // There is no telling where a jump through a table leads, except that the ROM's stay in the ROM.
+            Flow::Jump if target.is_none() && is_in_rom(at) == is_in_rom(goal) => return true,
+            Flow::Jump => to_visit.extend(target),
+            Flow::Branch => to_visit.extend(target.into_iter().chain([code.following()])),
+            _ => to_visit.push(code.following()),
+        }
+    }
+    false
+}

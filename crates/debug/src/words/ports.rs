@@ -1,0 +1,68 @@
+//! What port accesses mean.
+
+use std::borrow::Cow;
+
+use vgarun_vga::Vga;
+
+fn name(port: u16) -> Option<&'static str> {
+    Some(match port {
+        0x20 | 0xA0 => "interrupt controller command",
+        0x21 | 0xA1 => "interrupt mask",
+        0x40 => "timer 0 count",
+        0x42 => "speaker timer count",
+        0x43 => "timer mode",
+        0x60 => "keyboard data",
+        0x61 => "speaker control",
+        0x64 => "keyboard status",
+        0x70 => "CMOS index",
+        0x71 => "CMOS data",
+        0x3C0 | 0x3C1 => "attribute controller",
+        0x3C2 | 0x3CC => "miscellaneous output",
+        0x3C4 => "sequencer index",
+        0x3C5 => "sequencer data",
+        0x3C6 => "DAC mask",
+        0x3C7 => "DAC read index",
+        0x3C8 => "DAC write index",
+        0x3C9 => "DAC data",
+        0x3CE => "graphics controller index",
+        0x3CF => "graphics controller data",
+        0x3B4 | 0x3D4 => "CRT controller index",
+        0x3B5 | 0x3D5 => "CRT controller data",
+        _ => return None,
+    })
+}
+
+pub(crate) fn port_read(port: u16, value: u32) -> Option<Cow<'static, str>> {
+    let words = match (port, value & 0x09) {
+        (0x3BA | 0x3DA, 0) => "beam in the picture",
+        (0x3BA | 0x3DA, 1) => "beam outside the picture",
+        (0x3BA | 0x3DA, _) => "vertical retrace",
+        _ => name(port)?,
+    };
+    Some(words.into())
+}
+
+/// `vga` is the card after the write.
+pub(crate) fn port_written(port: u16, size: u8, value: u32, vga: &Vga) -> Option<Cow<'static, str>> {
+    let words = match (port, size, value as u8) {
+        (0x3C9, 1, _) => {
+            let (entry, next) = vga.dac_write_position();
+            let (entry, component) = if next == 0 { (entry.wrapping_sub(1), 2) } else { (entry, next - 1) };
+            return Some(format!("DAC entry {entry} {}", ["red", "green", "blue"][usize::from(component)]).into());
+        }
+        // A word sets a register's index and its value together.
+        (0x3C4, 2, 0x02) => "map mask",
+        (0x3C4, 2, 0x04) => "memory mode",
+        (0x3C4, 2, _) => "sequencer register",
+        (0x3CE, 2, 0x00) => "set/reset",
+        (0x3CE, 2, 0x04) => "read map",
+        (0x3CE, 2, 0x05) => "graphics mode",
+        (0x3CE, 2, 0x08) => "bit mask",
+        (0x3CE, 2, _) => "graphics controller register",
+        (0x3D4, 2, 0x0C) => "start address high",
+        (0x3D4, 2, 0x0D) => "start address low",
+        (0x3D4, 2, _) => "CRT controller register",
+        _ => name(port)?,
+    };
+    Some(words.into())
+}

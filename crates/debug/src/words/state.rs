@@ -1,0 +1,72 @@
+//! The processor's state as text.
+
+use std::fmt::Write;
+
+use vgarun_machine::{FarAddress, Gpr, Machine, Model, Seg};
+
+use crate::{Symbols, step::Code};
+
+/// In the order in which people list them.
+pub(crate) const GENERAL: [(&str, Gpr); 8] = [
+    ("AX", Gpr::Ax),
+    ("BX", Gpr::Bx),
+    ("CX", Gpr::Cx),
+    ("DX", Gpr::Dx),
+    ("SI", Gpr::Si),
+    ("DI", Gpr::Di),
+    ("BP", Gpr::Bp),
+    ("SP", Gpr::Sp),
+];
+pub(crate) const SEGMENTS: [(&str, Seg); 6] =
+    [("CS", Seg::Cs), ("DS", Seg::Ds), ("ES", Seg::Es), ("SS", Seg::Ss), ("FS", Seg::Fs), ("GS", Seg::Gs)];
+/// Each flag's name and bit number.
+pub(crate) const FLAGS: [(&str, u16); 9] =
+    [("CF", 0), ("PF", 2), ("AF", 4), ("ZF", 6), ("SF", 7), ("TF", 8), ("IF", 9), ("DF", 10), ("OF", 11)];
+
+/// Two lines. A register is shown with all 32 bits if it uses them.
+pub(crate) fn registers(machine: &Machine) -> String {
+    let registers = machine.registers();
+    let general = GENERAL.map(|(name, register)| match registers.get(register) {
+        value @ ..=0xFFFF => format!("{name}={value:04X}"),
+        value => format!("E{name}={value:08X}"),
+    });
+    let segment_count = if machine.cpu().model() == Model::I386 { 6 } else { 4 };
+    let segments = SEGMENTS.map(|(name, register)| format!("{name}={:04X}", registers.segment(register)));
+    let (ip, flags) = (registers.ip(), registers.flags());
+    let set: Vec<_> = FLAGS.iter().filter(|(_, bit)| flags >> bit & 1 != 0).map(|flag| flag.0).collect();
+    format!(
+        "{}\n{} IP={ip:04X} FLAGS={flags:04X} [{}]\n",
+        general.join(" "),
+        segments[..segment_count].join(" "),
+        set.join(" ")
+    )
+}
+
+/// One line, or nothing on a processor without an x87.
+pub(crate) fn x87(machine: &Machine) -> String {
+    let Some(fpu) = machine.cpu().fpu() else { return String::new() };
+    let mut text = format!("x87: control={:04X} status={:04X}", fpu.control(), fpu.status());
+    for (index, value) in (0..8).filter_map(|index| Some((index, fpu.stack(index)?))) {
+        let _ = write!(text, " ST{index}={value:?}");
+    }
+    text + "\n"
+}
+
+impl Code {
+    /// The disassembly, with a label for its target.
+    pub(crate) fn text(&self, symbols: &Symbols) -> String {
+        let label = self.instruction.target.and_then(|offset| symbols.label(FarAddress { offset, ..self.at }.linear()));
+        match label.zip(self.instruction.text.rsplit_once(' ')) {
+            Some((label, (mnemonic, _))) => format!("{mnemonic} {label}"),
+            None => self.instruction.text.clone(),
+        }
+    }
+
+    pub(crate) fn hex(&self) -> String {
+        self.instruction.bytes.iter().map(|byte| format!("{byte:02X}")).collect()
+    }
+}
+
+pub(crate) fn instruction_text(at: FarAddress, machine: &Machine, symbols: &Symbols) -> String {
+    Code::at(at, machine).text(symbols)
+}
