@@ -16,7 +16,7 @@ pub(crate) const HEADLESS_HINT: &str =
     "Put --headless before the program, with for example --frames 350 --record out.gif or --screenshot out.png";
 
 /// How often the user is attended to while no guest runs.
-const IDLE_STEP: Duration = Duration::from_millis(20);
+pub(crate) const IDLE_STEP: Duration = Duration::from_millis(20);
 
 pub(crate) struct Desk {
     pub(crate) window: Option<Window>,
@@ -50,16 +50,6 @@ impl Desk {
         }
         let saved = || self.watch.as_mut().is_some_and(Watch::has_changed).then_some(Ending::Restart);
         Ok(signals::received().map(Ending::Signal).or_else(saved))
-    }
-
-    pub(crate) fn wait_while_paused(&mut self) -> Result<Option<Ending>> {
-        loop {
-            let ending = self.attend()?;
-            if ending.is_some() || self.window.as_mut().is_none_or(Window::lets_a_frame_pass) {
-                return Ok(ending);
-            }
-            std::thread::sleep(IDLE_STEP);
-        }
     }
 
     /// Waits, with no guest, until the user saves a file or has had enough.

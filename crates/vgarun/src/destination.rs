@@ -66,6 +66,14 @@ impl Destination {
         self.write(|sink| Ok(sink.write_all(bytes)?))
     }
 
+    /// Opens it for output that others may read while it grows, and that is worth having even if cut short.
+    pub(crate) fn stream(&self) -> Result<Box<dyn Write>> {
+        match self.kind {
+            Kind::Stdout => Ok(Box::new(io::stdout())),
+            _ => Ok(Box::new(self.explain(File::create(&self.name).map_err(Into::into))?)),
+        }
+    }
+
     /// A nameless file on the same disk, for output that is gathered during the run.
     pub(crate) fn spool(&self) -> io::Result<File> {
         match &self.kind {

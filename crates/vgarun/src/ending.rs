@@ -4,7 +4,7 @@ use vgarun_machine::{Crash, Machine};
 
 use crate::session::emulated_time;
 
-/// `--expect` differed.
+/// `--expect` differed, or `--check` found something.
 pub(crate) const FOUND_SOMETHING: u8 = 122;
 const CRASHED: u8 = 123;
 const LIMIT_REACHED: u8 = 124;
@@ -25,6 +25,10 @@ pub(crate) enum Ending {
     WindowClosed,
     StdoutClosed,
     Signal(u8),
+    /// The run that `--replay` repeats ended here.
+    Replayed,
+    /// The user left the debugger.
+    Quit,
     /// `--watch` saw a file change.
     Restart,
 }
@@ -44,6 +48,8 @@ impl Ending {
             Ending::WindowClosed => "window-closed",
             Ending::StdoutClosed => "stdout-closed",
             Ending::Signal(_) => "interrupted",
+            Ending::Replayed => "replay",
+            Ending::Quit => "quit",
             Ending::Restart => "restart",
         }
     }
@@ -63,7 +69,10 @@ impl Ending {
 
     /// Whether the guest was still running, so that its last picture is the last frame and not one more scan-out.
     pub(crate) fn cuts_the_guest_short(&self) -> bool {
-        !matches!(self, Ending::Exit(_) | Ending::Until | Ending::KeyWait | Ending::Halted | Ending::Crash(_))
+        !matches!(
+            self,
+            Ending::Exit(_) | Ending::Quit | Ending::Until | Ending::KeyWait | Ending::Halted | Ending::Crash(_)
+        )
     }
 
     /// What the user should be told, if anything.

@@ -6,9 +6,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use vgarun_debug::{Player, Setting};
 use vgarun_machine::{Config, LoadError, Machine, Program};
 
-use crate::assembler;
+use crate::assembler::{self, Build, Source};
+use crate::debugging::tape;
 use crate::destination::Destination;
 use crate::drive::Drive;
 use crate::options::{Options, Running};
@@ -17,30 +19,61 @@ use crate::paths::has_extension;
 pub(crate) struct Launch {
     pub(crate) machine: Machine,
     pub(crate) drive: Drive,
-    /// The size of the program, as read or assembled.
-    pub(crate) size: usize,
+    /// The program, as read or assembled.
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) source: Source,
+    pub(crate) setting: Setting,
+    pub(crate) player: Option<Player>,
+}
+
+struct Loaded {
+    bytes: Vec<u8>,
+    /// Whether the bytes are a disk to boot.
+    boots: bool,
+    build: Option<Build>,
 }
 
 pub(crate) fn prepare(options: &Options) -> Result<Launch> {
     let (path, running) = (options.program(), &options.running);
     let mut drive = Drive::open(&running.drive, running.read_only, path)?;
-    let (bytes, boots) = load(path, running.emit.as_deref())?;
-    let config = config(running);
-    let machine = if boots {
-        ensure!(options.guest_arguments().is_empty(), "{} boots without DOS, so it takes no arguments", path.display());
-        Machine::new(&config, &Program::disk(&bytes))
-    } else {
-        let program = Program::dos(&bytes).with_path(drive.program_path(path)?);
-        let mut start = |shorten| -> Result<_> {
-            let line = command_line(options.guest_arguments(), &mut drive, shorten)?;
-            Ok(Machine::new(&config, &program.clone().with_arguments(&line)))
-        };
-        match start(false)? {
-            Err(LoadError::LongCommandLine(_)) => start(true)?,
-            machine => machine,
-        }
+    let Loaded { bytes, boots, build } = load(path, running.emit.as_deref())?;
+    let takes_arguments = options.guest_arguments().is_empty() || !boots;
+    ensure!(takes_arguments, "{} boots without DOS, so it takes no arguments", path.display());
+    let start = |setting: &Setting| {
+        let dos = || Program::dos(&bytes).with_path(setting.dos_path.clone()).with_arguments(&setting.arguments);
+        Machine::new(&setting.config, &if boots { Program::disk(&bytes) } else { dos() })
     };
-    Ok(Launch { machine: machine.with_context(|| format!("cannot run {}", path.display()))?, drive, size: bytes.len() })
+
+    let player = running.replay.as_deref().map(|file| player(file, &bytes, running)).transpose()?;
+    let mut setting = match &player {
+        Some(player) => player.setting().clone(),
+        None => Setting {
+            config: config(running),
+            program: path.to_string_lossy().into(),
+            dos_path: drive.program_path(path)?,
+            arguments: command_line(options.guest_arguments(), &mut drive, false)?,
+        },
+    };
+    let mut machine = start(&setting);
+    if matches!(machine, Err(LoadError::LongCommandLine(_))) && player.is_none() {
+        setting.arguments = command_line(options.guest_arguments(), &mut drive, true)?;
+        machine = start(&setting);
+    }
+    let machine = machine.with_context(|| format!("cannot run {}", path.display()))?;
+    let source = Source::new(path, &bytes, build, machine.registers().location());
+    Ok(Launch { machine, drive, bytes, source, setting, player })
+}
+
+/// The recording in `file`, which must be of this program and not contradict the options.
+fn player(file: &Path, program: &[u8], running: &Running) -> Result<Player> {
+    let player = tape::read(file)?;
+    player.check_program(program).with_context(|| format!("cannot replay {}", file.display()))?;
+    let (recorded, default) = (&player.setting().config, Config::default());
+    let agrees = [default.model, recorded.model].contains(&running.cpu)
+        && [default.speed, recorded.speed].contains(&running.speed)
+        && running.clock.is_none_or(|clock| clock == recorded.clock);
+    ensure!(agrees, "{} was made with another --cpu, --speed or --clock; leave those out", file.display());
+    Ok(player)
 }
 
 /// The program and every file that it includes.
@@ -50,8 +83,7 @@ pub(crate) fn sources(program: &Path) -> Vec<PathBuf> {
     includes.into_iter().flatten().chain([program.into()]).collect()
 }
 
-/// The program's bytes, and whether they are a disk to boot.
-fn load(path: &Path, emit: Option<&Path>) -> Result<(Vec<u8>, bool)> {
+fn load(path: &Path, emit: Option<&Path>) -> Result<Loaded> {
     let bytes = read(path).with_context(|| format!("cannot read {}", path.display()))?;
     if has_extension(path, "asm") {
         let assembly = assembler::assemble(path, &bytes)?;
@@ -59,7 +91,7 @@ fn load(path: &Path, emit: Option<&Path>) -> Result<(Vec<u8>, bool)> {
             Destination::new(emit).write_bytes(&assembly.binary)?;
         }
         let boots = assembly.is_boot_sector();
-        return Ok((assembly.binary, boots));
+        return Ok(Loaded { bytes: assembly.binary, boots, build: Some(assembly.build) });
     }
     ensure!(emit.is_none(), "--emit keeps what is assembled from a .asm, and {} is not one", path.display());
     let is_one_of = |extensions: [&str; 2]| extensions.iter().any(|extension| has_extension(path, extension));
@@ -71,7 +103,7 @@ fn load(path: &Path, emit: Option<&Path>) -> Result<(Vec<u8>, bool)> {
         bail!("cannot tell what {} is: a program's name ends in .com, .exe, .img, .bin or .asm", path.display());
     };
     ensure!(!boots || bytes.len() <= Program::MAX_SIZE, "{} is larger than a 2.88 MB floppy", path.display());
-    Ok((bytes, boots))
+    Ok(Loaded { bytes, boots, build: None })
 }
 
 /// Reads just enough to tell that a file is too large.

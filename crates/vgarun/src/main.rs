@@ -1,10 +1,11 @@
 //! The `vgarun` command.
 //!
 //! [`launch`] turns the [`options`] into a machine, and a [`session`] runs it. The machine's keys, console and files
-//! come from [`host`]; its frames go to the [`window`] and to [`capture`].
+//! come from [`host`]; its frames go to the [`window`] and to [`capture`]; [`debugging`] puts tools on it.
 
 mod assembler;
 mod capture;
+mod debugging;
 mod desk;
 mod destination;
 mod drive;
@@ -64,13 +65,12 @@ fn obey(options: &Options) -> Result<u8> {
     let captures = Captures::prepare(&options.capturing)?;
     signals::catch()?;
     let mut desk = Desk::open(options)?;
-    let (_, status) = Session::new(options, launch, captures, &mut desk).run()?;
+    let (_, status) = Session::new(options, launch, captures, &mut desk)?.run()?;
     Ok(status)
 }
 
 fn fail(error: anyhow::Error) -> u8 {
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-        // The reader, such as `head`, has all that it wants.
+    if error.downcast_ref::<io::Error>().is_some_and(debugging::is_closed_pipe) {
         return 0;
     }
     messages::note(format_args!("{error:#}"));

@@ -8,8 +8,14 @@ pub(crate) fn note(message: impl Display) {
     relay(&format!("vgarun: {message}"));
 }
 
-/// Passes on lines of text. They may quote file names and sources, so control characters are made visible.
+/// Passes on lines of text.
 pub(crate) fn relay(text: &str) {
+    // With stderr gone there is nowhere left to complain.
+    let _ = io::stderr().write_all(harmless(text).as_bytes());
+}
+
+/// Whole lines, with control characters made visible, since the text may quote file names and sources.
+pub(crate) fn harmless(text: &str) -> String {
     let mut shown = String::new();
     for line in text.lines() {
         for character in line.chars() {
@@ -21,6 +27,5 @@ pub(crate) fn relay(text: &str) {
         }
         shown.push('\n');
     }
-    // With stderr gone there is nowhere left to complain.
-    let _ = io::stderr().write_all(shown.as_bytes());
+    shown
 }

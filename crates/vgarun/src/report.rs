@@ -32,14 +32,39 @@ pub(crate) struct Report {
 pub(crate) struct Finding {
     pub(crate) kind: &'static str,
     pub(crate) message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    location: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u32>,
+}
+
+impl Finding {
+    pub(crate) fn mismatch(message: String) -> Finding {
+        Finding { kind: "expect", message, location: None, file: None, line: None }
+    }
+}
+
+impl From<vgarun_debug::Finding> for Finding {
+    fn from(finding: vgarun_debug::Finding) -> Finding {
+        let (file, line) = finding.source.unzip();
+        Finding { kind: finding.kind, message: finding.message, location: Some(finding.at.to_string()), file, line }
+    }
 }
 
 impl Report {
-    pub(crate) fn new(machine: &Machine, ending: &Ending, findings: Vec<Finding>, notices: Vec<String>) -> Report {
+    pub(crate) fn new(
+        machine: &Machine,
+        ending: &Ending,
+        message: Option<String>,
+        findings: Vec<Finding>,
+        notices: Vec<String>,
+    ) -> Report {
         Report {
             version: VERSION,
             stop: ending.name(),
-            message: ending.message(machine),
+            message,
             status: ending.status(!findings.is_empty()),
             guest_status: if let Ending::Exit(status) = ending { Some(*status) } else { None },
             frames: machine.frames(),

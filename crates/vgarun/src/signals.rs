@@ -19,3 +19,8 @@ pub(crate) fn catch() -> io::Result<()> {
 pub(crate) fn received() -> Option<u8> {
     Some(RECEIVED.load(Ordering::Relaxed) as u8).filter(|&signal| signal != 0)
 }
+
+/// Takes back a Ctrl-C, which at a debugger's prompt only stops the guest. Says whether there was one.
+pub(crate) fn forget_interrupt() -> bool {
+    RECEIVED.compare_exchange(SIGINT as usize, 0, Ordering::Relaxed, Ordering::Relaxed).is_ok()
+}

@@ -30,8 +30,8 @@ pub(crate) fn run(options: &Options) -> Result<u8> {
         let captures = Captures::prepare(&options.capturing)?;
         let ending = match launch::prepare(options) {
             Ok(launch) => {
-                announce_size(program, launch.size, last_size.replace(launch.size));
-                Some(Session::new(options, launch, captures, &mut desk).run()?.0)
+                announce_size(program, launch.bytes.len(), last_size.replace(launch.bytes.len()));
+                Some(Session::new(options, launch, captures, &mut desk)?.run()?.0)
             }
             Err(error) => {
                 messages::note(format_args!("{error:#}"));

@@ -2,6 +2,7 @@
 
 mod dialect;
 mod nasm;
+mod source;
 
 use std::path::Path;
 
@@ -9,12 +10,14 @@ use anyhow::{Result, bail, ensure};
 use vgarun_machine::Program;
 
 use crate::messages;
-pub(crate) use nasm::includes;
+pub(crate) use nasm::{Build, includes};
+pub(crate) use source::Source;
 
 pub(crate) const BOOT_SIGNATURE: [u8; 2] = [0x55, 0xAA];
 
 pub(crate) struct Assembly {
     pub(crate) binary: Vec<u8>,
+    pub(crate) build: Build,
 }
 
 impl Assembly {
@@ -26,18 +29,18 @@ impl Assembly {
 /// Assembles the file at `path`, whose text is `source`, and shows NASM's messages as it gives them.
 pub(crate) fn assemble(path: &Path, source: &[u8]) -> Result<Assembly> {
     let name = path.display();
-    let build = nasm::build(path)?;
+    let mut build = nasm::build(path)?;
     messages::relay(&build.messages);
-    let Some(binary) = build.binary else {
+    let Some(binary) = build.binary.take() else {
         match dialect::advice(source) {
             Some(advice) => bail!("{name} did not assemble: {advice}"),
             None => bail!("{name} did not assemble"),
         }
     };
     ensure!(binary.len() <= Program::MAX_SIZE, "{name} assembles to more than 2.88 MB");
-    let assembly = Assembly { binary };
+    let assembly = Assembly { binary, build };
     let is_com = !assembly.is_boot_sector() && !assembly.binary.starts_with(b"MZ");
-    if is_com && first_address(&build.map) == Some(0) {
+    if is_com && first_address(&assembly.build.map) == Some(0) {
         messages::note(format_args!(
             "warning: {name} has no `org 100h`. DOS loads a .com at 100h, so every label's address is 100h too low"
         ));

@@ -11,21 +11,24 @@ use anyhow::{Context, Result, bail};
 use crate::paths::folder_of;
 
 /// What one run of NASM gave.
-pub(super) struct Build {
+pub(crate) struct Build {
     /// `None` if the source has errors.
     pub(super) binary: Option<Vec<u8>>,
     /// NASM's errors and warnings.
     pub(super) messages: String,
-    /// NASM's map of the sections.
+    /// NASM's map of the sections and labels.
     pub(super) map: String,
+    pub(super) listing: String,
 }
 
 pub(super) fn build(source: &Path) -> Result<Build> {
     let scratch = tempfile::tempdir().context("cannot make a temporary folder for NASM")?;
-    let binary = scratch.path().join("binary");
-    let output = run(command(source, scratch.path())?.args(["--before", "[map brief stdout]", "-o"]).arg(&binary))?;
+    let [binary, listing] = ["binary", "listing"].map(|name| scratch.path().join(name));
+    let mut nasm = command(source, scratch.path())?;
+    let output = run(nasm.args(["--before", "[map all stdout]", "-o"]).arg(&binary).arg("-l").arg(&listing))?;
     Ok(Build {
         binary: output.status.success().then(|| crate::launch::read(&binary)).transpose()?,
+        listing: String::from_utf8_lossy(&fs::read(listing).unwrap_or_default()).into(),
         messages: String::from_utf8_lossy(&output.stderr).into(),
         map: String::from_utf8_lossy(&output.stdout).into(),
     })

@@ -5,7 +5,7 @@ mod expect;
 mod image;
 mod recording;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -17,6 +17,13 @@ use crate::report::Report;
 use expect::Expectation;
 pub(crate) use image::Image;
 use recording::Recording;
+
+/// A name in the current folder for a screenshot of `program`.
+pub(crate) fn unused_name(program: &Path) -> PathBuf {
+    let stem = program.file_stem().unwrap_or_default().to_string_lossy();
+    let mut names = (1..).map(|number| PathBuf::from(format!("{stem}-{number:04}.png")));
+    names.find(|path| !path.exists()).expect("a folder holds finitely many names")
+}
 
 pub(crate) struct Captures {
     aspect: bool,

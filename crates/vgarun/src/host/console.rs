@@ -84,6 +84,14 @@ impl Console {
         self.flush();
     }
 
+    /// Ends an unfinished line anywhere, for a debugger's words that follow on stdout.
+    pub(crate) fn finish_line(&mut self) {
+        if self.column > 0 {
+            self.put(b'\n');
+        }
+        self.end_line();
+    }
+
     /// The error that stdout has given, if any.
     pub(crate) fn take_failure(&mut self) -> Option<io::Error> {
         self.failure.take()

@@ -8,7 +8,7 @@ use vgarun_machine::{DosError, FileReply, FileRequest, Host, Input, KeyScript, N
 
 use crate::drive::Drive;
 use crate::messages;
-use crate::options::Running;
+use crate::options::Options;
 use console::Console;
 use progress::Progress;
 use stdin::Pipe;
@@ -47,16 +47,18 @@ pub(crate) struct Outside {
 }
 
 impl Outside {
-    pub(crate) fn new(drive: Drive, options: &Running) -> Outside {
+    pub(crate) fn new(drive: Drive, Options { running: options, debugging, .. }: &Options) -> Outside {
         let script = options.keys.clone().unwrap_or_default();
         let mut stdin = Pipe::default();
-        if options.watch {
-            // A pipe cannot be read again for each restart.
+        if options.watch || debugging.debug {
+            // A pipe cannot be read again for each restart, nor shared with the prompt.
             stdin.close();
         }
         Outside {
             drive,
-            console: Console::new(options.headless.then(|| Progress::new(options.frames)).flatten()),
+            console: Console::new(
+                (options.headless && !debugging.is_interactive()).then(|| Progress::new(options.frames)).flatten(),
+            ),
             stdin,
             allowance: Allowance { left: options.max_output, used_up: false },
             window_input: (!options.headless).then(Vec::new),

@@ -1,5 +1,6 @@
 //! The command line. The comments on the fields are the text of `--help`.
 
+mod debugging;
 mod values;
 
 use std::ffi::OsString;
@@ -8,8 +9,10 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, ValueEnum, ValueHint};
+use clap::{Args, CommandFactory, Parser, ValueHint};
 use vgarun_machine::{DateTime, KeyScript, Model};
+
+pub(crate) use debugging::{Debugging, Format};
 
 const AFTER_HELP: &str = "\
 Window keys (Host is the Windows, Command or Menu key, none of which the guest's keyboard has):
@@ -18,11 +21,14 @@ Window keys (Host is the Windows, Command or Menu key, none of which the guest's
   Host+F7    Step one frame
   Host+F8    Fast-forward on or off
   Host+F9    Save a screenshot in the current folder
+  Click      While paused: tell what drew that pixel
+
+A LOCATION is a label, file.asm:LINE, or a hexadecimal OFFSET or SEGMENT:OFFSET.
 
 Exit status:
   The guest's own, if it exits
   0    Stopped by --frames, --until or closing the window
-  122  --expect differed
+  122  --expect differed, or --check found something
   123  The guest crashed
   124  --timeout or --max-output was reached
   125  vgarun could not do what was asked
@@ -44,7 +50,7 @@ pub(crate) struct Options {
     #[arg(
         value_name = "PROGRAM",
         trailing_var_arg = true,
-        required_unless_present_any = ["examples", "completions", "man"],
+        required_unless_present_any = ["examples", "completions", "man", "replay"],
         value_hint = ValueHint::FilePath
     )]
     command: Vec<OsString>,
@@ -54,6 +60,9 @@ pub(crate) struct Options {
 
     #[command(flatten, next_help_heading = "Capturing")]
     pub(crate) capturing: Capturing,
+
+    #[command(flatten, next_help_heading = "Debugging")]
+    pub(crate) debugging: Debugging,
 
     #[command(flatten, next_help_heading = "Setting up")]
     pub(crate) setup: Setup,
@@ -78,8 +87,8 @@ pub(crate) struct Running {
     #[arg(long, value_name = "N")]
     pub(crate) frames: Option<u64>,
 
-    /// Stop when the guest first blocks for a key
-    #[arg(long, value_name = "EVENT")]
+    /// Stop there, or when the guest first blocks for a key
+    #[arg(long, value_name = "LOCATION|key-wait")]
     pub(crate) until: Option<Until>,
 
     /// Give up after that much emulated time, saying where the guest was
@@ -93,6 +102,14 @@ pub(crate) struct Running {
     /// The guest's starting date and time [default: 1998-01-01T12:00:00 when headless, the host's in a window]
     #[arg(long, value_name = "TIME", value_parser = values::clock)]
     pub(crate) clock: Option<DateTime>,
+
+    /// Record everything that comes from outside: keys, mouse, stdin, files and these options
+    #[arg(long, value_name = "FILE", conflicts_with = "replay")]
+    pub(crate) save_input: Option<PathBuf>,
+
+    /// Repeat a run recorded by --save-input; PROGRAM may then be left out
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["keys", "watch"])]
+    pub(crate) replay: Option<PathBuf>,
 
     /// Restart when the program, or a file that it includes or has read, is saved
     #[arg(long)]
@@ -115,9 +132,16 @@ pub(crate) struct Running {
     pub(crate) max_output: u64,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Until {
     KeyWait,
+    Location(String),
+}
+
+impl From<&str> for Until {
+    fn from(text: &str) -> Until {
+        if text == "key-wait" { Until::KeyWait } else { Until::Location(text.into()) }
+    }
 }
 
 #[derive(Args)]
@@ -173,6 +197,12 @@ impl Options {
         let mut options = Options::try_parse_from(&words)?;
         let separated_before_program = words[..words.len() - options.command.len()].ends_with(&["--".into()]);
         let checked = if separated_before_program { Ok(()) } else { options.separate_guest_arguments() };
+        if let Some(file) = options.running.replay.as_deref().filter(|_| options.command.is_empty()) {
+            let unreadable = |error| clap::Error::raw(ErrorKind::Io, format!("{error:#}\n"));
+            options
+                .command
+                .push(crate::debugging::tape::read(file).map_err(unreadable)?.setting().program.clone().into());
+        }
         checked
             .and_then(|()| options.check_captures())
             .map_err(|problem| Options::command().error(ErrorKind::ArgumentConflict, problem))?;
@@ -216,9 +246,10 @@ impl Options {
             return Err(format!("--record-from {first} lies after the end of the run, --frames {last}"));
         }
         let identity = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        let inputs = self.command.iter().map(Path::new).chain(expect.as_deref());
+        let inputs = self.command.iter().map(Path::new).chain(expect.as_deref()).chain(self.running.replay.as_deref());
         let mut taken: Vec<_> = inputs.filter(|path| path.is_file()).map(identity).collect();
-        for output in [screenshot, record, screen_text, report, &self.running.emit].into_iter().flatten() {
+        let (Running { emit, save_input, .. }, trace) = (&self.running, &self.debugging.trace);
+        for output in [screenshot, record, screen_text, report, emit, save_input, trace].into_iter().flatten() {
             let is_stream = output == "-" || output.exists() && !output.is_file();
             if !is_stream && taken.contains(&identity(output)) {
                 return Err(format!("{} is named twice, and would be overwritten", output.display()));

@@ -34,6 +34,14 @@ impl Window {
         match *self {}
     }
 
+    pub(crate) fn hold(&mut self, _is_held: bool) {
+        match *self {}
+    }
+
+    pub(crate) fn take_clicked_pixel(&mut self) -> Option<(u16, u16)> {
+        match *self {}
+    }
+
     pub(crate) fn take_input(&mut self) -> Vec<Input> {
         match *self {}
     }

@@ -39,7 +39,7 @@ pub(super) struct Controls {
 }
 
 impl Controls {
-    /// While the guest `is_paused`, it is spared all presses.
+    /// While the guest `is_paused`, it is spared all key presses.
     pub(super) fn handle(&mut self, event: &Event, screen: &Screen, is_paused: bool) -> Option<Command> {
         match *event {
             Event::KeyDown { scancode: Some(Scancode::Application), .. } => self.menu_key_is_held = true,
@@ -54,7 +54,7 @@ impl Controls {
             }
             Event::KeyUp { scancode: Some(scancode), .. } => self.set(Switch::Key(keymap::key(scancode)?), false),
             Event::MouseMotion { x, y, .. } => self.pointer = screen.pixel_at(x, y),
-            Event::MouseButtonDown { mouse_btn, .. } if !is_paused => {
+            Event::MouseButtonDown { mouse_btn, .. } => {
                 self.set(Switch::Button(keymap::button(mouse_btn)?), true);
             }
             Event::MouseButtonUp { mouse_btn, .. } => self.set(Switch::Button(keymap::button(mouse_btn)?), false),

@@ -15,7 +15,7 @@ use sdl2::event::{Event, WindowEvent};
 use sdl2::{EventPump, Sdl, VideoSubsystem};
 use vgarun_machine::{Input, Picture};
 
-use crate::capture::Image;
+use crate::capture::{self, Image};
 use crate::desk::HEADLESS_HINT;
 use crate::destination::Destination;
 use crate::messages;
@@ -41,6 +41,9 @@ pub(crate) struct Window {
     speaker: Speaker,
     pacer: Pacer,
     pace: Pace,
+    /// A debugger has the guest standing still.
+    is_held: bool,
+    clicked_pixel: Option<(u16, u16)>,
     program: PathBuf,
     aspect: bool,
 }
@@ -57,6 +60,8 @@ impl Window {
             speaker: Speaker::new(sdl),
             pacer: Pacer::new(),
             pace: Pace::Normal,
+            is_held: false,
+            clicked_pixel: None,
             program,
             aspect,
         })
@@ -82,13 +87,16 @@ impl Window {
     pub(crate) fn handle_events(&mut self) -> Result<ControlFlow<()>> {
         let mut needs_repainting = false;
         while let Some(event) = self.events.poll_event() {
+            let is_paused = matches!(self.pace, Pace::Paused { .. });
             match event {
                 Event::Quit { .. } => return Ok(ControlFlow::Break(())),
                 Event::Window { win_event: WindowEvent::Exposed | WindowEvent::SizeChanged(..), .. } => {
                     needs_repainting = true;
                 }
+                Event::MouseButtonDown { x, y, .. } if is_paused || self.is_held => {
+                    self.clicked_pixel = self.screen.pixel_at(x, y);
+                }
                 event => {
-                    let is_paused = matches!(self.pace, Pace::Paused { .. });
                     if let Some(command) = self.controls.handle(&event, &self.screen, is_paused) {
                         self.obey(command);
                     }
@@ -116,6 +124,16 @@ impl Window {
         self.controls.take_input()
     }
 
+    /// Says whether a debugger has the guest standing still.
+    pub(crate) fn hold(&mut self, is_held: bool) {
+        self.is_held = is_held;
+    }
+
+    /// The pixel that the user has clicked on while the guest stood still.
+    pub(crate) fn take_clicked_pixel(&mut self) -> Option<(u16, u16)> {
+        self.clicked_pixel.take()
+    }
+
     /// None of these is worth ending the run for if it fails.
     fn obey(&mut self, command: Command) {
         let obeyed = match (command, self.pace) {
@@ -138,9 +156,7 @@ impl Window {
 
     fn save_screenshot(&self) -> Result<()> {
         let picture = self.screen.picture().context("there is no picture to save yet")?;
-        let stem = self.program.file_stem().unwrap_or_default().to_string_lossy();
-        let mut names = (1..).map(|number| PathBuf::from(format!("{stem}-{number:04}.png")));
-        let path = names.find(|path| !path.exists()).expect("a folder holds finitely many names");
+        let path = capture::unused_name(&self.program);
         Destination::new(&path).write(|sink| Image::of(picture, self.aspect).write_png(sink))?;
         messages::note(format_args!("saved {}", path.display()));
         Ok(())

@@ -1,0 +1,30 @@
+//! `--gdb`: waits for a connection.
+
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, TcpListener};
+
+use anyhow::{Context, Result, anyhow};
+use vgarun_debug::{Driver, serve_gdb};
+
+use crate::desk::IDLE_STEP;
+use crate::session::Session;
+use crate::{messages, signals};
+
+/// Serves one gdb. True if it detached, and so left the guest to run on.
+pub(crate) fn run(port: u16, session: &mut Session) -> Result<bool> {
+    let listener =
+        TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| format!("cannot listen on port {port}"))?;
+    listener.set_nonblocking(true)?;
+    messages::note(format_args!("waiting for gdb: target remote {}", listener.local_addr()?));
+    loop {
+        match listener.accept() {
+            Ok((connection, _)) => {
+                return serve_gdb(connection, session)
+                    .map_err(|error| anyhow!("the connection to gdb failed: {error}"));
+            }
+            Err(error) if error.kind() != ErrorKind::WouldBlock => return Err(error).context("cannot accept gdb"),
+            Err(_) if signals::received().is_some() || !session.idle() => return Ok(false),
+            Err(_) => std::thread::sleep(IDLE_STEP),
+        }
+    }
+}

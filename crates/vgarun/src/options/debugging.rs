@@ -1,0 +1,70 @@
+//! The options for looking inside a run. The comments on the fields are the text of `--help`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+#[derive(Args)]
+pub(crate) struct Debugging {
+    /// Write one line per instruction (- is stdout)
+    #[arg(long, value_name = "FILE")]
+    pub(crate) trace: Option<PathBuf>,
+
+    /// Columns of text, or JSON Lines
+    #[arg(long, value_name = "FORMAT", default_value = "text", requires = "trace")]
+    pub(crate) trace_format: Format,
+
+    /// Start the trace there
+    #[arg(long, value_name = "LOCATION", requires = "trace")]
+    pub(crate) trace_from: Option<String>,
+
+    /// Trace only inside that routine
+    #[arg(long, value_name = "LABEL", requires = "trace")]
+    pub(crate) trace_in: Option<String>,
+
+    /// Write only the first N lines
+    #[arg(long, value_name = "N", requires = "trace")]
+    pub(crate) trace_limit: Option<u64>,
+
+    /// Write only the last N lines, at most a million
+    #[arg(long, value_name = "N", requires = "trace", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    pub(crate) trace_last: Option<u32>,
+
+    /// Start at a prompt that can also step backwards; it reads commands from stdin
+    #[arg(long, conflicts_with_all = ["gdb", "watch"])]
+    pub(crate) debug: bool,
+
+    /// Wait for gdb on the loopback address; 0 picks a free port
+    #[arg(long, value_name = "PORT", conflicts_with = "watch")]
+    pub(crate) gdb: Option<u16>,
+
+    /// At the end, tell what last wrote that pixel and its palette entry
+    #[arg(long, value_name = "X,Y", value_parser = pixel)]
+    pub(crate) blame: Vec<(u32, u32)>,
+
+    /// Report likely bugs in the guest
+    #[arg(long)]
+    pub(crate) check: bool,
+
+    /// At the end, tell where the instructions went
+    #[arg(long)]
+    pub(crate) profile: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Jsonl,
+}
+
+impl Debugging {
+    /// Whether a debugger decides when the guest runs.
+    pub(crate) fn is_interactive(&self) -> bool {
+        self.debug || self.gdb.is_some()
+    }
+}
+
+fn pixel(text: &str) -> Result<(u32, u32), &'static str> {
+    let coordinates = text.split_once(',').and_then(|(x, y)| x.trim().parse().ok().zip(y.trim().parse().ok()));
+    coordinates.ok_or("a pixel is two whole numbers, such as 160,100")
+}
