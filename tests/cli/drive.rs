@@ -158,3 +158,25 @@ fn max_output_counts_the_gap_that_a_seek_leaves() {
         assert_eq!(sandbox.read("c/a"), b"");
     }
 }
+
+#[test]
+fn a_guest_may_create_only_so_many_files() {
+    let sandbox = Sandbox::new();
+    let code = "
+     again: mov dx, name
+            xor cx, cx
+            dos 3Ch
+            exit_on_error
+            mov bx, ax
+            dos 3Eh
+            mov si, name - 1
+     carry: inc si
+            inc byte [si]
+            cmp byte [si], 'z'
+            jbe again
+            mov byte [si], 'a'
+            jmp carry
+      name: db 'aaaaa', 0";
+    run_guest(&sandbox, "", code).has_status(ACCESS_DENIED).says("only 10000 files");
+    assert_eq!(sandbox.list("c").len(), 10_000);
+}

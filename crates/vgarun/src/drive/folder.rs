@@ -1,25 +1,49 @@
 //! A host folder that DOS paths are looked up in, and that none can lead out of.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use cap_std::fs::Dir;
 use vgarun_machine::DosError;
 
 use super::names;
 
+/// How long a file that another program has made may go unseen under another letter case.
+const INDEX_LIFETIME: Duration = Duration::from_secs(1);
+
+/// Spares reading a whole folder for each name, which a guest could ask for thousands of times in a frame.
+struct Index {
+    started: Instant,
+    /// For each folder, its host names by their upper-case form and by their alias.
+    folders: HashMap<PathBuf, HashMap<String, OsString>>,
+}
+
+impl Index {
+    fn new() -> Index {
+        Index { started: Instant::now(), folders: HashMap::new() }
+    }
+}
+
 pub(super) struct Folder {
     /// Refuses any `..` or link that leads outside.
     pub(super) dir: Dir,
     /// The canonical path on the host.
     pub(super) path: PathBuf,
+    index: RefCell<Index>,
 }
 
 impl Folder {
     pub(super) fn open(path: &Path) -> io::Result<Folder> {
         let path = path.canonicalize()?;
-        Ok(Folder { dir: Dir::open_ambient_dir(&path, cap_std::ambient_authority())?, path })
+        Ok(Folder {
+            dir: Dir::open_ambient_dir(&path, cap_std::ambient_authority())?,
+            path,
+            index: Index::new().into(),
+        })
     }
 
     /// The relative host path for DOS's `names`. All but the last must exist.
@@ -40,12 +64,37 @@ impl Folder {
         Ok(names::shorten_all(names.collect()))
     }
 
+    /// Call after the guest has renamed or removed something.
+    pub(super) fn forget_names(&self) {
+        self.index.borrow_mut().folders.clear();
+    }
+
+    /// Call when the guest creates something. An 8.3 name changes no other entry's alias, unless it looks like one.
+    pub(super) fn remember_name(&self, path: &Path) {
+        let name = path.file_name().and_then(|name| name.to_str());
+        let name = name.filter(|name| names::is_short(name) && !name.contains('~'));
+        let mut index = self.index.borrow_mut();
+        match name.zip(path.parent().and_then(|folder| index.folders.get_mut(folder))) {
+            Some((name, known)) => drop(known.insert(name.to_uppercase(), name.into())),
+            None => index.folders.clear(),
+        }
+    }
+
     fn host_name(&self, folder: &Path, name: &str) -> Option<OsString> {
         if self.dir.symlink_metadata(folder.join(name)).is_ok() {
             return Some(name.into());
         }
-        let mut entries = self.list(folder).ok()?.into_iter();
-        entries.find(|(short, host)| short.eq_ignore_ascii_case(name) || names::same(host, name)).map(|(_, host)| host)
+        let mut index = self.index.borrow_mut();
+        if index.started.elapsed() > INDEX_LIFETIME {
+            *index = Index::new();
+        }
+        let known = index.folders.entry(folder.into()).or_insert_with(|| {
+            let entries = self.list(folder).unwrap_or_default().into_iter().rev();
+            entries
+                .flat_map(|(short, host)| [(host.to_string_lossy().to_uppercase(), host.clone()), (short, host)])
+                .collect()
+        });
+        known.get(&name.to_uppercase()).cloned()
     }
 }
 

@@ -8,17 +8,12 @@ pub(super) fn is_name_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || "!#$%&'()-@^_`{}~".contains(character)
 }
 
-fn is_short(name: &str) -> bool {
+pub(super) fn is_short(name: &str) -> bool {
     let (stem, extension) = name.split_once('.').unwrap_or((name, ""));
     (1..=8).contains(&stem.len())
         && extension.len() <= 3
         && !name.ends_with('.')
         && stem.chars().chain(extension.chars()).all(is_name_character)
-}
-
-/// Whether two names differ in letter case at most.
-pub(super) fn same(host: &OsStr, dos: &str) -> bool {
-    host.to_str().is_some_and(|host| host.to_uppercase() == dos.to_uppercase())
 }
 
 /// The alias in the style of `LONGNA~1.TXT` with the given number.

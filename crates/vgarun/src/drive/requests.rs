@@ -1,6 +1,7 @@
 //! Carries out DOS's file operations on the host.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::rc::Rc;
 
 use cap_std::fs::{File, OpenOptions};
 use vgarun_machine::{DosError, DosPath, FileEntry, FileId, FileReply, FileRequest};
@@ -56,6 +57,11 @@ impl OpenFile {
 impl Drive {
     pub(crate) fn serve(&mut self, request: FileRequest, allowance: &mut Allowance) -> Result<FileReply, DosError> {
         let done = |()| FileReply::Done;
+        let root = Rc::clone(&self.root);
+        let removed = |()| {
+            root.forget_names();
+            FileReply::Done
+        };
         match request {
             FileRequest::Open { path, write } => self.open_existing(&path, write).map(FileReply::Opened),
             FileRequest::Create { path } => self.create(&path).map(FileReply::Opened),
@@ -78,14 +84,14 @@ impl Drive {
                 if place.metadata()?.permissions().readonly() {
                     return Err(DosError::AccessDenied);
                 }
-                place.folder.dir.remove_file(&place.relative).map(done).map_err(dos_error)
+                place.folder.dir.remove_file(&place.relative).map(removed).map_err(dos_error)
             }
             FileRequest::Rename { from, to } => {
                 let (from, to) = (self.changing(&from)?, self.changing(&to)?);
                 if to.folder.dir.symlink_metadata(&to.relative).is_ok() {
                     return Err(DosError::AccessDenied);
                 }
-                from.folder.dir.rename(&from.relative, &to.folder.dir, &to.relative).map(done).map_err(dos_error)
+                from.folder.dir.rename(&from.relative, &to.folder.dir, &to.relative).map(removed).map_err(dos_error)
             }
             FileRequest::MakeFolder { path } => {
                 let place = self.creating(&path)?;
@@ -94,7 +100,7 @@ impl Drive {
             FileRequest::RemoveFolder { path } => {
                 let place = self.changing(&path)?;
                 place.metadata().map_err(|_| DosError::PathNotFound)?;
-                place.folder.dir.remove_dir(&place.relative).map(done).map_err(dos_error)
+                place.folder.dir.remove_dir(&place.relative).map(removed).map_err(dos_error)
             }
             _ => Err(DosError::InvalidFunction),
         }
@@ -169,6 +175,7 @@ impl Drive {
             if self.entries_created > MOST_NEW_ENTRIES {
                 return Err(DosError::AccessDenied);
             }
+            self.root.remember_name(&place.relative);
         }
         Ok(place)
     }
