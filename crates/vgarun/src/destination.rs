@@ -17,7 +17,7 @@ pub(crate) struct Destination {
 
 enum Kind {
     Stdout,
-    /// A device or pipe, which must be written to and not replaced.
+    /// A device, pipe or inherited descriptor, which must be written to and not replaced.
     Stream,
     /// A file, with links followed.
     File(PathBuf),
@@ -26,9 +26,10 @@ enum Kind {
 impl Destination {
     /// `-` is stdout.
     pub(crate) fn new(path: &Path) -> Destination {
+        let is_descriptor = path == "/dev/stderr" || path.starts_with("/dev/fd");
         let kind = if path == "-" || path == "/dev/stdout" {
             Kind::Stdout
-        } else if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
+        } else if is_descriptor || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
             Kind::Stream
         } else {
             Kind::File(path.canonicalize().unwrap_or_else(|_| path.into()))
@@ -53,7 +54,11 @@ impl Destination {
         };
         self.explain(match &self.kind {
             Kind::Stdout => write_to(&mut io::stdout().lock()),
-            Kind::Stream => File::create(&self.name).map_err(Into::into).and_then(|mut file| write_to(&mut file)),
+            Kind::Stream => File::options()
+                .append(true)
+                .open(&self.name)
+                .map_err(Into::into)
+                .and_then(|mut file| write_to(&mut file)),
             Kind::File(file) => draft_for(file).and_then(|mut draft| {
                 write_to(draft.as_file_mut())?;
                 draft.persist(file).map_err(|failure| failure.error)?;
