@@ -23,7 +23,7 @@ demo:
 	fi
 
 test:
-	@scripts/install-tools cc sdl2 nasm xvfb xdotool gdb
+	@scripts/install-tools cc sdl2 nasm xvfb xdotool openbox gdb
 	cargo test --workspace
 
 lint:

@@ -30,7 +30,8 @@ impl Display {
         // SDL may replace its first window while it chooses a renderer.
         let focus = "search --onlyvisible --name vgarun windowfocus getwindowfocus getwindowname";
         wait_until("the window has the focus", || self.xdotool(focus).contains("vgarun"));
-        self.xdotool("mousemove 400 300");
+        // The pointer is drawn into the server's picture, so it goes where no test looks.
+        self.xdotool("mousemove 300 200");
         running
     }
 
@@ -113,13 +114,25 @@ fn the_guest_gets_every_key_but_none_of_the_windows_commands() {
 }
 
 #[test]
-fn alt_enter_is_not_passed_on() {
-    let (display, sandbox) = (Display::start(), Sandbox::with_guest("print '>'\n mov ah, 10h\n int 16h\n exit ah"));
-    let running = display.open(&mut sandbox.command("test.asm"));
-    running.wait_for_stdout(">");
-    display.xdotool("key alt+Return");
-    display.xdotool("search --name vgarun windowfocus key Escape");
-    running.finish().has_status(1);
+fn alt_enter_fills_the_screen_and_closing_the_window_keeps_the_captures() {
+    let (display, sandbox) = (Display::start(), Sandbox::with_guest("mode 13h\n fill 4\n dos 08h\n exit 1"));
+    // Both take a window manager.
+    let mut openbox = Command::new("openbox");
+    openbox.args(["--sm-disable", "--startup", "echo ready"]).env("DISPLAY", &display.name);
+    let manager =
+        Running::start(openbox.env("XDG_CONFIG_HOME", sandbox.path(".")).env("XDG_CACHE_HOME", sandbox.path(".")));
+    manager.wait_for_stdout("ready");
+
+    let running = display.open(&mut sandbox.command("--record r.gif --report r.json test.asm"));
+    display.wait_for_pixel(400, 300, RED);
+    for corner in [RED, [0; 3]] {
+        display.xdotool("key alt+Return");
+        display.wait_for_pixel(799, 599, corner);
+    }
+    display.xdotool("key alt+F4");
+    running.finish().has_status(0);
+    assert_eq!(sandbox.json("r.json")["stop"], "window-closed");
+    assert_eq!(crate::recording::play(&sandbox, "r.gif").last().unwrap().0.pixel(0, 0), RED);
 }
 
 #[test]
@@ -207,7 +220,7 @@ fn under_watch_an_assembly_error_leaves_the_window_open() {
 }
 
 #[test]
-fn a_display_that_has_gone_is_an_error_and_not_an_invisible_window() {
+fn a_display_that_cannot_be_opened_is_an_error_and_not_an_invisible_window() {
     // A name that is no display at all, so that SDL falls back on its offscreen driver.
     let sandbox = Sandbox::with_guest("exit 0");
     run(sandbox.command("test.asm").env("DISPLAY", ":none")).has_status(125).says("--headless");

@@ -85,7 +85,7 @@ impl Ending {
             Ending::Halted => format!("the guest has halted at {place} with interrupts off"),
             Ending::Crash(crash) => crash.to_string(),
             Ending::Timeout => format!(
-                "timed out after {} emulated seconds and {frames} frames; the guest was at {place}",
+                "timed out after {} s of emulated time and {frames} frames; the guest was at {place}",
                 emulated_time(machine).as_secs_f64()
             ),
             Ending::MaxOutput => format!("the guest has written as much as --max-output allows; it was at {place}"),

@@ -11,7 +11,7 @@ use sdl2::video::FullscreenType;
 use vgarun_machine::Picture;
 
 /// The window opens at the first of these that fits on the desktop.
-const SIZES: [(u32, u32); 3] = [(1280, 960), (960, 720), (640, 480)];
+const SIZES: [(u32, u32); 4] = [(1280, 960), (960, 720), (800, 600), (640, 480)];
 /// Room for the title bar and the desktop's panels.
 const MARGIN: u32 = 160;
 
@@ -25,7 +25,7 @@ impl Screen {
     pub(super) fn open(video: &VideoSubsystem, title: &str) -> Result<Screen> {
         let desktop = video.display_bounds(0).map_err(Error::msg)?;
         let fits = |&(width, height): &(u32, u32)| width <= desktop.width() && height + MARGIN <= desktop.height();
-        let (width, height) = SIZES.into_iter().find(fits).unwrap_or(SIZES[2]);
+        let (width, height) = SIZES.into_iter().find(fits).unwrap_or(SIZES[3]);
         let window = video.window(title, width, height).position_centered().resizable().allow_highdpi().build()?;
         let mut screen = Screen { canvas: window.into_canvas().build()?, picture: None, shown_at: Instant::now() };
         screen.paint()?;
