@@ -2,14 +2,12 @@
 //!
 //! Sizes are in paragraphs of 16 bytes, and a block goes by the segment after its header.
 
-use super::{Result, refuse_subfunction};
+use super::{Result, process::FIRST_HEADER, refuse_subfunction};
 use crate::{
     DosError,
     call::{Call, linear},
 };
 
-/// The segment of the first header.
-pub(super) const FIRST_HEADER: u16 = 0x00A0;
 /// The first segment above DOS's memory.
 const END: u16 = 0x9FFF;
 pub(super) const FREE: u16 = 0;

@@ -16,8 +16,13 @@ use crate::{
     program::MAX_TAIL,
 };
 
-/// Where the first program's PSP goes. Debuggers show a segment best when it starts on a 64 KB boundary.
-const USUAL_PSP: u16 = 0x1000;
+/// Where the first program's PSP goes, as under DOSBox. Programs depend on it: small ones count on DH = 01h, and many
+/// use the segments from 1000h up without asking.
+const FIRST_PSP: u16 = 0x0192;
+/// The paragraphs of the first program's environment, which has room for any path.
+const FIRST_ENVIRONMENT_SIZE: u16 = 0x20;
+/// The segment of the first memory block's header. That block is the environment, and the next is the program.
+pub(super) const FIRST_HEADER: u16 = FIRST_PSP - FIRST_ENVIRONMENT_SIZE - 2;
 /// The first program's parent, which stands for COMMAND.COM.
 pub(super) const SHELL_PSP: u16 = 0x0090;
 const VARIABLES: &[u8] = b"PATH=C:\\\0COMSPEC=C:\\COMMAND.COM\0";
@@ -70,7 +75,7 @@ impl Dos {
     pub(crate) fn boot(&mut self, call: &mut Call, program: &Program) -> std::result::Result<(), LoadError> {
         const RETF: u8 = 0xCB;
         call.set_byte(linear(DATA_SEGMENT, CASE_MAP), RETF);
-        call.set_word(linear(DATA_SEGMENT, LIST_OF_LISTS - 2), memory::FIRST_HEADER);
+        call.set_word(linear(DATA_SEGMENT, LIST_OF_LISTS - 2), FIRST_HEADER);
         memory::power_on(call);
 
         let (executable, tail) = (Executable::parse(&program.bytes)?, program.command_tail()?);
@@ -122,18 +127,15 @@ impl Dos {
         let Launch { executable, path, variables, tail } = launch;
         let text = [variables, &[0, 1, 0][..], &names::encode(path), &[0]].concat();
         let size = u16::try_from(text.len().div_ceil(16)).map_err(|_| DosError::OutOfMemory)?;
+        let size = if self.psp == SHELL_PSP { size.max(FIRST_ENVIRONMENT_SIZE) } else { size };
         let free = memory::free_blocks(call)?;
         let environment = self.arena.allocate(call, &free, size, self.psp).ok_or(DosError::OutOfMemory)?;
 
-        let Some(mut block) = largest_free_block(call).filter(|block| u32::from(block.size) >= executable.least_size)
+        let Some(block) = largest_free_block(call).filter(|block| u32::from(block.size) >= executable.least_size)
         else {
             environment.give_to(memory::FREE).write(call);
             return Err(DosError::OutOfMemory);
         };
-        let fits_at_usual_place = u32::from(block.end().saturating_sub(USUAL_PSP)) >= executable.least_size;
-        if self.psp == SHELL_PSP && block.segment < USUAL_PSP && fits_at_usual_place {
-            block = block.split(USUAL_PSP - block.segment - 1, call).1.unwrap_or(block);
-        }
         let psp = block.segment;
         let (block, _) = block.give_to(psp).split(executable.most_size.try_into().unwrap_or(u16::MAX), call);
 

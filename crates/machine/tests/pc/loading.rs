@@ -34,7 +34,7 @@ fn a_damaged_exe_is_refused_with_the_cause() {
         (with_field(0x04, 50), "shorter than its header says"),
         (with_field(0x06, 5000), "relocation table is cut short"),
         (with_field(0x08, 5000), "nothing after its header"),
-        (with_field(0x0A, 0xFFFF), "bytes of memory, and DOS has 652"),
+        (with_field(0x0A, 0xFFFF), "bytes of memory, and DOS has 649"),
     ] {
         let message = refusal(Program::dos(&bytes)).unwrap().to_string();
         assert!(message.contains(cause), "{message}");

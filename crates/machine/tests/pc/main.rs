@@ -27,7 +27,7 @@ programs! {
     com_start: guest("com_start.asm").arguments("one.txt c:*.c").passes();
     com_start_on_the_8086: guest("com_start.asm").arguments("one.txt c:*.c").on(I8086).passes();
     exe_start: guest("exe_start.asm").passes();
-    large_exe_is_loaded_low: guest("exe_large.asm").passes();
+    large_exe: guest("exe_large.asm").passes();
     runtime_start_up: guest("runtime.asm").speed(20_000_000).passes();
     memory_map: guest("memory_map.asm").passes();
     absent_hardware: guest("absent.asm").passes();
@@ -70,26 +70,26 @@ programs! {
     wait_with_shift_held: guest("int 16h").keys("1:+Shift").stops(Stop::KeyWait { hopeless: true });
     halt_with_interrupts_off: guest("cli | hlt").stops(Stop::Halted);
 
-    divide_error: guest("mov ax, 1234h | div bl").crashes(&["1000:0103: divide error", "AX=1234", "SP=FFFE", "B83412"]);
-    divide_error_on_the_8086: guest("nop | div bl").on(I8086).crashes(&["1000:0101: divide error", "div bl"]);
+    divide_error: guest("mov ax, 1234h | div bl").crashes(&["0192:0103: divide error", "AX=1234", "SP=FFFE", "B83412"]);
+    divide_error_on_the_8086: guest("nop | div bl").on(I8086).crashes(&["0192:0101: divide error", "div bl"]);
     chained_divide_error: guest("hook 0, mine | div cx | mine: push ax | chain").crashes(&["divide error", "div cx"]);
     hooked_divide_error: guest("hook 0, mine | xor bl, bl | div bl | mine: pass").passes();
-    invalid_opcode: guest("nop | ud2").crashes(&["1000:0101: invalid opcode"]);
-    bound_error: guest("mov ax, 1 | bound ax, [200h]").crashes(&["1000:0103", "BOUND"]);
+    invalid_opcode: guest("nop | ud2").crashes(&["0192:0101: invalid opcode"]);
+    bound_error: guest("mov ax, 1 | bound ax, [200h]").crashes(&["0192:0103", "BOUND"]);
     word_at_ffff_on_the_286: guest("mov [0FFFFh], ax").on(I286).crashes(&["general protection"]);
     word_at_ffff_on_the_386: guest("mov [0FFFFh], ax | pass").passes();
-    protected_mode: guest("mov al, 1 | lmsw ax").crashes(&["1000:0102: protected mode is not emulated"]);
+    protected_mode: guest("mov al, 1 | lmsw ax").crashes(&["0192:0102: protected mode is not emulated"]);
 }
 
 #[test]
 fn each_missing_thing_is_named_once() {
     guest("missing.asm").on(I8086).passes_with_notices(&[
-        "at 1000:0106: port 3F8h is not emulated",
-        "at 1000:0107: port E0h is not emulated",
-        "at 1000:0109: INT 60h has no handler",
-        "at 1000:010E: INT 21h function 0Fh is not emulated",
-        "at 1000:0113: video mode 2Eh is not emulated",
-        "at 1000:0115: this instruction needs a 286",
+        "at 0192:0106: port 3F8h is not emulated",
+        "at 0192:0107: port E0h is not emulated",
+        "at 0192:0109: INT 60h has no handler",
+        "at 0192:010E: INT 21h function 0Fh is not emulated",
+        "at 0192:0113: video mode 2Eh is not emulated",
+        "at 0192:0115: this instruction needs a 286",
     ]);
 }
 

@@ -27,7 +27,7 @@ fn dos_prints_on_the_screen() {
 #[test]
 fn the_caller_of_a_wait_is_the_program() {
     for (source, offset) in [("nop | int 16h", 0x101), ("dos 0700h", 0x103), ("nop | nop | cli | hlt", 0x104)] {
-        assert_eq!(guest(source).run().machine.caller(), FarAddress::new(0x1000, offset), "{source}");
+        assert_eq!(guest(source).run().machine.caller(), FarAddress::new(0x0192, offset), "{source}");
     }
 }
 
@@ -36,7 +36,7 @@ fn a_step_reports_what_a_service_writes() {
     let Run { mut machine, mut outside, .. } = guest("mov dx, 1234h | dos 2560h | pass").start();
     let mut accesses = Vec::new();
     while machine.step(&mut outside, u64::MAX, &mut accesses).is_none() {}
-    assert!(accesses.iter().any(|access| matches!(access, Access::Write { address: 0x180, value: 0x1000_1234, .. })));
+    assert!(accesses.iter().any(|access| matches!(access, Access::Write { address: 0x180, value: 0x0192_1234, .. })));
 }
 
 #[test]

@@ -63,8 +63,8 @@ programs! {
     fonts: program("fonts").passes();
     adapter_services: program("adapter").passes();
     absent_modes: program("absent").passes_with_notices(&[
-        "at 1000:010C: VESA (INT 10h function 4Fh) is not emulated",
-        "at 1000:0136: video mode 6Ah is not emulated",
+        "at 0192:010C: VESA (INT 10h function 4Fh) is not emulated",
+        "at 0192:0136: video mode 6Ah is not emulated",
     ]);
 }
 

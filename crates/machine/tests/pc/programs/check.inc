@@ -1,5 +1,6 @@
 ; Macros for the test programs, which check themselves. The harness includes this file ahead of each.
 
+PSP             equ 0192h
 TICKS           equ 46Ch
 
 %macro pass 0

@@ -5,7 +5,7 @@
         mov     cl, [80h]
         mov     bx, 1
         dos_ok  4000h
-        expect  word [16h], 1000h
+        expect  word [16h], PSP
         name    dx, "child.com"
         dos_ok  3D00h
         mov     ds, [2Ch]

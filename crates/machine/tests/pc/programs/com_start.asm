@@ -9,7 +9,7 @@
         expect  ax, 0200h                       ; interrupts on, direction up
         expect  bx, 0
         expect  cx, 00FFh
-        expect  dx, 1000h
+        expect  dx, PSP
         expect  si, 0100h
         expect  di, 0FFFEh
         expect  sp, 0FFFEh
@@ -17,7 +17,7 @@
 %macro expect_segments 1-*
 %rep %0
         mov     ax, %1
-        expect  ax, 1000h
+        expect  ax, PSP
 %rotate 1
 %endrep
 %endmacro

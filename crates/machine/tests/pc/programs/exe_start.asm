@@ -2,16 +2,16 @@
 
         exe_header 60h, 80h, relocated
         mov     ax, ds
-        expect  ax, 1000h
+        expect  ax, PSP
         mov     ax, es
-        expect  ax, 1000h
+        expect  ax, PSP
         mov     ax, cs
-        expect  ax, 1010h
+        expect  ax, PSP + 10h
         mov     ax, ss
-        expect  ax, 1050h
+        expect  ax, PSP + 50h
         expect  sp, 200h
-        expect  word [cs:relocated], 1015h
-        expect  word [2], 1010h + 1Eh + 80h     ; one page, less the header
+        expect  word [cs:relocated], PSP + 15h
+        expect  word [2], PSP + 10h + 1Eh + 80h ; one page, less the header
         pass
 relocated:
         dw      5

@@ -12,8 +12,8 @@
         dos_ok  4D00h
         expect  ax, 7
         dos     6200h
-        expect  bx, 1000h
-        mov     bx, 7FFEh
+        expect  bx, PSP
+        mov     bx, 9FFFh - PSP - 1001h
         dos_ok  4800h                           ; all that the child had is free again
         mov     [block], ax
         mov     bx, block

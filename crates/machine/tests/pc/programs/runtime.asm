@@ -23,7 +23,7 @@
         dos     3300h
         expect  dl, 0
         dos     6200h
-        expect  bx, 1000h
+        expect  bx, PSP
         dos     2F00h
         expect  bx, 80h
         dos     3400h
