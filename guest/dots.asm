@@ -63,4 +63,4 @@ list_dots:
 
         section .data
 
-usage:          db "usage: dots MESH.asc", 0
+usage:          db "usage: dots MESH.asc|MESH.obj", 0

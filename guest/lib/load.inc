@@ -7,6 +7,7 @@
 %include "lib/dos.inc"
 %include "lib/keyword.inc"
 %include "lib/mesh.inc"
+%include "lib/obj.inc"
 %include "lib/place.inc"
 %include "lib/reader.inc"
 
@@ -25,8 +26,7 @@ load_mesh:
         call    read_line
         jc      .ended
         call    skip_blanks
-        mov     di, asc_lines
-        call    find_keyword
+        call    find_line_reader
         jc      .next_line
         call    check_line_length
         call    bx
@@ -46,8 +46,46 @@ load_mesh:
         mov     si, no_mesh
         jmp     fail_in_file
 
+; find_line_reader: finds the routine for a line. The file's name does not tell
+; its format: the first line that .ASC or OBJ knows does.
+;   In:       SI = the line's first word
+;   Out:      BX = the routine and SI past the word; or carry set
+;   Clobbers: AL, DI
+find_line_reader:
+        mov     di, [format]
+        test    di, di
+        jnz     find_keyword
+
+        mov     word [format], asc_lines
+        mov     di, asc_lines
+        call    find_keyword
+        jnc     .done
+        mov     word [format], obj_lines
+        mov     di, obj_lines
+        call    find_keyword
+        jc      .unknown
+        cmp     byte [si], ' '          ; "V2 rocket" is a title
+        je      .done
+.unknown:
+        mov     word [format], 0
+        stc
+.done:
+        ret
+
+; require_faces: fails if the mesh is only vertices.
+require_faces:
+        cmp     word [face_count], 0
+        je      .none
+        ret
+.none:
+        mov     si, no_faces
+        jmp     fail_in_file
+
         section .data
 
-no_mesh:        db "no mesh: the file has no vertices in .ASC form", 0
+format:         dw 0                    ; asc_lines or obj_lines, once known
+
+no_mesh:        db "no mesh: the file has no .ASC or OBJ vertices", 0
+no_faces:       db "the mesh has no faces", 0
 
 %endif

@@ -44,7 +44,7 @@ struc corner
         .u:             resw 1          ; both zero where the file gives none
         .v:             resw 1
         .edge:          resb 1          ; 1 if the edge to the next corner shows
-        .normal:        resb 3          ; set by compute_normals
+        .normal:        resb 3          ; set by smooth_normals
 endstruc
 
 struc face
@@ -215,6 +215,19 @@ set_corner:
 .store:
         mov     [es:di + corner.u], ax
         mov     [es:di + corner.v], dx
+        ret
+
+; fill_vertices: sets one field of every vertex.
+;   In:       SI = the field's offset, DX = the value
+;   Clobbers: AX, ES
+fill_vertices:
+        mov     ax, [vertices]
+.next:
+        mov     es, ax
+        mov     [es:si], dx
+        inc     ax
+        cmp     ax, [vertices_end]
+        jb      .next
         ret
 
 ; fail_too_many_vertices, fail_too_many_faces, fail_missing_vertex: fail so.

@@ -6,6 +6,7 @@
 %ifndef VIEW_INC
 %define VIEW_INC
 
+%include "lib/clamp.inc"
 %include "lib/mesh.inc"
 %include "lib/place.inc"
 %include "lib/sine.inc"
@@ -104,6 +105,18 @@ project:
         add     ax, si
         adc     dx, 0
         div     bp
+        ret
+
+; nearness_as_byte: a nearness in whole units, counted from the back.
+;   In:       AX = the nearness
+;   Out:      AX = 0 for the farthest to 255 for the nearest
+;   Clobbers: CL
+nearness_as_byte:
+        mov     cl, FRACTION_BITS
+        sar     ax, cl
+        add     ax, 128
+        at_least ax, 0                  ; rounding may take it just past an end
+        at_most ax, 255
         ret
 
 ; rotate_point: turns a point about the x axis, then y, then z.

@@ -143,7 +143,7 @@ fn holds_8000_of_each_and_no_more() {
 #[test]
 fn names_a_file_with_no_mesh() {
     for file in [&b""[..], b"Ambient light color: Red=0 Green=0 Blue=0\n", b"MM\x02\x00\x80\xff\n\x01"] {
-        fails(file, ": no mesh: the file has no vertices in .ASC form");
+        fails(file, ": no mesh: the file has no .ASC or OBJ vertices");
     }
     Effect::new("dots", "absent.asc").fails_with("absent.asc: file not found");
 }

@@ -59,5 +59,5 @@ fn eight_thousand_dots_never_tear() {
 
 #[test]
 fn prints_its_usage() {
-    Effect::new("dots", "").fails_with("usage: dots MESH.asc");
+    Effect::new("dots", "").fails_with("usage: dots MESH.asc|MESH.obj");
 }

@@ -1,9 +1,15 @@
 //! The programs in `guest/`, judged by the frames that they show.
 
 mod asc;
+mod balls;
 mod dots;
 mod keyboard;
+mod lines;
 mod model;
+mod obj;
+mod paged;
+mod shapes;
+mod solid;
 mod sources;
 mod stars;
 
@@ -73,7 +79,7 @@ impl Effect {
     /// The first steps, on a machine fast enough to show a small mesh's in every frame.
     #[track_caller]
     fn steps(&self, count: usize) -> Vec<Picture> {
-        self.frames("--speed 50", count)
+        self.frames("--speed 100", count)
     }
 
     #[track_caller]
