@@ -14,6 +14,8 @@ pub struct Cpu {
     pub registers: Registers,
     pub(crate) fpu: Fpu,
     pub(crate) model: Model,
+    /// The address lines that reach memory.
+    pub(crate) address_mask: u32,
     /// While a block runs, this is the tick at which it began.
     pub(crate) clock: u64,
     pub(crate) ticks_without_instruction: u64,
@@ -45,6 +47,7 @@ impl Cpu {
             registers: Registers::new(model),
             fpu: Fpu::new(),
             model,
+            address_mask: model.address_mask(),
             clock: 0,
             ticks_without_instruction: 0,
             time_stamp_reads: 0,
@@ -61,6 +64,11 @@ impl Cpu {
     /// Which processor this is.
     pub fn model(&self) -> Model {
         self.model
+    }
+
+    /// Connects address line 20, as it is at first, or holds it low so that addresses wrap at 1 MB as on an 8086.
+    pub fn set_a20(&mut self, on: bool) {
+        self.address_mask = self.model.address_mask() & !(u32::from(!on) << 20);
     }
 
     /// The x87, on the one model that has it.

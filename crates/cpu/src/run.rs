@@ -114,7 +114,7 @@ impl Cpu {
             Some((repeat, window)) if repeat == at => window,
             _ => {
                 self.unfinished_repeat = None;
-                fetch(self.model, at, world.ram.bytes, |address| world.bus.peek(address))
+                fetch(self.address_mask, at, world.ram.bytes, |address| world.bus.peek(address))
             }
         };
         let single = cache.single(at, &window);

@@ -1,6 +1,4 @@
-//! The motherboard: the memory map, the port map, and the wires between the chips.
-
-use std::ops::Range;
+//! The motherboard: the port map, and the wires between the chips.
 
 use vgarun_cpu::Bus;
 use vgarun_vga::Vga;
@@ -11,18 +9,15 @@ use crate::{
     clock::{Clock, NEVER},
     devices::{
         cmos::Cmos,
-        keyboard::Keyboard,
+        keyboard::{A20_ON, Keyboard},
         pic::{KEYBOARD_IRQ, Pic, RTC_IRQ, TIMER_IRQ},
         pit::{self, Pit},
         speaker::Speaker,
     },
+    memory_map::{self, VIDEO_MEMORY},
     notice::{Reported, Subject},
     polling::Countdown,
 };
-
-const VIDEO_MEMORY: Range<u32> = 0xA_0000..0xC_0000;
-const VIDEO_ROM: Range<u32> = 0xC_0000..0xC_8000;
-pub(crate) const SYSTEM_ROM: Range<u32> = 0xF_0000..0x10_0000;
 
 // Bits of port 61h.
 const TIMER_2_GATE: u8 = 0x01;
@@ -51,7 +46,7 @@ pub(crate) struct Board {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Attention {
-    /// An event has moved, or an interrupt line has changed.
+    /// An event has moved, or an interrupt or address line has changed.
     Schedule,
     Trap(u16),
     Unsupported(Subject),
@@ -112,6 +107,10 @@ impl Board {
         self.speaker.sound()
     }
 
+    pub(crate) fn ring_bell(&mut self, now: u64) {
+        self.speaker.ring_bell(&self.pit.counters[2], self.timer_time(now));
+    }
+
     fn timer_time(&self, now: u64) -> u64 {
         self.clock.cycles(now, pit::HERTZ)
     }
@@ -154,9 +153,9 @@ impl Board {
 
     /// Carries out an access, and calls on the run loop if it changed what that waits for.
     fn rescheduling<T>(&mut self, access: impl FnOnce(&mut Board) -> T) -> T {
-        let before = (self.next_event(), self.pic.is_requesting());
+        let before = (self.next_event(), self.pic.is_requesting(), self.keyboard.a20);
         let result = access(self);
-        if before != (self.next_event(), self.pic.is_requesting()) {
+        if before != (self.next_event(), self.pic.is_requesting(), self.keyboard.a20) {
             self.attention.get_or_insert(Attention::Schedule);
         }
         result
@@ -172,7 +171,7 @@ impl Board {
         match port {
             0x00..=0x0F | 0x81..=0x8F | 0xC0..=0xDF => {} // DMA, which sound drivers set up
             0x80 | 0xEB | 0xED => {}                      // written only to pass time
-            0x92 | 0xF0 | 0xF1 | 0x3F2 => {}              // address line 20, x87 reset, floppy motor
+            0xF0 | 0xF1 | 0x3F2 => {}                     // x87 reset, floppy motor
             0x200..=0x207 => {}                           // joystick
             0x210..=0x26F | 0x280..=0x28F | 0x300..=0x36F | 0x388..=0x38B => {} // sound cards
             _ => self.report(Subject::Port(port)),
@@ -190,11 +189,7 @@ impl Bus for Board {
     }
 
     fn write(&mut self, address: u32, bytes: &[u8], now: u64) -> bool {
-        if VIDEO_MEMORY.contains(&address) {
-            self.vga.write(address, bytes, now);
-            return true;
-        }
-        VIDEO_ROM.contains(&address) || SYSTEM_ROM.contains(&address)
+        memory_map::write_outside_ram(&mut self.vga, address, bytes, now)
     }
 
     fn write_horizon(&self, now: u64) -> u64 {
@@ -215,6 +210,7 @@ impl Bus for Board {
             0x61 => self.read_port_61(now),
             0x64 => self.keyboard.read_status(),
             0x70 => 0xFF,
+            0x92 => u8::from(self.keyboard.a20) * A20_ON,
             // A Sound Blaster and a MIDI port fail every probe but are never busy, so a program that plays without
             // probing runs in silence and does not hang.
             0x22C | 0x24C => 0x7F,
@@ -241,6 +237,7 @@ impl Bus for Board {
             }
             0x70 => self.cmos.select(value),
             0x71 => self.rescheduling(|board| board.cmos.write(value, now)),
+            0x92 => self.rescheduling(|board| board.keyboard.a20 = value & A20_ON != 0),
             _ if TRAP_PORTS.contains(&port) => self.attention = Some(Attention::Trap(port)),
             _ => self.touch_absent_port(port),
         }

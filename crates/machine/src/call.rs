@@ -9,6 +9,7 @@ use crate::{
         video::{self, Video},
     },
     board::Board,
+    memory_map::{peek, poke},
     notice::Subject,
     place,
 };
@@ -99,8 +100,13 @@ impl Call<'_> {
         self.duration += count as u64 / 4;
     }
 
+    fn on_the_bus(&self, address: u32) -> u32 {
+        if self.board.keyboard.a20 { address } else { address & !(1 << 20) }
+    }
+
     fn read(&mut self, address: u32, size: u8) -> u32 {
         let mut bytes = [0; 4];
+        let address = self.on_the_bus(address);
         for (address, byte) in (address..).zip(&mut bytes[..size.into()]) {
             *byte = self.board.read(address, self.now).unwrap_or_else(|| self.memory.read(address));
         }
@@ -112,13 +118,15 @@ impl Call<'_> {
     }
 
     fn write(&mut self, address: u32, size: u8, value: u32) {
+        let address = self.on_the_bus(address);
         let addresses = address..address + u32::from(size);
         if let Some(accesses) = &mut self.accesses {
-            let old = addresses.clone().rfold(0, |old, at| old << 8 | u32::from(peek(self.memory, self.board, at)));
+            let old =
+                addresses.clone().rfold(0, |old, at| old << 8 | u32::from(peek(self.memory, &self.board.vga, at)));
             accesses.push(Access::Write { address, size, value, old });
         }
         for (address, byte) in addresses.zip(value.to_le_bytes()) {
-            poke(self.memory, self.board, address, byte, self.now);
+            poke(self.memory, &mut self.board.vga, address, byte, self.now);
         }
     }
 }
@@ -186,16 +194,4 @@ impl Call<'_> {
 
 pub(crate) fn linear(segment: u16, offset: u16) -> u32 {
     FarAddress::new(segment, offset).linear()
-}
-
-/// Reads through the memory map with no side effects.
-pub(crate) fn peek(memory: &Memory, board: &Board, address: u32) -> u8 {
-    board.peek(address).unwrap_or_else(|| memory.read(address))
-}
-
-/// Writes through the memory map.
-pub(crate) fn poke(memory: &mut Memory, board: &mut Board, address: u32, byte: u8, now: u64) {
-    if !board.write(address, &[byte], now) {
-        memory.write(address, byte);
-    }
 }

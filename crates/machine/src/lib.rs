@@ -27,6 +27,7 @@ mod host;
 mod input;
 mod key_script;
 mod machine;
+mod memory_map;
 mod mouse;
 mod notice;
 mod place;

@@ -9,10 +9,11 @@ use crate::{
     Config, Crash, FarAddress, Host, Input, LoadError, Program,
     bios::{keys::Pipe, rom::Trap, video},
     board::{Attention, Board},
-    call::{self, Call, INTERRUPT_FLAG, Outcome},
+    call::{Call, INTERRUPT_FLAG, Outcome},
     cp437,
     crash::Failure,
     devices::speaker,
+    memory_map,
     notice::Subject,
     place,
     polling::{Before, Polling, Skip},
@@ -163,6 +164,7 @@ impl Machine {
         if self.busy_until > self.now() {
             self.cpu.idle(until.min(self.busy_until) - self.now());
         } else {
+            self.cpu.set_a20(self.board.keyboard.a20);
             let pause = match accesses.as_deref_mut() {
                 Some(accesses) => self.cpu.step(&mut self.memory, &mut self.board, until, accesses),
                 None => self.cpu.run(&mut self.memory, &mut self.board, until),
@@ -331,13 +333,13 @@ impl Machine {
 
     /// The byte at a linear address, as the processor would read it.
     pub fn peek(&self, address: u32) -> u8 {
-        call::peek(&self.memory, &self.board, address)
+        memory_map::peek(&self.memory, &self.board.vga, address)
     }
 
     /// Writes a byte at a linear address, as the processor would.
     pub fn poke(&mut self, address: u32, byte: u8) {
         self.polling.forget();
-        call::poke(&mut self.memory, &mut self.board, address, byte, self.cpu.now());
+        memory_map::poke(&mut self.memory, &mut self.board.vga, address, byte, self.cpu.now());
     }
 
     /// Chooses whether frames are drawn, as they are at first. Switching it off saves time and changes nothing else.

@@ -2,7 +2,7 @@
 
 use vgarun_cpu::{Memory, Registers};
 
-use crate::{FarAddress, board::SYSTEM_ROM, call::linear};
+use crate::{FarAddress, call::linear, memory_map::SYSTEM_ROM};
 
 const INT_OPCODE: u8 = 0xCD;
 /// More words than the ROM's handlers, or a hook that chains to them, put on the stack.

@@ -52,6 +52,8 @@ impl Services {
             System::Dos(dos) => return dos.boot(call, program),
             System::Disk(disk) => disk.boot(call),
         }
+        // A BIOS leaves it on. DOS turns it off, as old programs and EXEPACK count on the wrap.
+        call.board.keyboard.a20 = true;
         Ok(())
     }
 
@@ -109,6 +111,9 @@ impl Services {
         let sets_text_mode = function == 0 && matches!(call.registers.al() & 0x7F, 0..=3 | 7);
         if sets_text_mode && !call.board.vga.is_text() {
             self.last_graphics = Some((call.now, call.board.vga.render()));
+        }
+        if function == 0x0E && call.registers.al() == bios::BELL {
+            call.board.ring_bell(call.now);
         }
         call.duration += bios::video_duration(call.registers);
         if let Err(what) = call.video_service() {

@@ -60,7 +60,7 @@ impl Iterator for PredictedPath<'_> {
 
     fn next(&mut self) -> Option<PathStep> {
         let at = self.next.take()?;
-        let decoded = decode(self.model, at, &fetch(self.model, at, self.memory, |_| None));
+        let decoded = decode(self.model, at, &fetch(self.model.address_mask(), at, self.memory, |_| None));
         let mut lowered = lower(self.model, &decoded);
         if !lowered.ends_block && self.predict(&decoded, &mut lowered.op) {
             self.next = Some(FarAddress::new(at.segment, lowered.op.next_ip));

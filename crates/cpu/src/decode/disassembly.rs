@@ -41,7 +41,7 @@ pub enum Flow {
 
 /// The instruction at `at`, as `model` understands it.
 pub fn disassemble(model: Model, at: FarAddress, memory: &Memory) -> Disassembly {
-    let window = fetch(model, at, memory.bytes(), |_| None);
+    let window = fetch(model.address_mask(), at, memory.bytes(), |_| None);
     let decoded = decode(model, at, &window);
     let bytes = window[..decoded.length().into()].to_vec();
     let mut instruction = decoded.instruction;

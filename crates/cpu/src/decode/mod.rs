@@ -86,11 +86,11 @@ pub(crate) fn decode(model: Model, at: FarAddress, window: &Window) -> Decoded {
 
 /// The bytes at `at`, wrapping within the segment. `device` answers for the video window.
 #[inline]
-pub(crate) fn fetch(model: Model, at: FarAddress, memory: &[u8], device: impl Fn(u32) -> Option<u8>) -> Window {
+pub(crate) fn fetch(address_mask: u32, at: FarAddress, memory: &[u8], device: impl Fn(u32) -> Option<u8>) -> Window {
     match memory[at.linear() as usize..].first_chunk() {
         Some(&window) if is_plain_code(at) => window,
         _ => std::array::from_fn(|index| {
-            let address = at.advanced(index as u16).linear() & model.address_mask();
+            let address = at.advanced(index as u16).linear() & address_mask;
             let in_device = if VIDEO_WINDOW.contains(&address) { device(address) } else { None };
             in_device.unwrap_or(memory[address as usize])
         }),

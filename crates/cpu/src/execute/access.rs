@@ -75,7 +75,7 @@ impl Context<'_, '_> {
         if self.model() == Model::I286 && pointer.offset > 0x1_0000 - W::BYTES {
             return Err(Exit::Fault(GENERAL_PROTECTION));
         }
-        let address_of = |byte: usize| self.linear(self.beyond(pointer, byte as u32)) & self.model().address_mask();
+        let address_of = |byte: usize| self.linear(self.beyond(pointer, byte as u32)) & self.cpu.address_mask;
         Ok(std::array::from_fn::<_, 4, _>(address_of).into_iter().take(W::BYTES as usize))
     }
 

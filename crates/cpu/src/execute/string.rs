@@ -137,8 +137,8 @@ pub(crate) fn once<W: Width, E: Element>(c: &mut Context) -> Outcome {
 pub(crate) fn repeated<W: Width, E: Element>(c: &mut Context) -> Outcome {
     let at = FarAddress::new(c.cpu.registers.cs(), c.op.ip);
     let fetched = c.cpu.unfinished_repeat.take();
-    let fetched =
-        fetched.unwrap_or_else(|| (at, fetch(c.model(), at, c.world.ram.bytes, |byte| c.world.bus.peek(byte))));
+    let fetched = fetched
+        .unwrap_or_else(|| (at, fetch(c.cpu.address_mask, at, c.world.ram.bytes, |byte| c.world.bus.peek(byte))));
     let deadline = if c.flags().trap { c.now() + 1 } else { c.world.deadline };
     let mut remaining = c.counter(Gpr::Cx);
     while remaining != 0 {

@@ -47,6 +47,7 @@ pub(crate) fn service(call: &mut Call) {
     let registers = &mut *call.registers;
     match registers.ax() {
         0x0305 => call.board.keyboard.set_typematic((registers.bh() & 3) << 5 | registers.bl() & 0x1F),
+        0x5500..=0x55FF => {} // Microsoft's BASICs announce themselves to resident tools.
         _ => call.report(Subject::Function(0x16, call.registers.ah())),
     }
 }

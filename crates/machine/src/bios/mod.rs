@@ -15,6 +15,8 @@ use crate::{Config, Model, call::Call};
 pub(crate) const EQUIPMENT: u16 = 0x0025;
 const X87: u16 = 0x0002;
 
+pub(crate) const BELL: u8 = 0x07;
+
 /// Addresses in the BIOS data area.
 pub(crate) mod data {
     pub(crate) const EQUIPMENT: u32 = 0x410;

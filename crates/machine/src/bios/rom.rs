@@ -6,8 +6,8 @@ use vgarun_cpu::Registers;
 
 use crate::{
     FarAddress, LoadError,
-    board::SYSTEM_ROM,
     call::{Call, INTERRUPT_FLAG, Outcome},
+    memory_map::SYSTEM_ROM,
     place,
 };
 

@@ -32,9 +32,13 @@ pub(crate) fn service(call: &mut Call) {
             true
         }
         0x83 => start_wait(call),
-        // Address line 20, which is always on, and the hooks for multitaskers.
-        0x24 | 0x90 | 0x91 => {
-            call.registers.set_ax(0x0001);
+        0x24 => {
+            address_line_20(call);
+            true
+        }
+        // The hooks for multitaskers.
+        0x90 | 0x91 => {
+            call.registers.set_ah(0);
             true
         }
         // Extended memory, of which there is none.
@@ -53,6 +57,15 @@ pub(crate) fn service(call: &mut Call) {
         }
     };
     call.return_flag(CARRY_FLAG, !succeeded);
+}
+
+fn address_line_20(call: &mut Call) {
+    match call.registers.al() {
+        on @ (0 | 1) => call.board.keyboard.a20 = on == 1,
+        2 => call.registers.set_al(call.board.keyboard.a20.into()),
+        _ => call.registers.set_bx(0b11), // both the keyboard controller and port 92h can switch it
+    }
+    call.registers.set_ah(0);
 }
 
 /// Has the ROM's IRQ 8 handler set the top bit of the byte at ES:BX after CX:DX microseconds.

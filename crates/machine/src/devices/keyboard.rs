@@ -1,7 +1,7 @@
 //! The 8042 keyboard controller at ports 60h and 64h, with a 101-key keyboard sending scancode set 1.
 //!
-//! Not emulated: other scancode sets, the Pause key, the extra Shift codes around the grey keys, the PS/2 mouse
-//! port, and switching address line 20 off.
+//! Not emulated: other scancode sets, the Pause key, the extra Shift codes around the grey keys, and the PS/2
+//! mouse port.
 
 use std::collections::VecDeque;
 
@@ -23,12 +23,17 @@ const BYTE_MILLISECONDS: u64 = 1;
 /// How long a byte waits for a program that polls port 60h to see it.
 const POLL_MILLISECONDS: u64 = 500;
 
+/// In the controller's output port, and in port 92h.
+pub(crate) const A20_ON: u8 = 0x02;
+
 // Bits of the controller's command byte.
 const INTERRUPT_ON: u8 = 0x01;
 const KEYBOARD_OFF: u8 = 0x10;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Keyboard {
+    /// Address line 20, whose gate is a spare pin of the controller. While it is off, addresses wrap at 1 MB.
+    pub(crate) a20: bool,
     clock: Clock,
     queue: VecDeque<u8>,
     /// What port 60h reads, until the next byte replaces it.
@@ -51,6 +56,7 @@ pub(crate) struct Keyboard {
 impl Keyboard {
     pub(crate) fn new(clock: Clock) -> Keyboard {
         Keyboard {
+            a20: false,
             clock,
             queue: VecDeque::new(),
             data: 0,
@@ -134,7 +140,7 @@ impl Keyboard {
     pub(crate) fn write_data(&mut self, value: u8) {
         match (self.unfinished_command.take(), value) {
             (Some(0x60), _) => self.command_byte = value,
-            (Some(0xD1), _) => {}
+            (Some(0xD1), _) => self.a20 = value & A20_ON != 0,
             (Some(0xD2), _) => self.send(&[value]),
             (Some(0xF3), _) => {
                 self.typematic = value;
@@ -160,8 +166,9 @@ impl Keyboard {
             0xAB => self.answer(0x00),
             0xAD => self.command_byte |= KEYBOARD_OFF,
             0xAE => self.command_byte &= !KEYBOARD_OFF,
-            0xD0 => self.answer(0x03),
-            0xA7 | 0xA8 | 0xDD | 0xDF | 0xFF => {}
+            0xD0 => self.answer(0x01 | if self.a20 { A20_ON } else { 0 }),
+            0xDD | 0xDF => self.a20 = command == 0xDF,
+            0xA7 | 0xA8 | 0xFF => {}
             _ => return false,
         }
         true

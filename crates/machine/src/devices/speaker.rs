@@ -13,10 +13,15 @@ const CYCLES_PER_SAMPLE: u64 = 27;
 pub(crate) const SAMPLE_RATE: u32 = (pit::HERTZ / CYCLES_PER_SAMPLE) as u32;
 /// What one cycle of a high output adds to its sample.
 const VOLUME: i32 = 300;
+/// The bell is 896 Hz for a quarter of a second.
+const BELL_PERIOD: u64 = 1331;
+const BELL_CYCLES: u64 = pit::HERTZ / 4;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Speaker {
     pub(crate) connected: bool,
+    /// Until then the bell sounds, in place of anything else.
+    bell_end: u64,
     /// How far the sound has been worked out.
     time: u64,
     high_cycles: i32,
@@ -29,14 +34,16 @@ pub(crate) struct Speaker {
 impl Speaker {
     /// Works out the sound up to `time`. Call it before changing anything that drives the speaker.
     pub(crate) fn catch_up(&mut self, counter: &Counter, time: u64) {
-        if !self.connected && self.high_cycles == 0 && self.bias < 256 {
+        if !self.connected && self.time >= self.bell_end && self.high_cycles == 0 && self.bias < 256 {
             let silent_samples = time / CYCLES_PER_SAMPLE - self.time / CYCLES_PER_SAMPLE;
             self.samples.resize(self.samples.len() + silent_samples as usize, 0);
             self.time = time;
         }
         while self.time < time {
             let end = time.min((self.time + 1).next_multiple_of(CYCLES_PER_SAMPLE));
-            if self.connected {
+            if self.time < self.bell_end {
+                self.high_cycles += (self.time..end).filter(|time| time % BELL_PERIOD < BELL_PERIOD / 2).count() as i32;
+            } else if self.connected {
                 self.high_cycles += counter.high_cycles(self.time, end) as i32;
             }
             self.time = end;
@@ -46,6 +53,11 @@ impl Speaker {
                 self.samples.push(sample as i16);
             }
         }
+    }
+
+    pub(crate) fn ring_bell(&mut self, counter: &Counter, time: u64) {
+        self.catch_up(counter, time);
+        self.bell_end = time + BELL_CYCLES;
     }
 
     pub(crate) fn finish_frame(&mut self, counter: &Counter, time: u64) {

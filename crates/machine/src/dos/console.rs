@@ -5,9 +5,12 @@
 
 use std::collections::VecDeque;
 
-use super::Dos;
+use super::{
+    Dos,
+    ansi::{Terminal, tab_width},
+};
 use crate::{
-    bios::{self, keys, video},
+    bios::keys,
     call::{Call, Outcome, ZERO_FLAG},
     notice::Subject,
 };
@@ -28,6 +31,7 @@ type Awaited<T> = Result<T, Outcome>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Console {
+    pub(super) terminal: Terminal,
     /// Reads by handle give keys as they come, with no editing.
     pub(super) is_raw: bool,
     /// A key with no character is read as 0, and then as this.
@@ -38,23 +42,6 @@ pub(super) struct Console {
     unread: VecDeque<u8>,
     /// Function 0Ch has flushed the keys, and is waiting for a new one.
     has_flushed: bool,
-}
-
-/// Shows text on the screen and gives it to the host.
-pub(super) fn print(call: &mut Call, text: &[u8]) {
-    call.host.print(text);
-    for &character in text {
-        call.duration += bios::character_duration(character);
-        if character == b'\t' {
-            (0..tab_width(call)).for_each(|_| call.video().teletype(b' '));
-        } else {
-            call.video().teletype(character);
-        }
-    }
-}
-
-fn tab_width(call: &Call) -> u8 {
-    8 - video::cursor_column(call.memory) % 8
 }
 
 impl Dos {
@@ -153,7 +140,7 @@ impl Console {
         let character = self.key(call, true).ok_or(Outcome::NeedsKey)?;
         if character == CTRL_C && !is_scancode {
             self.line.clear();
-            print(call, b"^C\r\n");
+            self.terminal.print(call, b"^C\r\n");
             return Err(Outcome::Break);
         }
         Ok(character)
@@ -188,7 +175,7 @@ impl Console {
                 }
                 call.duration += 1;
             } else if let Some(line) = self.edit(call, LINE_LIMIT)? {
-                print(call, b"\n");
+                self.terminal.print(call, b"\n");
                 if line.first() != Some(&CTRL_Z) {
                     self.unread.extend(line.iter().chain(b"\r\n"));
                 }
@@ -215,7 +202,7 @@ impl Console {
         }
         match self.checked_key(call)? {
             b'\r' => {
-                print(call, b"\r");
+                self.terminal.print(call, b"\r");
                 return Ok(Some(self.line.drain(..).map(|(character, _)| character).collect()));
             }
             0 => self.scancode = None,
@@ -224,12 +211,12 @@ impl Console {
             _ if self.line.len() >= limit => {}
             b'\t' => {
                 self.line.push((b'\t', tab_width(call)));
-                print(call, b"\t");
+                self.terminal.print(call, b"\t");
             }
             character => {
                 let echo = if character < b' ' { &[b'^', character + b'@'][..] } else { &[character] };
                 self.line.push((character, echo.len() as u8));
-                print(call, echo);
+                self.terminal.print(call, echo);
             }
         }
         Ok(None)
@@ -237,7 +224,7 @@ impl Console {
 
     fn erase(&mut self, call: &mut Call, count: usize) {
         for (_, columns) in self.line.split_off(self.line.len().saturating_sub(count)) {
-            print(call, &b"\x08 \x08".repeat(columns.into()));
+            self.terminal.print(call, &b"\x08 \x08".repeat(columns.into()));
         }
     }
 }

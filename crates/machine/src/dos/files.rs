@@ -1,7 +1,7 @@
 //! Opening, reading and writing files and devices.
 
 use super::{
-    DRIVE, Dos, Result, console, date,
+    DRIVE, Dos, Result, date,
     handles::{OpenFile, Stream},
     names, refuse_subfunction,
 };
@@ -137,7 +137,7 @@ impl Dos {
     /// Writing nothing to a file makes it end at the present position.
     pub(super) fn write_to(&mut self, handle: u16, bytes: &[u8], call: &mut Call) -> Result {
         match self.handles.stream(handle)? {
-            Stream::Console => console::print(call, bytes),
+            Stream::Console => self.console.terminal.print(call, bytes),
             Stream::Null => {}
             Stream::File(file) if !file.can_write => return Err(DosError::AccessDenied),
             Stream::File(file) => {

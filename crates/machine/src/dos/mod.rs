@@ -1,7 +1,8 @@
 //! DOS 5.0, as a program sees it through INT 21h and its neighbours.
 //!
-//! Not emulated: FCB file access, device drivers, ANSI.SYS, upper memory, file sharing and long-name functions.
+//! Not emulated: FCB file access, device drivers, upper memory, file sharing and long-name functions.
 
+mod ansi;
 mod console;
 mod date;
 mod executable;
@@ -79,7 +80,7 @@ impl Dos {
             0x23 => self.exit(call, process::Exit::Break),
             0x27 => self.exit(call, process::Exit::Resident(0, call.registers.dx().div_ceil(16))),
             0x29 => {
-                console::print(call, &[call.registers.al()]);
+                self.console.terminal.print(call, &[call.registers.al()]);
                 Outcome::Done
             }
             _ => self.exit(call, process::Exit::Normal(0)),

@@ -3,9 +3,10 @@
 //! The host says which pixel the pointer is over, so the guest's position follows the real pointer and has no
 //! acceleration. Events reach a program's handler through IRQ 12 and the ROM.
 //!
-//! Not emulated: saving the driver's state, alternate handlers, and the hardware text cursor.
+//! Not emulated: alternate handlers and the hardware text cursor.
 
 mod cursor;
+mod state;
 
 use std::{collections::VecDeque, mem};
 
@@ -244,6 +245,7 @@ impl Mouse {
             0x10 => self.hidden = self.hidden.max(1),
             // Light pen emulation, speeds, rates and the page, none of which bears on a pointer that the host moves.
             0x0D | 0x0E | 0x13 | 0x1A | 0x1C | 0x1D | 0x20 => {}
+            0x15..=0x17 => self.state_service(call),
             0x1B => answer(call, [ax, 50, 50, 50]),
             0x1E => answer(call, [ax, 0, cx, dx]),
             0x24 => answer(call, [ax, 0x0626, 0x0400, dx]), // version 6.26, a PS/2 mouse

@@ -30,6 +30,7 @@ programs! {
     large_exe: guest("exe_large.asm").passes();
     runtime_start_up: guest("runtime.asm").speed(20_000_000).passes();
     memory_map: guest("memory_map.asm").passes();
+    address_line_20: guest("a20.asm").passes();
     absent_hardware: guest("absent.asm").passes();
     boot_sector: disk("boot.asm").passes();
 
@@ -45,9 +46,11 @@ programs! {
     hook_that_rereads_is_no_poller: guest("keyboard_reread.asm").keys("2:+A,2:-A,2:+Esc").passes();
     keyboard_commands: guest("keyboard_commands.asm").passes();
     mouse: guest("mouse.asm").keys("5:move(100,50),10:click(20,30),20:move(319,199),30:MouseRight").passes();
+    mouse_state: guest("mouse_state.asm").passes();
     mouse_cursor: guest("mouse_cursor.asm").passes();
 
     console_keys: guest("console.asm").keys("5:'ab',20:F1,30:'xy',40:'z',50:Ctrl+C,60:'q'").prints("hi\tx!a^C\r\n");
+    console_screen: guest("ansi.asm").passes();
     line_input: guest("line.asm").keys(r"1:'no\eabx\bcdef\n',40:'hi\n'").passes();
     piped_keys: guest("piped_keys.asm").stdin("aé\r\n\nline\n").prints("line\r");
     piped_text_ends: guest("cat.asm").stdin("one\ntwo\r\n\u{3}three").prints("one\r\ntwo\r\n\u{3}three");

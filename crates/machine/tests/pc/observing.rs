@@ -79,3 +79,10 @@ fn the_speaker_plays_tones_and_toggling() {
     // Each half of the wave takes 1,000 instructions.
     assert!(pitch("cli | again: xor al, 2 | out 61h, al | mov cx, 996 | loop $ | jmp again").abs_diff(500) <= 1);
 }
+
+#[test]
+fn the_bell_rings_for_a_quarter_of_a_second() {
+    for bell in ["bios 10h, 0E07h", "mov dl, 7 | dos 0200h"] {
+        assert!(pitch(&format!("sleep 200000 | {bell} | jmp $")).abs_diff(896 / 4) <= 2, "{bell}");
+    }
+}

@@ -46,10 +46,10 @@ pub(super) const TEXT_400_LINES: u8 = 0x10;
 pub(super) const TEXT_200_LINES: u8 = 0x80;
 
 /// A character cell. In a word, the row is the high byte.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Position {
-    pub(super) row: u8,
-    pub(super) column: u8,
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Position {
+    pub(crate) row: u8,
+    pub(crate) column: u8,
 }
 
 impl From<u16> for Position {

@@ -2,7 +2,7 @@
 //!
 //! All of its state is where programs expect to find it, in the BIOS data area and the card's registers.
 //!
-//! Not emulated: VESA, the light pen, the bell, a second adapter, and the video parameter and save pointer tables.
+//! Not emulated: VESA, the light pen, a second adapter, and the video parameter and save pointer tables.
 
 mod adapter;
 mod colours;
@@ -21,16 +21,14 @@ mod text;
 #[cfg(test)]
 mod tests;
 
-use std::ops::Range;
-
 use vgarun_cpu::{Access, FarAddress, Memory, Registers};
 use vgarun_vga::Vga;
 
+use crate::memory_map::{peek, poke};
+pub(crate) use data_area::Position;
 use screen::Screen;
 use text::Direction;
-
-const VIDEO_MEMORY: Range<u32> = 0xA0000..0xC0000;
-const READ_ONLY_MEMORY: Range<u32> = 0xC0000..0x10_0000;
+pub(crate) use text::GREY_ON_BLACK;
 
 /// Places the fonts and tables at C0000h and F000:FA6E, sets vectors 1Fh and 43h and the video part of the BIOS data
 /// area, and enters mode 3. It belongs at tick 0, after the system ROM and the default vectors are in place.
@@ -44,15 +42,20 @@ pub(crate) fn power_on(memory: &mut Memory, vga: &mut Vga) {
     video.enter_mode(modes::POWER_ON, false);
 }
 
-/// The cursor's column on the active page.
-pub(crate) fn cursor_column(memory: &Memory) -> u8 {
-    data_area::cursor(memory, data_area::active_page(memory)).column
+/// The cursor on the active page.
+pub(crate) fn cursor(memory: &Memory) -> Position {
+    data_area::cursor(memory, data_area::active_page(memory))
+}
+
+/// The bottom right cell of the screen.
+pub(crate) fn last_cell(memory: &Memory) -> Position {
+    Screen::new(memory, 0).last
 }
 
 /// The active page as rows of code page 437. In graphics modes, cells that match no glyph are spaces.
 pub(crate) fn screen_rows(memory: &Memory, vga: &Vga) -> Vec<Vec<u8>> {
     let screen = Screen::new(memory, data_area::active_page(memory));
-    let character = |row, column| match screen.read_cell(memory, vga, data_area::Position { row, column }) {
+    let character = |row, column| match screen.read_cell(memory, vga, Position { row, column }) {
         (0, _) => b' ',
         (character, _) => character,
     };
@@ -100,7 +103,7 @@ impl Video<'_> {
             0x0B => self.set_cga_colours(bh, bl),
             0x0C => self.put_pixel(&Screen::new(self.memory, bh), cx, dx, al),
             0x0D => registers.set_al(Screen::new(self.memory, bh).pixel(self.vga, cx, dx)),
-            0x0E => self.type_on_active_page(al, bl),
+            0x0E => self.type_on_active_page(al, text::Ink::GraphicsColour(bl)),
             0x0F => self.report_mode(registers),
             0x10 => self.palette_service(registers)?,
             0x11 => self.font_service(registers)?,
@@ -109,15 +112,29 @@ impl Video<'_> {
             0x1A => adapter::display_combination(registers),
             0x1B => self.report_state(registers),
             0x1C => self.state_service(registers)?,
+            // Probes for a Hercules driver, the EGA register library and TopView's buffer, which find none.
+            0xEF | 0xFA | 0xFE | 0xFF => {}
             0x4F => return Err(Unsupported::Vesa),
             function => return Err(Unsupported::Function(function)),
         }
         Ok(())
     }
 
-    /// Prints on the active page as function 0Eh does, in grey in graphics modes. Tabs are DOS's job.
-    pub(crate) fn teletype(&mut self, character: u8) {
-        self.type_on_active_page(character, text::GREY_ON_BLACK);
+    /// Prints for DOS, on the active page. With no attribute, a text cell keeps its own and graphics are white.
+    pub(crate) fn teletype(&mut self, character: u8, attribute: Option<u8>) {
+        const WHITE: u8 = 15;
+        self.type_on_active_page(character, attribute.map_or(text::Ink::GraphicsColour(WHITE), text::Ink::Attribute));
+    }
+
+    /// Blanks a window of the active page for DOS.
+    pub(crate) fn erase(&mut self, first: Position, last: Position, attribute: Option<u8>) {
+        let attribute = attribute.unwrap_or(GREY_ON_BLACK);
+        self.scroll(Direction::Up, 0, first, last, if self.vga.is_text() { attribute } else { attribute >> 4 & 7 });
+    }
+
+    /// Moves the cursor on the active page.
+    pub(crate) fn place_cursor(&mut self, to: Position) {
+        self.move_cursor(data_area::active_page(self.memory), to);
     }
 
     fn record(&mut self, access: Access) {
@@ -129,11 +146,7 @@ impl Video<'_> {
     fn set_byte(&mut self, address: u32, value: u8) {
         let old = peek(self.memory, self.vga, address);
         self.record(Access::Write { address, size: 1, value: value.into(), old: old.into() });
-        if VIDEO_MEMORY.contains(&address) {
-            self.vga.write(address, &[value], self.now);
-        } else if !READ_ONLY_MEMORY.contains(&address) {
-            self.memory.write(address, value);
-        }
+        poke(self.memory, self.vga, address, value, self.now);
     }
 
     fn set_word(&mut self, address: u32, value: u16) {
@@ -152,10 +165,6 @@ impl Video<'_> {
     fn write_buffer(&mut self, start: FarAddress, bytes: &[u8]) {
         bytes.iter().enumerate().for_each(|(index, &byte)| self.set_byte(advance(start, index).linear(), byte));
     }
-}
-
-fn peek(memory: &Memory, vga: &Vga, address: u32) -> u8 {
-    if VIDEO_MEMORY.contains(&address) { vga.peek(address) } else { memory.read(address) }
 }
 
 /// Moves on within the segment, wrapping as an index register would.

@@ -6,10 +6,10 @@ use super::Video;
 use super::data_area::{self as data, Position};
 use super::modes::Layout;
 use super::screen::Screen;
+use crate::bios::BELL;
 
-pub(super) const GREY_ON_BLACK: u8 = 0x07;
+pub(crate) const GREY_ON_BLACK: u8 = 0x07;
 
-const BELL: u8 = 0x07;
 const BACKSPACE: u8 = 0x08;
 
 #[derive(Clone, Copy)]
@@ -53,10 +53,10 @@ impl Video<'_> {
         }
     }
 
-    pub(super) fn type_on_active_page(&mut self, character: u8, colour: u8) {
+    pub(super) fn type_on_active_page(&mut self, character: u8, ink: Ink) {
         let screen = Screen::new(self.memory, data::active_page(self.memory));
         let cursor = data::cursor(self.memory, screen.page);
-        let next = self.type_character(&screen, cursor, character, Ink::GraphicsColour(colour));
+        let next = self.type_character(&screen, cursor, character, ink);
         self.move_cursor(screen.page, next);
     }
 

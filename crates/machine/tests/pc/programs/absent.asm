@@ -19,4 +19,12 @@
         dos_error 3D00h, 2
         bios    15h, 8800h
         expect  ax, 0
+        mov     dx, 0FFFFh
+        bios    10h, 0EF00h
+        expect  dl, 0FFh                        ; a Hercules driver
+        xor     bx, bx
+        bios    10h, 0FA00h
+        expect  bx, 0                           ; the EGA register library
+        bios    16h, 5500h
+        expect  ax, 5500h                       ; tools that work with QuickBASIC
         pass

@@ -2,6 +2,8 @@
 
         org     7C00h
         expect  dl, 0
+        in      al, 92h
+        expect  al, 2                           ; address line 20 is on
         call    here
 here:   pop     ax
         expect  ax, here
