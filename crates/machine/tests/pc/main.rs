@@ -81,6 +81,10 @@ programs! {
     bound_error: guest("mov ax, 1 | bound ax, [200h]").crashes(&["0192:0103", "BOUND"]);
     word_at_ffff_on_the_286: guest("mov [0FFFFh], ax").on(I286).crashes(&["general protection"]);
     word_at_ffff_on_the_386: guest("mov [0FFFFh], ax | pass").passes();
+    salc_on_every_processor: for model in [I8086, I286, I386] {
+        guest("stc | salc | expect al, 0FFh | pass").on(model).passes();
+    };
+    scratch_at_segment_1000h: guest("set_segment es, 1000h | xor di, di | mov ch, 8 | rep stosw | pass").passes();
     protected_mode: guest("mov al, 1 | lmsw ax").crashes(&["0192:0102: protected mode is not emulated"]);
 }
 

@@ -56,6 +56,7 @@ programs! {
 
     mode_set: program("mode_set").passes();
     cursor_and_pages: program("cursor").passes();
+    cursor_far_off_the_screen: program("far_cursor").passes();
     characters: program("characters").passes();
     scrolling: program("scrolling").passes();
     pixel_services: program("pixels").passes();

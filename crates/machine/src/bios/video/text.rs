@@ -1,5 +1,7 @@
 //! Characters and scrolling, in text and graphics modes alike: functions 06h to 0Ah, 0Eh and 13h.
 
+use std::iter;
+
 use vgarun_cpu::{FarAddress, Registers};
 
 use super::Video;
@@ -43,12 +45,13 @@ impl Video<'_> {
     pub(super) fn repeat_character(&mut self, page: u8, character: u8, ink: Ink, count: u16) {
         let screen = Screen::new(self.memory, page);
         let start = data::cursor(self.memory, screen.page);
-        let columns = usize::from(screen.last.column) + 1;
-        let cells = (usize::from(start.row) * columns + usize::from(start.column)..).take(count.into());
-        // Text may run on into the next page, but graphics would come round to the top of the screen.
-        let last_row = if screen.mode.layout == Layout::Text { u8::MAX } else { screen.last.row };
-        for cell in cells.take_while(|cell| cell / columns <= last_row.into()) {
-            let at = Position { row: (cell / columns) as u8, column: (cell % columns) as u8 };
+        let next = |at: &Position| match next_in_row(&screen, *at) {
+            // Text may run on into the next page, but graphics would come round to the top of the screen.
+            None if screen.mode.layout != Layout::Text && at.row == screen.last.row => None,
+            None => Some(Position { row: at.row.checked_add(1)?, column: 0 }),
+            next => next,
+        };
+        for at in iter::successors(Some(start), next).take(count.into()) {
             self.put_character(&screen, at, character, ink);
         }
     }
@@ -84,11 +87,7 @@ impl Video<'_> {
             b'\n' => self.feed_line(screen, at),
             _ => {
                 self.put_character(screen, at, character, ink);
-                if at.column < screen.last.column {
-                    Position { column: at.column + 1, ..at }
-                } else {
-                    self.feed_line(screen, Position { column: 0, ..at })
-                }
+                next_in_row(screen, at).unwrap_or_else(|| self.feed_line(screen, Position { column: 0, ..at }))
             }
         }
     }
@@ -135,4 +134,10 @@ impl Video<'_> {
             }
         }
     }
+}
+
+/// Only the last column ends a row. Programs put the cursor far beyond the screen's edges, to reach places between the
+/// cells through the wrapping of the address.
+fn next_in_row(screen: &Screen, at: Position) -> Option<Position> {
+    (at.column != screen.last.column).then_some(Position { column: at.column.wrapping_add(1), ..at })
 }
