@@ -19,8 +19,8 @@ fn send(running: &mut Running, text: &str) {
 
 #[test]
 fn console_output_is_plain_utf8_on_stdout_and_on_the_screen() {
-    let sandbox = Sandbox::with_guest("print 0C9h, 0CDh, 'caf', 82h, 13, 10, 27, '[2J', 7, 13, 10\n exit 0");
-    sandbox.headless("--screen-text screen.txt test.asm").has_status(0).prints("╔═café\n←[2J\n").says_nothing();
+    let sandbox = Sandbox::with_guest("print 0C9h, 0CDh, 'caf', 82h, 13, 10, 27, '[1m', 7, 13, 10\n exit 0");
+    sandbox.headless("--screen-text screen.txt test.asm").has_status(0).prints("╔═café\n←[1m\n").says_nothing();
     assert_eq!(sandbox.text("screen.txt").lines().next(), Some("╔═café"));
 }
 
