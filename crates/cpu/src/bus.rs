@@ -22,7 +22,13 @@ pub trait Bus {
         false
     }
 
-    /// The tick until which nothing can tell when each write to a device was made.
+    /// Makes writes of single bytes to the video window, all from before the [`write_horizon`](Self::write_horizon).
+    fn write_each(&mut self, writes: &[(u32, u8)], now: u64) {
+        writes.iter().for_each(|&(address, byte)| _ = self.write(address, &[byte], now));
+    }
+
+    /// The tick until which nothing can tell when each write to the video window was made. A bus that answers with a
+    /// later tick than `now` must take every such write.
     fn write_horizon(&self, now: u64) -> u64 {
         now
     }

@@ -13,8 +13,8 @@ pub(crate) struct RecentBlocks {
 
 impl RecentBlocks {
     #[inline(always)]
-    pub(crate) fn record(&mut self, start: FarAddress, instructions: u64) {
-        self.ring[self.next % BLOCKS] = (start, instructions as u32);
+    pub(crate) fn record(&mut self, start: FarAddress, instructions: u32) {
+        self.ring[self.next % BLOCKS] = (start, instructions);
         self.next = (self.next + 1) % BLOCKS;
     }
 

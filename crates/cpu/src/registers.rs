@@ -41,11 +41,12 @@ impl Seg {
 /// The integer registers of a 386. Earlier processors leave the rest alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Registers {
-    /// Halves are kept apart and always stored whole, because the host stalls when it loads more than it has just
-    /// stored. The ninth of each stays zero, and stands in for an address's missing base or index.
-    low: [u16; 9],
-    high: [u16; 9],
-    segments: [u16; 6],
+    /// Each half has 32 bits to itself, since a host passes a whole 32-bit store on to the next load far sooner than a
+    /// narrower one. The ninth of each stays zero, and stands in for an address's missing base or index.
+    low: [u32; 9],
+    /// Already shifted into place.
+    high: [u32; 9],
+    segments: [u32; 6],
     pub(crate) ip: u16,
     pub(crate) flags: Flags,
 }
@@ -55,13 +56,13 @@ macro_rules! accessors {
         #[doc = concat!("Reads `", stringify!($get), "`.")]
         #[inline(always)]
         pub fn $get(&self) -> u16 {
-            self.$field[$index as usize]
+            self.$field[$index as usize] as u16
         }
 
         #[doc = concat!("Writes `", stringify!($get), "`.")]
         #[inline(always)]
         pub fn $set(&mut self, value: u16) {
-            self.$field[$index as usize] = value;
+            self.$field[$index as usize] = value.into();
         }
     )*};
     (bytes $($get:ident $set:ident $register:ident >> $shift:literal),*) => {$(
@@ -108,13 +109,13 @@ impl Registers {
     /// Reads a segment register.
     #[inline(always)]
     pub fn segment(&self, register: Seg) -> u16 {
-        self.segments[register as usize]
+        self.segments[register as usize] as u16
     }
 
     /// Writes a segment register.
     #[inline(always)]
     pub fn set_segment(&mut self, register: Seg, value: u16) {
-        self.segments[register as usize] = value;
+        self.segments[register as usize] = value.into();
     }
 
     /// Reads `ip`.
@@ -162,11 +163,11 @@ impl Registers {
     /// `shift` is 8 for AH, CH, DH and BH, and otherwise 0.
     #[inline(always)]
     pub(crate) fn read_part<W: Width>(&self, register: Gpr, shift: u32) -> u32 {
-        let low = u32::from(self.low[register as usize]);
+        let low = self.low[register as usize];
         match W::BYTES {
             1 => low.wrapping_shr(shift) & 0xFF,
             2 => low,
-            _ => low | u32::from(self.high[register as usize]) << 16,
+            _ => low | self.high[register as usize],
         }
     }
 
@@ -174,11 +175,11 @@ impl Registers {
     pub(crate) fn write_part<W: Width>(&mut self, register: Gpr, shift: u32, value: u32) {
         let low = &mut self.low[register as usize];
         *low = match W::BYTES {
-            1 => *low & 0xFF00u16.rotate_left(shift) | (value & 0xFF).wrapping_shl(shift) as u16,
-            _ => value as u16,
+            1 => *low & 0xFF00u32.wrapping_shr(shift) | (value & 0xFF).wrapping_shl(shift),
+            _ => value & 0xFFFF,
         };
         if W::BYTES == 4 {
-            self.high[register as usize] = (value >> 16) as u16;
+            self.high[register as usize] = value & !0xFFFF;
         }
     }
 
@@ -186,7 +187,7 @@ impl Registers {
     #[inline(always)]
     pub(crate) fn term<W: Width>(&self, register: Option<Gpr>) -> u32 {
         let slot = register.map_or(8, |register| register as usize);
-        (u32::from(self.low[slot]) | u32::from(self.high[slot]) << 16) & W::MASK
+        if W::BYTES == 4 { self.low[slot] | self.high[slot] } else { self.low[slot] }
     }
 }
 

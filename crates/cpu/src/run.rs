@@ -1,10 +1,11 @@
 //! The run loop: whole blocks where they fit, single instructions where care is needed, and interrupts in between.
 
+use std::cell::Cell;
+
 use crate::{
     Access, Bus, Cpu, FarAddress, Feature, InterruptSource, Memory, Model,
     code::{CodeCache, Op},
     cpu::Shadow,
-    decode::fetch,
     execute::{self, Exit, World},
 };
 
@@ -34,12 +35,19 @@ pub enum Pause {
     },
 }
 
+/// Why a chain of blocks came to an end.
+enum ChainEnd {
+    Disturbed,
+    NoBlock,
+    NearDeadline,
+}
+
 impl Cpu {
     /// Runs until the clock reaches `deadline` exactly, or something else calls for a pause.
     pub fn run(&mut self, memory: &mut Memory, bus: &mut dyn Bus, deadline: u64) -> Pause {
-        let (ram, cache) = memory.split();
+        let (ram, posted, cache) = memory.split();
         let cache = CodeCache::for_model(cache, self.model);
-        let world = &mut World::new(ram, bus, deadline, None);
+        let world = &mut World::new(ram, posted, bus, deadline, None);
         while self.clock < deadline && world.pause.is_none() {
             if self.needs_care(world) {
                 self.advance(world, cache);
@@ -47,14 +55,15 @@ impl Cpu {
                 self.run_blocks(world, cache);
             }
         }
+        world.bus();
         world.pause.unwrap_or(Pause::Deadline)
     }
 
     /// Does one thing, and appends what it touched to `accesses`: an instruction, entry into an interrupt handler, or
     /// waiting in HLT. A REP or a wait goes on until it ends or the `deadline` comes.
     pub fn step(&mut self, memory: &mut Memory, bus: &mut dyn Bus, deadline: u64, accesses: &mut Vec<Access>) -> Pause {
-        let (ram, cache) = memory.split();
-        let world = &mut World::new(ram, bus, deadline, Some(accesses));
+        let (ram, posted, cache) = memory.split();
+        let world = &mut World::new(ram, posted, bus, deadline, Some(accesses));
         if self.clock < deadline {
             self.advance(world, CodeCache::for_model(cache, self.model));
         }
@@ -71,25 +80,55 @@ impl Cpu {
             || flags.interrupt && world.interrupt_requested
     }
 
-    /// Runs cached blocks for as long as each leads straight to another.
+    /// Runs the blocks from here on, building the first if it is time to, or else single instructions.
     fn run_blocks(&mut self, world: &mut World, cache: &mut CodeCache) {
         cache.drop_overwritten(&mut world.ram);
-        while self.clock < world.deadline {
-            let (start, began) = (self.registers.location(), self.clock);
-            let Some(block) = cache.block(start, &mut world.ram) else { return self.run_instruction(world, cache) };
-            if began + block.instructions > world.deadline {
-                // Stepping all the way there avoids building a block at every instruction on the way.
+        match self.chain_blocks(world, cache) {
+            ChainEnd::Disturbed => {}
+            ChainEnd::NoBlock => {
+                if cache.visit(self.registers.location(), &mut world.ram).is_none() {
+                    self.run_instruction(world, cache);
+                }
+            }
+            // Stepping all the way there avoids building a block at every instruction on the way.
+            ChainEnd::NearDeadline => {
                 while self.clock < world.deadline && world.pause.is_none() {
                     self.advance(world, cache);
                 }
-                return;
-            }
-            let exit = Op::run_all(&block.ops, self, world);
-            self.recent.record(start, self.clock - began);
-            if exit != Exit::Jumped {
-                return self.settle(world, exit);
             }
         }
+    }
+
+    /// Runs cached blocks for as long as each leads straight to another.
+    #[inline(never)]
+    fn chain_blocks(&mut self, world: &mut World, cache: &CodeCache) -> ChainEnd {
+        let mut link = &Cell::new(0);
+        loop {
+            let start = self.registers.location();
+            let Some(block) = cache.block(start, link) else {
+                return if self.clock < world.deadline { ChainEnd::NoBlock } else { ChainEnd::NearDeadline };
+            };
+            let ([first, rest @ ..], true) =
+                (&*block.ops, self.clock + u64::from(block.instructions) <= world.deadline)
+            else {
+                return ChainEnd::NearDeadline;
+            };
+            let (exit, last) = (first.handler)(self, world, first, rest.iter());
+            self.count_up_to(start, last);
+            if exit != Exit::Jumped {
+                self.settle(world, exit, last);
+                return ChainEnd::Disturbed;
+            }
+            link = &last.link;
+        }
+    }
+
+    /// Accounts for a block that began at `start` and was left at `last`.
+    #[inline(always)]
+    fn count_up_to(&mut self, start: FarAddress, last: &Op) {
+        let instructions = u32::from(last.position) + 1;
+        self.clock += u64::from(instructions);
+        self.recent.record(start, instructions);
     }
 
     /// Does the one thing that comes next.
@@ -98,7 +137,7 @@ impl Cpu {
             self.single_step_pending = false;
             self.take_interrupt(world, SINGLE_STEP_VECTOR, InterruptSource::SingleStep);
         } else if world.interrupt_requested && self.registers.flags.interrupt && self.shadow == Shadow::None {
-            let vector = world.bus.acknowledge_interrupt();
+            let vector = world.bus().acknowledge_interrupt();
             self.take_interrupt(world, vector, InterruptSource::Hardware);
             world.pause = Some(Pause::Attention);
         } else if self.halted {
@@ -114,15 +153,15 @@ impl Cpu {
             Some((repeat, window)) if repeat == at => window,
             _ => {
                 self.unfinished_repeat = None;
-                fetch(self.address_mask, at, world.ram.bytes, |address| world.bus.peek(address))
+                world.fetch(self.address_mask, at)
             }
         };
         let single = cache.single(at, &window);
         let was_trapping = self.registers.flags.trap;
         self.shadow = Shadow::None;
-        self.recent.record(at, 1);
-        let exit = Op::run_all(&single.ops, self, world);
-        self.settle(world, exit);
+        let (exit, op) = (single.op.handler)(self, world, &single.op, [].iter());
+        self.count_up_to(at, op);
+        self.settle(world, exit, op);
 
         // From the 286 on, entering a handler cancels the trap; the 8086 steps into the handler.
         let entered_handler = matches!(exit, Exit::Interrupted | Exit::Fault(_));
@@ -134,10 +173,12 @@ impl Cpu {
         }
     }
 
-    fn settle(&mut self, world: &mut World, exit: Exit) {
-        if let Exit::Fault(vector) = exit {
-            execute::enter_handler(self, world, vector, InterruptSource::Fault);
-        }
+    fn settle(&mut self, world: &mut World, exit: Exit, op: &Op) {
+        let Exit::Fault(fault) = exit else { return };
+        self.last_fault = Some((fault as u8, FarAddress::new(self.registers.cs(), op.ip)));
+        // Only from the 286 on does a fault's return address point at the instruction that raised it.
+        self.registers.ip = if self.model == Model::I8086 { op.next_ip } else { op.ip };
+        execute::enter_handler(self, world, fault as u8, InterruptSource::Fault);
     }
 
     fn take_interrupt(&mut self, world: &mut World, vector: u8, source: InterruptSource) {

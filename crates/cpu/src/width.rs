@@ -6,6 +6,14 @@ pub(crate) trait Width {
     const BITS: u32 = Self::BYTES * 8;
     const MASK: u32 = u32::MAX >> (32 - Self::BITS);
     const SIGN: u32 = 1 << (Self::BITS - 1);
+    /// Whether a register operand may be AH, CH, DH or BH.
+    const MAY_BE_HIGH_BYTE: bool;
+
+    /// `a + b`, its carry and its overflow, which the host's own addition gives all at once.
+    fn add(a: u32, b: u32) -> (u32, bool, bool);
+
+    /// `a - b`, its borrow and its overflow.
+    fn subtract(a: u32, b: u32) -> (u32, bool, bool);
 
     #[inline(always)]
     fn signed(value: u32) -> i32 {
@@ -31,14 +39,32 @@ pub(crate) trait Width {
     }
 }
 
-impl Width for u8 {
-    const BYTES: u32 = 1;
+/// A byte, in an instruction that names none of AH, CH, DH and BH.
+pub(crate) struct LowByte;
+
+macro_rules! widths {
+    ($($width:ty: $unsigned:ty, $signed:ty, $may_be_high_byte:literal;)*) => {$(
+        impl Width for $width {
+            const BYTES: u32 = size_of::<$unsigned>() as u32;
+            const MAY_BE_HIGH_BYTE: bool = $may_be_high_byte;
+
+            #[inline(always)]
+            fn add(a: u32, b: u32) -> (u32, bool, bool) {
+                let (_, carry) = (a as $unsigned).overflowing_add(b as $unsigned);
+                (a.wrapping_add(b) & Self::MASK, carry, (a as $signed).overflowing_add(b as $signed).1)
+            }
+
+            #[inline(always)]
+            fn subtract(a: u32, b: u32) -> (u32, bool, bool) {
+                (a.wrapping_sub(b) & Self::MASK, a < b, (a as $signed).overflowing_sub(b as $signed).1)
+            }
+        }
+    )*};
 }
 
-impl Width for u16 {
-    const BYTES: u32 = 2;
-}
-
-impl Width for u32 {
-    const BYTES: u32 = 4;
+widths! {
+    LowByte: u8, i8, false;
+    u8: u8, i8, true;
+    u16: u16, i16, false;
+    u32: u32, i32, false;
 }

@@ -192,6 +192,10 @@ impl Bus for Board {
         memory_map::write_outside_ram(&mut self.vga, address, bytes, now)
     }
 
+    fn write_each(&mut self, writes: &[(u32, u8)], now: u64) {
+        self.vga.write_each(writes, now);
+    }
+
     fn write_horizon(&self, now: u64) -> u64 {
         self.vga.write_horizon(now)
     }

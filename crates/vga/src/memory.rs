@@ -105,6 +105,18 @@ impl Vga {
         }
     }
 
+    /// Writes single bytes at any linear addresses, as if all at `now`.
+    pub fn write_each(&mut self, writes: &[(u32, u8)], now: u64) {
+        self.catch_up(now);
+        let chained_size = self.shortcuts.chained_size;
+        for &(address, byte) in writes {
+            match address.wrapping_sub(GRAPHICS_BASE) as usize {
+                offset if offset < chained_size => self.store_chained(offset, byte),
+                _ => self.write_run(address, &[byte]),
+            }
+        }
+    }
+
     /// The planes themselves, whatever the registers hold.
     pub fn memory(&self) -> &VideoMemory {
         &self.memory

@@ -21,7 +21,7 @@ const MOST_INSTRUCTIONS: usize = 64;
 
 pub(crate) struct Block {
     pub(super) start: FarAddress,
-    pub(crate) instructions: u64,
+    pub(crate) instructions: u32,
     pub(crate) ops: Box<[Op]>,
     /// Linear addresses that include all of its code.
     pub(super) span: Range<u32>,
@@ -51,8 +51,15 @@ impl Block {
         let path = PredictedPath::new(model, start, ram.bytes).take(MOST_INSTRUCTIONS);
         let mut members: Vec<_> = path.map_while(|step| Member::admit(step, &is_volatile)).collect();
         end_at_loop_head(&mut members);
-        let end = Op::end(members.len() as u8, members.last()?.step.lowered.op.next_ip);
+        let last = members.len().checked_sub(1)?;
         drop_dead_flags(&mut members);
+        for index in 0..last {
+            if let [this, next, ..] = &mut members[index..]
+                && next.patched.is_empty()
+            {
+                this.step.lowered.fuse(model, &this.step.decoded, &next.step.decoded, &next.step.lowered.op);
+            }
+        }
 
         let mut span = start.linear()..start.linear();
         let mut ops = Vec::new();
@@ -68,16 +75,14 @@ impl Block {
                     .rev()
                     .enumerate()
                     .rev()
-                    .map(|(between, constant)| Op { second: between as u16 + 1, ..constant.refresh }),
+                    .map(|(between, constant)| Op { second: between as u16, ..constant.refresh }),
             );
             // The block already goes on at a direct jump's target, so the jump only needs counting.
-            if !step.decoded.instruction.is_jmp_short_or_near() {
+            if position == last || !step.decoded.instruction.is_jmp_short_or_near() {
                 ops.push(Op { position: position as u8, ..step.lowered.op });
             }
         }
-        let instructions = end.position.into();
-        ops.push(end);
-        Some(Self { start, instructions, ops: ops.into(), span })
+        Some(Self { start, instructions: last as u32 + 1, ops: ops.into(), span })
     }
 }
 
@@ -105,7 +110,7 @@ fn constants(decoded: &Decoded) -> Vec<Constant> {
     let (instruction, offsets) = (&decoded.instruction, &decoded.constants);
     let constant = |offset: usize, size: usize, handlers: [Handler; 3]| {
         let address = decoded.at.linear() + offset as u32;
-        let refresh = Op { handler: handlers[size / 2], immediate: address.into(), ..Op::end(0, 0) };
+        let refresh = Op { handler: handlers[size / 2], immediate: address.into(), ..Op::blank(0) };
         Constant { addresses: address..address + size as u32, refresh }
     };
     let mut found = Vec::new();

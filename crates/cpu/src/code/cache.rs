@@ -1,5 +1,7 @@
 //! The cache of decoded code, and how it stays true when a program rewrites itself.
 
+use std::cell::Cell;
+
 use super::{block::Block, lower::lower, op::Op};
 use crate::{
     FarAddress, Model,
@@ -33,7 +35,7 @@ pub(crate) struct Single {
     at: FarAddress,
     bytes: u128,
     bytes_that_matter: u128,
-    pub(crate) ops: [Op; 2],
+    pub(crate) op: Op,
     pub(crate) needs: Option<Model>,
 }
 
@@ -51,18 +53,18 @@ impl CodeCache {
         })
     }
 
-    /// The block that starts at `start`, if the code there is hot and can form one.
+    /// The block at `start`, if there is one. `link` remembers its number, which saves a lookup on the critical path.
     #[inline(always)]
-    pub(crate) fn block(&mut self, start: FarAddress, ram: &mut Ram) -> Option<&Block> {
-        let index = usize::from(self.block_slots[slot(start)]);
-        if self.blocks.get(index).is_some_and(|block| block.start == start) {
-            return Some(&self.blocks[index]);
-        }
-        self.visit(start, ram)
+    pub(crate) fn block(&self, start: FarAddress, link: &Cell<u16>) -> Option<&Block> {
+        let linked = || self.blocks.get(usize::from(link.get())).filter(|block| block.start == start);
+        linked().or_else(|| {
+            link.set(self.block_slots[slot(start)]);
+            linked()
+        })
     }
 
-    #[inline(never)]
-    fn visit(&mut self, start: FarAddress, ram: &mut Ram) -> Option<&Block> {
+    /// Counts a visit to a place with no block, and builds one if the code there is hot and can form one.
+    pub(crate) fn visit(&mut self, start: FarAddress, ram: &mut Ram) -> Option<&Block> {
         let visits = &mut self.visits[slot(start)];
         // The count runs on and wraps, so that a place where no block can start is tried only now and then.
         *visits = visits.wrapping_add(1);
@@ -81,7 +83,6 @@ impl CodeCache {
     }
 
     /// Drops every block that may hold a byte overwritten since the last call.
-    #[inline]
     pub(crate) fn drop_overwritten(&mut self, ram: &mut Ram) {
         let overwritten = &mut *ram.overwritten_code;
         let (Some(&first), Some(&last)) = (overwritten.iter().min(), overwritten.iter().max()) else { return };
@@ -103,11 +104,10 @@ impl CodeCache {
         single.get_or_insert_with(|| {
             let decoded = decode(self.model, at, window);
             let op = lower(self.model, &decoded).op;
-            let end = Op::end(1, op.next_ip);
             let is_clear_cut = decoded.form == Form::Ordinary && decoded.needs.is_none();
             let unused_bytes = if is_clear_cut { 16 - decoded.length() } else { 0 };
             let bytes_that_matter = u128::MAX >> (8 * unused_bytes);
-            Box::new(Single { at, bytes, bytes_that_matter, ops: [op, end], needs: decoded.needs })
+            Box::new(Single { at, bytes, bytes_that_matter, op, needs: decoded.needs })
         })
     }
 }

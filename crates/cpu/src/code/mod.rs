@@ -8,5 +8,5 @@ mod path;
 mod specialise;
 
 pub(crate) use cache::CodeCache;
-pub(crate) use op::{Kind, Op, Operand, Repeat};
+pub(crate) use op::{Kind, Op, Repeat};
 pub(crate) use path::PredictedPath;

@@ -4,14 +4,15 @@ use std::cell::Cell;
 
 use iced_x86::{ConditionCode, Instruction, OpKind, Register};
 
+use super::specialise::handler;
 use crate::{
     Cpu, Gpr, Seg,
     decode::Decoded,
-    execute::{self, Exit, World},
+    execute::{Left, Rest, World},
 };
 
-/// Runs the first of some operations, and then hands the rest to the next one's handler.
-pub(crate) type Handler = fn(&mut Cpu, &mut World, &[Op]) -> Exit;
+/// Runs an operation, and then hands the rest of its block to the next one's handler.
+pub(crate) type Handler = for<'o> fn(&mut Cpu, &mut World, &'o Op, Rest<'o>) -> Left<'o>;
 
 /// An instruction with its operands resolved.
 #[derive(Clone)]
@@ -20,6 +21,8 @@ pub(crate) struct Op {
     /// The immediate and the displacement are cells because self-modifying code refreshes them in place.
     pub(crate) immediate: Cell<u32>,
     pub(crate) address: Address,
+    /// The cache's number for the block that came next when this operation last left its own. Only a guess.
+    pub(crate) link: Cell<u16>,
     pub(crate) ip: u16,
     /// Where the block goes on.
     pub(crate) next_ip: u16,
@@ -28,8 +31,8 @@ pub(crate) struct Op {
     pub(crate) operands: [Operand; 2],
     /// How many of the block's instructions come before it.
     pub(crate) position: u8,
-    /// Whether `next_ip` is where a conditional branch leads when it is taken.
-    pub(crate) expects_taken: bool,
+    /// Whether a conditional branch leads to `next_ip` when its condition holds.
+    pub(crate) expects_condition: bool,
     pub(crate) condition: ConditionCode,
     pub(crate) repeat: Repeat,
 }
@@ -70,10 +73,11 @@ pub(crate) enum Repeat {
 }
 
 impl Op {
-    /// The operation that closes every block: after `position` instructions, go on at `ip`.
-    pub(crate) fn end(position: u8, ip: u16) -> Self {
+    /// An operation that does nothing, and goes on at `ip`.
+    pub(crate) fn blank(ip: u16) -> Self {
         Self {
-            handler: execute::end_block,
+            handler: handler!(|_| Ok(())),
+            link: Cell::new(0),
             immediate: Cell::new(0),
             address: Address {
                 displacement: Cell::new(0),
@@ -87,8 +91,8 @@ impl Op {
             next_ip: ip,
             second: 0,
             operands: [Operand::of_kind(Kind::Immediate); 2],
-            position,
-            expects_taken: false,
+            position: 0,
+            expects_condition: false,
             condition: ConditionCode::None,
             repeat: Repeat::Once,
         }
@@ -97,7 +101,7 @@ impl Op {
     /// The operands of `decoded`, with no handler yet.
     pub(super) fn with_operands(decoded: &Decoded) -> Self {
         let instruction = &decoded.instruction;
-        let mut op = Self::end(0, decoded.at.offset);
+        let mut op = Self::blank(decoded.at.offset);
         op.next_ip = decoded.at.advanced(decoded.length()).offset;
         op.condition = instruction.condition_code();
         op.address = Address::of(instruction);
@@ -137,12 +141,16 @@ impl Op {
     /// Makes the block go on at a direct branch's target.
     pub(super) fn follow_branch(&mut self) {
         std::mem::swap(&mut self.next_ip, &mut self.second);
-        self.expects_taken = true;
+        self.expects_condition = !self.expects_condition;
     }
 
-    #[inline(always)]
-    pub(crate) fn run_all(ops: &[Self], cpu: &mut Cpu, world: &mut World) -> Exit {
-        (ops[0].handler)(cpu, world, ops)
+    /// Turns a jump on a negated condition into one on the condition itself, which halves the handlers needed.
+    pub(super) fn make_condition_positive(&mut self) {
+        use ConditionCode::*;
+        let pairs = [(no, o), (ae, b), (ne, e), (a, be), (ns, s), (np, p), (ge, l), (g, le)];
+        if let Some((_, positive)) = pairs.into_iter().find(|&(negated, _)| negated == self.condition) {
+            (self.condition, self.expects_condition) = (positive, !self.expects_condition);
+        }
     }
 }
 

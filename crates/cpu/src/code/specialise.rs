@@ -2,16 +2,31 @@
 //!
 //! A definition's type parameters are always in the order: width, operand kinds, then whatever else it takes.
 
+/// A size for [`by_width`], besides 1, 2 and 4: a byte, in an instruction that names no high byte register.
+pub(super) const LOW_BYTE: usize = 0;
+
 /// The handler that runs a definition and goes on to the next operation.
 macro_rules! handler {
+    (|$c:pat_param| $body:expr) => {
+        (|cpu, world, op, rest| {
+            use $crate::execute::{Context, dispatch, thread};
+            thread(
+                (cpu, world, op, rest),
+                #[inline(always)]
+                |$c: &mut Context| $body,
+                dispatch,
+            )
+        }) as $crate::code::op::Handler
+    };
     ($definition:expr) => {
-        (|cpu, world, ops| $crate::execute::thread(cpu, world, ops, $definition)) as $crate::code::op::Handler
+        handler!(|c| $definition(c))
     };
 }
 
 macro_rules! by_width {
     ($bytes:expr, $($name:ident)::+ $(, $parameter:ty)*) => {
         match $bytes {
+            $crate::code::specialise::LOW_BYTE => handler!($($name)::+::<$crate::width::LowByte $(, $parameter)*>),
             1 => handler!($($name)::+::<u8 $(, $parameter)*>),
             2 => handler!($($name)::+::<u16 $(, $parameter)*>),
             _ => handler!($($name)::+::<u32 $(, $parameter)*>),

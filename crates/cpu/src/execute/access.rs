@@ -1,7 +1,12 @@
-//! Loads and stores: a direct path for ordinary RAM, and a careful one for everything else.
+//! Loads and stores: direct paths for ordinary RAM and for drawing, and a careful one for everything else.
 
-use super::{Context, Exit, Outcome, World, interrupt::GENERAL_PROTECTION};
-use crate::{Access, Cpu, Model, Seg, code::Op, memory::UPPER_MEMORY, width::Width};
+use super::{Context, Exit, Fault, Outcome, World};
+use crate::{
+    Access, Cpu, Model, Seg,
+    code::Op,
+    memory::{UPPER_MEMORY, VIDEO_WINDOW},
+    width::Width,
+};
 
 /// A write handed to the bus stays within one page of this size.
 pub(super) const DEVICE_PAGE: u32 = 0x8000;
@@ -19,7 +24,7 @@ impl Context<'_, '_> {
     pub(crate) fn pointer(&self) -> Pointer {
         let (address, registers) = (&self.op.address, &self.cpu.registers);
         let displacement = address.displacement.get();
-        let offset = if address.wide {
+        let offset = if self.is_wide() {
             let index = registers.term::<u32>(address.index).wrapping_mul(address.scale.into());
             registers.term::<u32>(address.base).wrapping_add(index).wrapping_add(displacement)
         } else {
@@ -32,7 +37,7 @@ impl Context<'_, '_> {
     /// A later part of a memory operand.
     #[inline(always)]
     pub(crate) fn beyond(&self, pointer: Pointer, bytes: u32) -> Pointer {
-        let mask = if self.op.address.wide { u32::MAX } else { 0xFFFF };
+        let mask = if self.is_wide() { u32::MAX } else { 0xFFFF };
         Pointer { offset: pointer.offset.wrapping_add(bytes) & mask, ..pointer }
     }
 
@@ -41,26 +46,46 @@ impl Context<'_, '_> {
         (u32::from(self.cpu.registers.segment(pointer.segment)) * 16).wrapping_add(pointer.offset)
     }
 
-    /// The linear address of an operand that lies whole in its segment and in ordinary RAM.
+    /// The linear address of an operand that lies whole in its segment.
     #[inline(always)]
-    fn direct<W: Width>(&self, pointer: Pointer) -> Option<u32> {
-        let linear = (pointer.offset <= 0x1_0000 - W::BYTES).then(|| self.linear(pointer))?;
-        (linear < self.world.direct_limit).then_some(linear)
+    fn unbroken<W: Width>(&self, pointer: Pointer) -> Option<u32> {
+        let is_right = self.is_wide() == self.op.address.wide;
+        (is_right && pointer.offset <= 0x1_0000 - W::BYTES).then(|| self.linear(pointer))
     }
 
     #[inline(always)]
     pub(crate) fn load<W: Width>(&mut self, pointer: Pointer) -> Outcome<u32> {
-        match self.direct::<W>(pointer) {
-            Some(linear) => Ok(W::read(self.world.ram.bytes, linear)),
-            None => load_carefully::<W>(self.cpu, self.world, self.op, pointer),
+        match self.unbroken::<W>(pointer) {
+            Some(linear) if linear < self.world.direct_limit => Ok(W::read(self.world.ram.bytes, linear)),
+            _ if !self.is_careful => Err(Exit::NeedsCare),
+            Some(linear) if is_in_video_window::<W>(linear) && self.world.accesses.is_none() => {
+                let now = self.now();
+                Ok((0..W::BYTES)
+                    .fold(0, |value, byte| value | u32::from(self.world.read(linear + byte, now)) << (8 * byte)))
+            }
+            _ => load_carefully::<W>(self.cpu, self.world, self.op, pointer),
         }
     }
 
     #[inline(always)]
     pub(crate) fn store<W: Width>(&mut self, pointer: Pointer, value: u32) -> Outcome {
-        match self.direct::<W>(pointer) {
-            Some(linear) if W::read(self.world.ram.is_code, linear) == 0 => {
-                W::write(self.world.ram.bytes, linear, value)
+        let linear = self.unbroken::<W>(pointer);
+        if let Some(linear) = linear
+            && linear < self.world.direct_limit
+            && W::read(self.world.ram.is_code, linear) == 0
+        {
+            W::write(self.world.ram.bytes, linear, value);
+            return Ok(());
+        }
+        std::hint::cold_path();
+        match linear {
+            Some(linear)
+                if is_in_video_window::<W>(linear) && self.world.posted.post::<W>(linear, value, self.now()) => {}
+            _ if !self.is_careful => return Err(Exit::NeedsCare),
+            Some(linear) if is_in_video_window::<W>(linear) && self.world.accesses.is_none() => {
+                let now = self.now();
+                (0..W::BYTES).for_each(|byte| self.world.write(linear + byte, (value >> (8 * byte)) as u8, now));
+                self.world.begin_posting(now);
             }
             _ => self.disturbed |= store_carefully::<W>(self.cpu, self.world, self.op, pointer, value)?,
         }
@@ -73,7 +98,7 @@ impl Context<'_, '_> {
         // At the end of a segment the 8086 wraps and the 286 faults. A real 386 faults too, but programs written for
         // DOSBox rely on the wrap.
         if self.model() == Model::I286 && pointer.offset > 0x1_0000 - W::BYTES {
-            return Err(Exit::Fault(GENERAL_PROTECTION));
+            return Err(Exit::Fault(Fault::GeneralProtection));
         }
         let address_of = |byte: usize| self.linear(self.beyond(pointer, byte as u32)) & self.cpu.address_mask;
         Ok(std::array::from_fn::<_, 4, _>(address_of).into_iter().take(W::BYTES as usize))
@@ -94,6 +119,27 @@ impl Context<'_, '_> {
     }
 }
 
+impl World<'_> {
+    /// One byte, from a device or from RAM.
+    #[inline]
+    fn read(&mut self, address: u32, now: u64) -> u8 {
+        let from_device = if address >= UPPER_MEMORY { self.bus().read(address, now) } else { None };
+        from_device.unwrap_or_else(|| self.ram.read(address))
+    }
+
+    #[inline]
+    fn write(&mut self, address: u32, byte: u8, now: u64) {
+        if address < UPPER_MEMORY || !self.bus().write(address, &[byte], now) {
+            self.ram.write(address, byte);
+        }
+    }
+}
+
+#[inline(always)]
+fn is_in_video_window<W: Width>(linear: u32) -> bool {
+    (VIDEO_WINDOW.start..=VIDEO_WINDOW.end - W::BYTES).contains(&linear)
+}
+
 /// `size` bytes of `value`, from byte number `first`.
 fn part(value: u32, first: u32, size: u8) -> u32 {
     value >> (8 * first) & u32::MAX >> (32 - 8 * size)
@@ -103,12 +149,11 @@ fn part(value: u32, first: u32, size: u8) -> u32 {
 #[cold]
 #[inline(never)]
 fn load_carefully<W: Width>(cpu: &mut Cpu, world: &mut World, op: &Op, pointer: Pointer) -> Outcome<u32> {
-    let mut c = Context { cpu, world, op, disturbed: false };
+    let mut c = Context::careful(cpu, world, op);
     let (addresses, now) = (c.byte_addresses::<W>(pointer)?, c.now());
     let mut value = 0;
     for (address, byte) in addresses.clone().zip(0..) {
-        let from_device = if address >= UPPER_MEMORY { c.world.bus.read(address, now) } else { None };
-        value |= u32::from(from_device.unwrap_or_else(|| c.world.ram.read(address))) << (8 * byte);
+        value |= u32::from(c.world.read(address, now)) << (8 * byte);
     }
     if c.world.accesses.is_some() {
         c.observe_bytes(addresses, |address, size, first| Access::Read {
@@ -124,10 +169,10 @@ fn load_carefully<W: Width>(cpu: &mut Cpu, world: &mut World, op: &Op, pointer: 
 #[cold]
 #[inline(never)]
 fn store_carefully<W: Width>(cpu: &mut Cpu, world: &mut World, op: &Op, pointer: Pointer, value: u32) -> Outcome<bool> {
-    let mut c = Context { cpu, world, op, disturbed: false };
+    let mut c = Context::careful(cpu, world, op);
     let (addresses, now) = (c.byte_addresses::<W>(pointer)?, c.now());
     if c.world.accesses.is_some() {
-        let peek = |address| (address >= UPPER_MEMORY).then(|| c.world.bus.peek(address)).flatten();
+        let peek = |address| (address >= UPPER_MEMORY).then(|| c.world.unsynced_bus.peek(address)).flatten();
         let old_bytes = addresses.clone().map(|address| peek(address).unwrap_or_else(|| c.world.ram.read(address)));
         let old = old_bytes.zip(0..).fold(0, |old, (byte, index)| old | u32::from(byte) << (8 * index));
         c.observe_bytes(addresses.clone(), |address, size, first| Access::Write {
@@ -138,9 +183,7 @@ fn store_carefully<W: Width>(cpu: &mut Cpu, world: &mut World, op: &Op, pointer:
         });
     }
     for (address, byte) in addresses.zip(value.to_le_bytes()) {
-        if address < UPPER_MEMORY || !c.world.bus.write(address, &[byte], now) {
-            c.world.ram.write(address, byte);
-        }
+        c.world.write(address, byte, now);
     }
     Ok(!c.world.ram.overwritten_code.is_empty())
 }

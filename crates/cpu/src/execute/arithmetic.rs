@@ -6,24 +6,31 @@ use super::{
 };
 use crate::{Gpr, flags::Flags, width::Width};
 
+/// Adds or subtracts `b` and then `carry`, as `step` does.
 #[inline(always)]
-fn add<W: Width>(flags: &mut Flags, a: u32, b: u32, carry: bool) -> u32 {
-    let sum = u64::from(a) + u64::from(b) + u64::from(carry);
-    let result = sum as u32 & W::MASK;
-    flags.carry = sum > W::MASK.into();
-    flags.overflow = W::is_negative((a ^ result) & (b ^ result));
+fn accumulate<W: Width>(
+    flags: &mut Flags,
+    a: u32,
+    b: u32,
+    carry: bool,
+    step: fn(u32, u32) -> (u32, bool, bool),
+) -> u32 {
+    let (partial, first_carry, first_overflow) = step(a, b);
+    let (result, second_carry, second_overflow) = step(partial, carry.into());
+    flags.carry = first_carry | second_carry;
+    flags.overflow = first_overflow ^ second_overflow;
     flags.set_result::<W>(result, a ^ b ^ result);
     result
 }
 
 #[inline(always)]
+fn add<W: Width>(flags: &mut Flags, a: u32, b: u32, carry: bool) -> u32 {
+    accumulate::<W>(flags, a, b, carry, W::add)
+}
+
+#[inline(always)]
 fn subtract<W: Width>(flags: &mut Flags, a: u32, b: u32, borrow: bool) -> u32 {
-    let difference = i64::from(a) - i64::from(b) - i64::from(borrow);
-    let result = difference as u32 & W::MASK;
-    flags.carry = difference < 0;
-    flags.overflow = W::is_negative((a ^ b) & (a ^ result));
-    flags.set_result::<W>(result, a ^ b ^ result);
-    result
+    accumulate::<W>(flags, a, b, borrow, W::subtract)
 }
 
 #[inline(always)]
@@ -86,7 +93,11 @@ operations! {
 pub(crate) fn binary<W: Width, D: Place, S: Place, O: Operation, F: Liveness>(c: &mut Context) -> Outcome {
     let b = c.read::<W, S>(1)?;
     if O::KEEPS_RESULT {
-        return c.update::<W, F>(D::of(c, 0), |flags, a| O::apply::<W>(flags, a, b));
+        return c.update::<W, F>(
+            D::of(c, 0),
+            #[inline(always)]
+            |flags, a| O::apply::<W>(flags, a, b),
+        );
     }
     let a = c.read::<W, D>(0)?;
     c.with_flags::<F, _>(|flags| O::apply::<W>(flags, a, b));
@@ -95,12 +106,20 @@ pub(crate) fn binary<W: Width, D: Place, S: Place, O: Operation, F: Liveness>(c:
 
 #[inline(always)]
 pub(crate) fn unary<W: Width, D: Place, O: Operation, F: Liveness>(c: &mut Context) -> Outcome {
-    c.update::<W, F>(D::of(c, 0), |flags, a| O::apply::<W>(flags, a, 0))
+    c.update::<W, F>(
+        D::of(c, 0),
+        #[inline(always)]
+        |flags, a| O::apply::<W>(flags, a, 0),
+    )
 }
 
 #[inline(always)]
 pub(crate) fn not<W: Width, D: Place>(c: &mut Context) -> Outcome {
-    c.update::<W, Live>(D::of(c, 0), |_, a| !a & W::MASK)
+    c.update::<W, Live>(
+        D::of(c, 0),
+        #[inline(always)]
+        |_, a| !a & W::MASK,
+    )
 }
 
 /// XADD.

@@ -22,7 +22,8 @@ pub(super) fn fill<W: Width>(c: &mut Context, most: u32) -> u32 {
     if VIDEO_WINDOW.contains(&to.start) {
         let bytes = &mut [0; MOST_BYTES as usize][..to.len()];
         fill(bytes);
-        if !c.world.bus.write(to.start, bytes, c.now()) {
+        let now = c.now();
+        if !c.world.bus().write(to.start, bytes, now) {
             return 0;
         }
     } else {
@@ -40,7 +41,7 @@ pub(super) fn copy<W: Width>(c: &mut Context, most: u32) -> u32 {
     let from = indexes(&(start..start + to.len() as u32));
     if !VIDEO_WINDOW.contains(&to.start) {
         c.world.ram.bytes.copy_within(from, to.start as usize);
-    } else if !c.world.bus.write(to.start, &c.world.ram.bytes[from], c.cpu.clock + u64::from(c.op.position)) {
+    } else if !c.world.unsynced_bus.write(to.start, &c.world.ram.bytes[from], c.cpu.clock + u64::from(c.op.position)) {
         return 0;
     }
     c.add_to_counter(Gpr::Si, to.len() as u32);
@@ -48,7 +49,8 @@ pub(super) fn copy<W: Width>(c: &mut Context, most: u32) -> u32 {
     to.len() as u32 / W::BYTES
 }
 
-/// The linear addresses of up to `most` elements at ES:DI that can be written together.
+/// The linear addresses of up to `most` elements at ES:DI that can be written together. If they are in video
+/// memory, the bus has had all posted writes.
 fn writable<W: Width>(c: &mut Context, most: u32) -> Option<Range<u32>> {
     if most < FEWEST_ELEMENTS || c.flags().direction || c.world.accesses.is_some() {
         return None;
@@ -56,7 +58,8 @@ fn writable<W: Width>(c: &mut Context, most: u32) -> Option<Range<u32>> {
     let start = c.linear(destination(c));
     let mut bytes = most.saturating_mul(W::BYTES).min(MOST_BYTES).min(room(destination(c)));
     if VIDEO_WINDOW.contains(&start) {
-        let ticks = c.world.bus.write_horizon(c.now()).saturating_sub(c.now()).min(most.into()) as u32;
+        let now = c.now();
+        let ticks = c.world.bus().write_horizon(now).saturating_sub(now).min(most.into()) as u32;
         bytes = bytes.min(ticks.saturating_mul(W::BYTES)).min(DEVICE_PAGE - start % DEVICE_PAGE);
     } else {
         bytes = bytes.min(c.world.direct_limit.checked_sub(start)?);

@@ -1,8 +1,10 @@
-//! How a definition is run, and how one operation leads to the next.
+//! What a definition works on, and how it can end.
 
+use super::PostedWrites;
 use crate::{
     Access, Bus, Cpu, FarAddress, Gpr, Model, Pause,
     code::Op,
+    decode::{Window, fetch, is_plain_code},
     flags::Flags,
     memory::{Ram, UPPER_MEMORY},
     width::Width,
@@ -11,7 +13,9 @@ use crate::{
 /// Everything outside the processor, for the length of one run.
 pub(crate) struct World<'a> {
     pub(crate) ram: Ram<'a>,
-    pub(crate) bus: &'a mut dyn Bus,
+    /// It may not have had the posted writes; [`World::bus`] sees to that.
+    pub(super) unsynced_bus: &'a mut dyn Bus,
+    pub(super) posted: &'a mut PostedWrites,
     /// Operands below this address go straight to RAM. It is zero when accesses are observed, which is how observing
     /// costs nothing when they are not.
     pub(super) direct_limit: u32,
@@ -24,14 +28,34 @@ pub(crate) struct World<'a> {
 impl<'a> World<'a> {
     pub(crate) fn new(
         ram: Ram<'a>,
+        posted: &'a mut PostedWrites,
         bus: &'a mut dyn Bus,
         deadline: u64,
         accesses: Option<&'a mut Vec<Access>>,
     ) -> Self {
         let direct_limit = if accesses.is_some() { 0 } else { UPPER_MEMORY - 3 };
-        Self { ram, interrupt_requested: bus.interrupt_requested(), bus, direct_limit, accesses, deadline, pause: None }
+        Self {
+            ram,
+            interrupt_requested: bus.interrupt_requested(),
+            unsynced_bus: bus,
+            posted,
+            direct_limit,
+            accesses,
+            deadline,
+            pause: None,
+        }
     }
 
+    /// The bytes of the instruction at `at`, which may lie in video memory.
+    #[inline]
+    pub(crate) fn fetch(&mut self, address_mask: u32, at: FarAddress) -> Window {
+        if !is_plain_code(at) {
+            self.bus();
+        }
+        fetch(address_mask, at, self.ram.bytes, |address| self.unsynced_bus.peek(address))
+    }
+
+    #[inline(always)]
     pub(super) fn observe(&mut self, access: Access) {
         if let Some(accesses) = &mut self.accesses {
             accesses.push(access);
@@ -39,7 +63,7 @@ impl<'a> World<'a> {
     }
 }
 
-/// Why execution left a block. Except after a fault, CS:IP says where to go on.
+/// Why execution left a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Exit {
     /// Only CS:IP needs looking at.
@@ -48,7 +72,18 @@ pub(crate) enum Exit {
     Disturbed,
     /// An INT instruction entered its handler.
     Interrupted,
-    Fault(u8),
+    Fault(Fault),
+    /// The instruction met something other than plain RAM, and must start again with care. No block is left for it.
+    NeedsCare,
+}
+
+/// The faults, by vector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    DivideError = 0,
+    OutOfBounds = 5,
+    InvalidOpcode = 6,
+    GeneralProtection = 13,
 }
 
 /// `Ok` goes on to the next operation of the block.
@@ -61,9 +96,16 @@ pub(crate) struct Context<'c, 'w> {
     pub(crate) op: &'c Op,
     /// Set to finish this instruction, but then leave the block.
     pub(crate) disturbed: bool,
+    /// Whether every kind of access may be made. A definition that cannot start again after some of them sets it.
+    pub(crate) is_careful: bool,
 }
 
-impl Context<'_, '_> {
+impl<'c, 'w> Context<'c, 'w> {
+    #[inline(always)]
+    pub(crate) fn careful(cpu: &'c mut Cpu, world: &'c mut World<'w>, op: &'c Op) -> Self {
+        Self { cpu, world, op, disturbed: false, is_careful: true }
+    }
+
     #[inline(always)]
     pub(crate) fn model(&self) -> Model {
         self.cpu.model
@@ -89,16 +131,23 @@ impl Context<'_, '_> {
         self.cpu.registers.write::<W>(register, value);
     }
 
+    /// Whether addresses have 32 bits. Those are rare in real mode, so only the careful copy of a definition heeds them:
+    /// in the other, any access to memory through one gives up.
+    #[inline(always)]
+    pub(crate) fn is_wide(&self) -> bool {
+        self.is_careful && self.op.address.wide
+    }
+
     /// A register that counts or points, at the instruction's address size.
     #[inline(always)]
     pub(crate) fn counter(&self, register: Gpr) -> u32 {
-        if self.op.address.wide { self.get::<u32>(register) } else { self.get::<u16>(register) }
+        if self.is_wide() { self.get::<u32>(register) } else { self.get::<u16>(register) }
     }
 
     #[inline(always)]
     pub(crate) fn add_to_counter(&mut self, register: Gpr, amount: u32) {
         let sum = self.counter(register).wrapping_add(amount);
-        if self.op.address.wide { self.set::<u32>(register, sum) } else { self.set::<u16>(register, sum) }
+        if self.is_wide() { self.set::<u32>(register, sum) } else { self.set::<u16>(register, sum) }
     }
 
     /// Leaves the block for another offset in the same segment.
@@ -119,44 +168,4 @@ impl Context<'_, '_> {
         self.world.pause = Some(pause);
         self.disturbed = true;
     }
-}
-
-/// Runs `ops[0]` as `definition` says, then passes to the next handler. The optimiser makes that call a jump; where it
-/// does not, the depth is bounded by the length of a block.
-#[inline(always)]
-pub(crate) fn thread(
-    cpu: &mut Cpu,
-    world: &mut World,
-    ops: &[Op],
-    definition: impl FnOnce(&mut Context) -> Outcome,
-) -> Exit {
-    let [op, next, ..] = ops else { unreachable!("every block closes with an end operation") };
-    let mut context = Context { cpu, world, op, disturbed: false };
-    let exit = match definition(&mut context) {
-        Ok(()) if !context.disturbed => return (next.handler)(cpu, world, &ops[1..]),
-        Ok(()) => {
-            cpu.registers.ip = op.next_ip;
-            Exit::Disturbed
-        }
-        Err(Exit::Fault(vector)) => return fault(cpu, op, vector),
-        Err(exit) => exit,
-    };
-    cpu.clock += u64::from(op.position) + 1;
-    exit
-}
-
-#[cold]
-#[inline(never)]
-fn fault(cpu: &mut Cpu, op: &Op, vector: u8) -> Exit {
-    cpu.last_fault = Some((vector, FarAddress::new(cpu.registers.cs(), op.ip)));
-    // Only from the 286 on does a fault's return address point at the instruction that raised it.
-    cpu.registers.ip = if cpu.model == Model::I8086 { op.next_ip } else { op.ip };
-    cpu.clock += u64::from(op.position) + 1;
-    Exit::Fault(vector)
-}
-
-pub(crate) fn end_block(cpu: &mut Cpu, _: &mut World, ops: &[Op]) -> Exit {
-    cpu.registers.ip = ops[0].ip;
-    cpu.clock += u64::from(ops[0].position);
-    Exit::Jumped
 }

@@ -6,8 +6,8 @@ use super::{Context, Outcome, operand::Any, transfer::far_target};
 use crate::{FarAddress, Gpr, width::Width};
 
 #[inline(always)]
-fn branch(c: &mut Context, taken: bool) -> Outcome {
-    if taken == c.op.expects_taken { Ok(()) } else { c.jump(c.op.second) }
+fn branch(c: &mut Context, holds: bool) -> Outcome {
+    if holds == c.op.expects_condition { Ok(()) } else { c.jump(c.op.second) }
 }
 
 #[inline(always)]
@@ -18,6 +18,7 @@ pub(crate) fn jump_if(c: &mut Context, condition: ConditionCode) -> Outcome {
 /// JCXZ.
 #[inline(always)]
 pub(crate) fn jump_if_count_is_zero(c: &mut Context) -> Outcome {
+    c.is_careful = true;
     branch(c, c.counter(Gpr::Cx) == 0)
 }
 

@@ -1,9 +1,8 @@
 //! Adjustments for decimal arithmetic.
 
 use super::{
-    Context, Exit, Outcome,
+    Context, Exit, Fault, Outcome,
     arithmetic::{Add, Operation, logic},
-    interrupt::DIVIDE_ERROR,
 };
 use crate::{Gpr, Model};
 
@@ -47,7 +46,7 @@ pub(crate) fn split_digits(c: &mut Context) -> Outcome {
         // The flags are left from the first step of the division.
         let leftover = if c.model() == Model::I8086 { 0 } else { al >> 1 };
         logic::<u8>(c.flags(), leftover);
-        return Err(Exit::Fault(DIVIDE_ERROR));
+        return Err(Exit::Fault(Fault::DivideError));
     }
     let units = logic::<u8>(c.flags(), al % base);
     c.set::<u16>(Gpr::Ax, (al / base) << 8 | units);

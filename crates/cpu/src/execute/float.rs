@@ -2,7 +2,7 @@
 
 use iced_x86::ConditionCode;
 
-use super::{Context, Outcome, access::Pointer};
+use super::{Context, Exit, Outcome, access::Pointer};
 use crate::{
     FarAddress,
     x87::{Extended, Fpu, Operator, Value},
@@ -21,6 +21,34 @@ impl Context<'_, '_> {
         let pointer = self.pointer();
         self.cpu.fpu.last.operand = self.linear(pointer);
         pointer
+    }
+
+    /// The `quick` answer if there is one, and otherwise, with care, what `work` makes of it.
+    #[inline(always)]
+    fn or_carefully<T>(&mut self, quick: Option<T>, work: impl FnOnce(&mut Fpu) -> T) -> Outcome<T> {
+        match quick {
+            Some(answer) => Ok(answer),
+            None if self.is_careful => Ok(work(&mut self.cpu.fpu)),
+            None => Err(Exit::NeedsCare),
+        }
+    }
+
+    /// ST(`index`).
+    #[inline(always)]
+    fn st(&mut self, index: usize) -> Outcome<Value> {
+        self.or_carefully(self.cpu.fpu.get_quickly(index), |fpu| fpu.get(index))
+    }
+
+    /// `reversed` swaps the operands.
+    #[inline(always)]
+    fn compute(&mut self, operator: Operator, reversed: bool, a: Value, b: Value) -> Outcome<Value> {
+        let (a, b) = if reversed { (b, a) } else { (a, b) };
+        self.or_carefully(self.cpu.fpu.compute_quickly(operator, a, b), |fpu| fpu.compute(operator, a, b))
+    }
+
+    #[inline(always)]
+    fn integer(&mut self, value: Value, bits: u32) -> Outcome<i64> {
+        self.or_carefully(self.cpu.fpu.store_integer_quickly(value, bits), |fpu| fpu.store_integer(value, bits))
     }
 
     /// The i of the instruction's ST(i).
@@ -62,7 +90,7 @@ pub(crate) struct Bcd;
 impl Format for Stack {
     #[inline(always)]
     fn load(c: &mut Context) -> Outcome<Value> {
-        Ok(c.cpu.fpu.get(c.stack_index()))
+        c.st(c.stack_index())
     }
 
     #[inline(always)]
@@ -74,37 +102,36 @@ impl Format for Stack {
 
 /// Each line gives how to fetch and put the bits, then how they become a value, then how a value becomes them.
 macro_rules! memory_formats {
-    ($($format:ty: $load:ident $store:ident $(<$width:ty>)?, |$fpu:ident, $bits:ident, $value:ident| $decode:expr, $encode:expr;)*) => {$(
+    ($($format:ty: $load:ident $store:ident $(<$width:ty>)?, |$c:ident, $bits:ident, $value:ident| $decode:expr, $encode:expr;)*) => {$(
         impl Format for $format {
             #[inline(always)]
-            #[allow(unused_variables, reason = "some formats convert without raising exceptions")]
-            fn load(c: &mut Context) -> Outcome<Value> {
-                let pointer = c.float_operand();
-                let ($bits, $fpu) = (c.$load$(::<$width>)?(pointer)?, &mut c.cpu.fpu);
+            fn load($c: &mut Context) -> Outcome<Value> {
+                let pointer = $c.float_operand();
+                let $bits = $c.$load$(::<$width>)?(pointer)?;
                 Ok($decode)
             }
 
             #[inline(always)]
-            #[allow(unused_variables, reason = "some formats convert without raising exceptions")]
-            fn store(c: &mut Context, $value: Value) -> Outcome {
-                let (pointer, $fpu) = (c.float_operand(), &mut c.cpu.fpu);
-                let bits = $encode;
-                c.$store$(::<$width>)?(pointer, bits)
+            fn store($c: &mut Context, $value: Value) -> Outcome {
+                let (pointer, bits) = ($c.float_operand(), $encode);
+                $c.$store$(::<$width>)?(pointer, bits)
             }
         }
     )*};
 }
 
 memory_formats! {
-    f32: load store<u32>, |fpu, bits, value| fpu.load_single(bits), fpu.store_single(value);
-    i16: load store<u16>, |fpu, bits, value| f64::from(bits as i16).into(), fpu.store_integer(value, 16) as u16 as u32;
-    i32: load store<u32>, |fpu, bits, value| f64::from(bits as i32).into(), fpu.store_integer(value, 32) as u32;
-    f64: load_bytes store_bytes, |fpu, bytes, value|
-        fpu.load_double(u64::from_le_bytes(bytes)), &fpu.store_double(value).to_le_bytes();
-    i64: load_bytes store_bytes, |fpu, bytes, value|
-        Value::from_integer(i64::from_le_bytes(bytes)), &fpu.store_integer(value, 64).to_le_bytes();
-    Extended: load_bytes store_bytes, |fpu, bytes, value| Extended::from_bytes(bytes).into(), &value.extended().to_bytes();
-    Bcd: load_bytes store_bytes, |fpu, bytes, value| Value::from_bcd(bytes), &fpu.store_bcd(value);
+    i16: load store<u16>, |c, bits, value| f64::from(bits as i16).into(), c.integer(value, 16)? as u16 as u32;
+    i32: load store<u32>, |c, bits, value| f64::from(bits as i32).into(), c.integer(value, 32)? as u32;
+    i64: load_bytes store_bytes, |c, bytes, value|
+        Value::from_integer(i64::from_le_bytes(bytes)), &c.cpu.fpu.store_integer(value, 64).to_le_bytes();
+    f32: load store<u32>, |c, bits, value| c.cpu.fpu.load_single(bits),
+        c.or_carefully(c.cpu.fpu.store_single_quickly(value), |fpu| fpu.store_single(value))?;
+    f64: load_bytes store_bytes, |c, bytes, value|
+        c.cpu.fpu.load_double(u64::from_le_bytes(bytes)), &c.cpu.fpu.store_double(value).to_le_bytes();
+    Extended: load_bytes store_bytes, |c, bytes, value|
+        Extended::from_bytes(bytes).into(), &value.extended().to_bytes();
+    Bcd: load_bytes store_bytes, |c, bytes, value| Value::from_bcd(bytes), &c.cpu.fpu.store_bcd(value);
 }
 
 /// An instruction that touches nothing but the x87.
@@ -130,7 +157,8 @@ pub(crate) fn load<F: Format>(c: &mut Context) -> Outcome {
 
 #[inline(always)]
 pub(crate) fn store<F: Format>(c: &mut Context, pops: usize) -> Outcome {
-    let value = c.begin_float().get(0);
+    c.begin_float();
+    let value = c.st(0)?;
     F::store(c, value)?;
     pop_times(&mut c.cpu.fpu, pops)
 }
@@ -139,22 +167,30 @@ pub(crate) fn store<F: Format>(c: &mut Context, pops: usize) -> Outcome {
 #[inline(always)]
 pub(crate) fn combine_into_top<F: Format>(c: &mut Context, operator: Operator, reversed: bool) -> Outcome {
     c.begin_float();
-    let other = F::load(c)?;
-    let fpu = &mut c.cpu.fpu;
-    fpu.replace_top(
-        |fpu, top| if reversed { fpu.compute(operator, other, top) } else { fpu.compute(operator, top, other) },
-    );
+    let (other, top) = (F::load(c)?, c.st(0)?);
+    let result = c.compute(operator, reversed, top, other)?;
+    c.cpu.fpu.set(0, result);
     Ok(())
 }
 
 /// ST(i) with ST(0), into ST(i).
 #[inline(always)]
 pub(crate) fn combine_from_top(c: &mut Context, operator: Operator, reversed: bool, pops: usize) -> Outcome {
-    let (index, fpu) = (c.stack_index(), c.begin_float());
-    let (target, top) = (fpu.get(index), fpu.get(0));
-    let result = if reversed { fpu.compute(operator, top, target) } else { fpu.compute(operator, target, top) };
-    fpu.set(index, result);
-    pop_times(fpu, pops)
+    c.begin_float();
+    let (target, top) = (c.st(c.stack_index())?, c.st(0)?);
+    let result = c.compute(operator, reversed, target, top)?;
+    c.cpu.fpu.set(c.stack_index(), result);
+    pop_times(&mut c.cpu.fpu, pops)
+}
+
+/// FSQRT.
+#[inline(always)]
+pub(crate) fn square_root(c: &mut Context) -> Outcome {
+    c.begin_float();
+    let top = c.st(0)?;
+    let root = c.or_carefully(c.cpu.fpu.square_root_quickly(top), |fpu| fpu.square_root(top))?;
+    c.cpu.fpu.set(0, root);
+    Ok(())
 }
 
 #[inline(always)]

@@ -69,6 +69,7 @@ pub(crate) fn load_environment<W: Width>(c: &mut Context) -> Outcome {
 
 /// FNSAVE.
 pub(crate) fn save<W: Width>(c: &mut Context) -> Outcome {
+    c.is_careful = true;
     store_environment::<W>(c)?;
     for index in 0..8 {
         c.store_bytes(saved_register::<W>(c, index), &c.cpu.fpu.raw(index).extended().to_bytes())?;
@@ -78,6 +79,7 @@ pub(crate) fn save<W: Width>(c: &mut Context) -> Outcome {
 
 /// FRSTOR.
 pub(crate) fn restore<W: Width>(c: &mut Context) -> Outcome {
+    c.is_careful = true;
     load_environment::<W>(c)?;
     for index in 0..8 {
         let bytes = c.load_bytes(saved_register::<W>(c, index))?;

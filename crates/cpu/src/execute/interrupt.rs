@@ -1,19 +1,16 @@
 //! Entering and leaving interrupt handlers, and the instructions that exist to raise faults.
 
-use super::{Context, Exit, Outcome, World, operand::Reg, status};
+use super::{Context, Exit, Fault, Outcome, World, operand::Reg, status};
 use crate::{Access, Cpu, FarAddress, InterruptSource, Pause, code::Op, width::Width};
 
-pub(super) const DIVIDE_ERROR: u8 = 0;
 const OVERFLOW: u8 = 4;
-const OUT_OF_BOUNDS: u8 = 5;
-const INVALID_OPCODE: u8 = 6;
-pub(super) const GENERAL_PROTECTION: u8 = 13;
 
 /// Interrupts the program between instructions.
 pub(crate) fn enter_handler(cpu: &mut Cpu, world: &mut World, vector: u8, source: InterruptSource) {
     let return_ip = cpu.registers.ip;
     cpu.unfinished_repeat = None;
-    let c = &mut Context { cpu, world, op: &Op::end(0, return_ip), disturbed: false };
+    let op = Op::blank(return_ip);
+    let c = &mut Context::careful(cpu, world, &op);
     if enter(c, vector, source).is_err() {
         // A 286 that cannot even push the return address shuts down.
         c.cpu.halted = true;
@@ -23,6 +20,7 @@ pub(crate) fn enter_handler(cpu: &mut Cpu, world: &mut World, vector: u8, source
 }
 
 fn enter(c: &mut Context, vector: u8, source: InterruptSource) -> Outcome {
+    c.is_careful = true;
     c.world.observe(Access::Interrupt { vector, source });
     let entry = c.cpu.system.vector_table().wrapping_add(4 * u32::from(vector));
     let handler = u32::from_le_bytes([0, 1, 2, 3].map(|byte| c.world.ram.read(entry.wrapping_add(byte))));
@@ -46,6 +44,7 @@ pub(crate) fn call_on_overflow(c: &mut Context) -> Outcome {
 }
 
 /// IRET.
+#[inline(always)]
 pub(crate) fn resume<W: Width>(c: &mut Context) -> Outcome {
     let [offset, segment, flags] = c.pop::<W, 3>()?;
     status::restore(c, flags);
@@ -57,13 +56,17 @@ pub(crate) fn check_bounds<W: Width>(c: &mut Context) -> Outcome {
     let pointer = c.pointer();
     let (lowest, highest) = (c.load::<W>(pointer)?, c.load::<W>(c.beyond(pointer, W::BYTES))?);
     let index = W::signed(c.read::<W, Reg>(0)?);
-    if (W::signed(lowest)..=W::signed(highest)).contains(&index) { Ok(()) } else { Err(Exit::Fault(OUT_OF_BOUNDS)) }
+    if (W::signed(lowest)..=W::signed(highest)).contains(&index) {
+        Ok(())
+    } else {
+        Err(Exit::Fault(Fault::OutOfBounds))
+    }
 }
 
 pub(crate) fn invalid(_: &mut Context) -> Outcome {
-    Err(Exit::Fault(INVALID_OPCODE))
+    Err(Exit::Fault(Fault::InvalidOpcode))
 }
 
 pub(crate) fn overlong(_: &mut Context) -> Outcome {
-    Err(Exit::Fault(GENERAL_PROTECTION))
+    Err(Exit::Fault(Fault::GeneralProtection))
 }

@@ -1,7 +1,7 @@
 //! What each instruction means, grouped by family.
 //!
 //! A definition is a function of a [`Context`], generic over width and operand kind. It changes registers only after
-//! its last access to memory, so that an instruction which faults can be started again.
+//! its last access to memory, so that it can be started again: after a fault, or when it needs the careful path.
 
 mod access;
 pub(crate) mod arithmetic;
@@ -17,13 +17,17 @@ pub(crate) mod multiply;
 pub(crate) mod operand;
 pub(crate) mod patch;
 pub(crate) mod ports;
+mod posted;
 pub(crate) mod shift;
 pub(crate) mod stack;
 pub(crate) mod status;
 pub(crate) mod string;
 pub(crate) mod system;
+mod thread;
 pub(crate) mod transfer;
 
-pub(crate) use context::{Context, Exit, Outcome, World, end_block, thread};
+pub(crate) use context::{Context, Exit, Fault, Outcome, World};
 pub(crate) use interrupt::enter_handler;
+pub(crate) use posted::PostedWrites;
 pub(crate) use system::SystemRegisters;
+pub(crate) use thread::{Left, Rest, dispatch, thread};

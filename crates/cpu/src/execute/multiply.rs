@@ -1,8 +1,7 @@
 //! Multiplication and division.
 
 use super::{
-    Context, Exit, Outcome,
-    interrupt::DIVIDE_ERROR,
+    Context, Exit, Fault, Outcome,
     operand::{Imm, Place, Reg},
 };
 use crate::{Gpr, Model, code::Repeat, width::Width};
@@ -78,7 +77,7 @@ pub(crate) fn operand_by_immediate<W: Width, S: Place>(c: &mut Context) -> Outco
 pub(crate) fn divide_unsigned<W: Width, S: Place>(c: &mut Context) -> Outcome {
     let (dividend, divisor) = (double_accumulator::<W>(c), u64::from(c.read::<W, S>(0)?));
     if dividend >> W::BITS >= divisor {
-        return Err(Exit::Fault(DIVIDE_ERROR));
+        return Err(Exit::Fault(Fault::DivideError));
     }
     set_double_accumulator::<W>(c, (dividend % divisor) as u32, (dividend / divisor) as u32);
     Ok(())
@@ -94,7 +93,7 @@ pub(crate) fn divide_signed<W: Width, S: Place>(c: &mut Context) -> Outcome {
     let range = -i64::from(W::SIGN) + i64::from(is_8086)..W::SIGN.into();
     let (quotient, remainder) = match dividend.checked_div(divisor) {
         Some(quotient) if range.contains(&quotient) => (quotient, dividend - quotient * divisor),
-        _ => overflow_missed_by_286::<W>(c.model(), dividend, divisor).ok_or(Exit::Fault(DIVIDE_ERROR))?,
+        _ => overflow_missed_by_286::<W>(c.model(), dividend, divisor).ok_or(Exit::Fault(Fault::DivideError))?,
     };
     // Its microcode keeps that sign in the same latch as a REP prefix.
     let quotient = if is_8086 && c.op.repeat != Repeat::Once { -quotient } else { quotient };

@@ -1,14 +1,12 @@
 //! Operand kinds as types, so that a definition compiles to straight code for each.
 
 use super::{Context, Outcome, access::Pointer};
-use crate::{
-    code::{Kind, Operand},
-    flags::Flags,
-    width::Width,
-};
+use crate::{code::Kind, flags::Flags, width::Width};
 
 /// Where an operand's value is.
 pub(crate) trait Place: Copy {
+    const MAY_BE_MEMORY: bool = true;
+
     /// Finds the instruction's operand number `index`.
     fn of(c: &Context, index: usize) -> Self;
     fn read<W: Width>(self, c: &mut Context) -> Outcome<u32>;
@@ -17,7 +15,7 @@ pub(crate) trait Place: Copy {
 
 /// A general register.
 #[derive(Clone, Copy)]
-pub(crate) struct Reg(Operand);
+pub(crate) struct Reg(usize);
 
 /// The immediate.
 #[derive(Clone, Copy)]
@@ -29,22 +27,31 @@ pub(crate) struct Mem(pub(super) Pointer);
 
 /// Whichever it turns out to be, for instructions too rare to be worth specialising.
 #[derive(Clone, Copy)]
-pub(crate) struct Any(Operand);
+pub(crate) struct Any(usize);
+
+impl Reg {
+    #[inline(always)]
+    fn shift<W: Width>(self, c: &Context) -> u32 {
+        if W::MAY_BE_HIGH_BYTE { c.op.operands[self.0].shift.into() } else { 0 }
+    }
+}
 
 impl Place for Reg {
+    const MAY_BE_MEMORY: bool = false;
+
     #[inline(always)]
-    fn of(c: &Context, index: usize) -> Self {
-        Self(c.op.operands[index])
+    fn of(_: &Context, index: usize) -> Self {
+        Self(index)
     }
 
     #[inline(always)]
     fn read<W: Width>(self, c: &mut Context) -> Outcome<u32> {
-        Ok(c.cpu.registers.read_part::<W>(self.0.register, self.0.shift.into()))
+        Ok(c.cpu.registers.read_part::<W>(c.op.operands[self.0].register, self.shift::<W>(c)))
     }
 
     #[inline(always)]
     fn write<W: Width>(self, c: &mut Context, value: u32) -> Outcome {
-        c.cpu.registers.write_part::<W>(self.0.register, self.0.shift.into(), value);
+        c.cpu.registers.write_part::<W>(c.op.operands[self.0].register, self.shift::<W>(c), value);
         Ok(())
     }
 }
@@ -84,13 +91,13 @@ impl Place for Mem {
 
 impl Place for Any {
     #[inline(always)]
-    fn of(c: &Context, index: usize) -> Self {
-        Self(c.op.operands[index])
+    fn of(_: &Context, index: usize) -> Self {
+        Self(index)
     }
 
     #[inline(always)]
     fn read<W: Width>(self, c: &mut Context) -> Outcome<u32> {
-        match self.0.kind {
+        match c.op.operands[self.0].kind {
             Kind::Register => Reg(self.0).read::<W>(c),
             Kind::Segment(segment) => Ok(c.cpu.registers.segment(segment).into()),
             Kind::Immediate => Imm.read::<W>(c),
@@ -100,7 +107,7 @@ impl Place for Any {
 
     #[inline(always)]
     fn write<W: Width>(self, c: &mut Context, value: u32) -> Outcome {
-        match self.0.kind {
+        match c.op.operands[self.0].kind {
             Kind::Memory => c.store::<W>(c.pointer(), value),
             Kind::Segment(segment) => {
                 c.cpu.registers.set_segment(segment, value as u16);
@@ -129,12 +136,14 @@ impl Context<'_, '_> {
     pub(crate) fn update<W: Width, F: Liveness>(
         &mut self,
         place: impl Place,
-        compute: impl FnOnce(&mut Flags, u32) -> u32,
+        compute: impl Fn(&mut Flags, u32) -> u32,
     ) -> Outcome {
         let old = place.read::<W>(self)?;
-        let new = self.with_flags::<F, _>(|flags| compute(flags, old));
-        // The read has shown that this write cannot fault.
-        place.write::<W>(self, new)
+        // The flags must not change until the write is made. The optimiser shares the work of the two computations.
+        let new = self.with_flags::<Dead, _>(|flags| compute(flags, old));
+        place.write::<W>(self, new)?;
+        self.with_flags::<F, _>(|flags| compute(flags, old));
+        Ok(())
     }
 
     /// Dead flags are computed on a copy, which the optimiser then removes with all the work that went into it.

@@ -6,9 +6,10 @@ use crate::{Access, Gpr, Pause, code::Kind, width::Width};
 impl Context<'_, '_> {
     #[inline(always)]
     pub(super) fn input<W: Width>(&mut self, port: u16) -> u32 {
+        let (now, bus) = (self.now(), self.world.bus());
         let mut value = 0;
         for byte in 0..W::BYTES {
-            value |= u32::from(self.world.bus.input(port.wrapping_add(byte as u16), self.now())) << (8 * byte);
+            value |= u32::from(bus.input(port.wrapping_add(byte as u16), now)) << (8 * byte);
         }
         self.finish_port_access(Access::Input { port, size: W::BYTES as u8, value });
         value
@@ -16,8 +17,9 @@ impl Context<'_, '_> {
 
     #[inline(always)]
     pub(super) fn output<W: Width>(&mut self, port: u16, value: u32) {
+        let (now, bus) = (self.now(), self.world.bus());
         for byte in 0..W::BYTES {
-            self.world.bus.output(port.wrapping_add(byte as u16), (value >> (8 * byte)) as u8, self.now());
+            bus.output(port.wrapping_add(byte as u16), (value >> (8 * byte)) as u8, now);
         }
         self.finish_port_access(Access::Output { port, size: W::BYTES as u8, value });
     }
@@ -25,7 +27,7 @@ impl Context<'_, '_> {
     #[inline(always)]
     fn finish_port_access(&mut self, access: Access) {
         self.world.observe(access);
-        if self.world.bus.needs_attention() {
+        if self.world.unsynced_bus.needs_attention() {
             self.pause(Pause::Attention);
         }
     }

@@ -78,7 +78,11 @@ pub(crate) fn shift<W: Width, D: Place, C: Place, O: Operation, F: Liveness>(c: 
         Model::I386 if O::ROTATES_CARRY => count % 32 % (W::BITS + 1),
         _ => count % 32,
     };
-    c.update::<W, F>(D::of(c, 0), |flags, value| if count == 0 { value } else { O::apply::<W>(flags, value, count) })
+    c.update::<W, F>(
+        D::of(c, 0),
+        #[inline(always)]
+        |flags, value| if count == 0 { value } else { O::apply::<W>(flags, value, count) },
+    )
 }
 
 /// Which way SHLD or SHRD goes.

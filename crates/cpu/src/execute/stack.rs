@@ -1,13 +1,12 @@
 //! The stack. In real mode it is always addressed through the 16-bit SP.
 
 use super::{
-    Context, Exit, Outcome,
+    Context, Exit, Fault, Outcome,
     access::Pointer,
-    interrupt::GENERAL_PROTECTION,
     operand::{Any, Place},
     transfer::after_loading_cs_or_ss,
 };
-use crate::{Gpr, Model, Seg, width::Width};
+use crate::{Gpr, Model, Seg, code::Kind, width::Width};
 
 #[inline(always)]
 fn on_stack(offset: u32) -> Pointer {
@@ -54,6 +53,10 @@ pub(crate) fn push_decremented_sp(c: &mut Context) -> Outcome {
 
 #[inline(always)]
 pub(crate) fn pop<W: Width, D: Place>(c: &mut Context) -> Outcome {
+    // SP moves first, since it may be part of the address.
+    if D::MAY_BE_MEMORY && c.op.operands[0].kind == Kind::Memory && !c.is_careful {
+        return Err(Exit::NeedsCare);
+    }
     let [value] = c.pop::<W, 1>()?;
     c.write::<W, D>(0, value)
 }
@@ -70,7 +73,7 @@ pub(crate) fn push_all<W: Width>(c: &mut Context) -> Outcome {
     // If one of the pushes would straddle the end of the segment, the 286 faults before it makes any.
     let sp = c.get::<u16>(Gpr::Sp);
     if c.model() == Model::I286 && sp % 2 == 1 && sp < 8 * W::BYTES {
-        return Err(Exit::Fault(GENERAL_PROTECTION));
+        return Err(Exit::Fault(Fault::GeneralProtection));
     }
     c.push::<W, 8>(Gpr::ALL.map(|register| c.get::<W>(register)))
 }
@@ -89,6 +92,7 @@ pub(crate) fn pop_all<W: Width>(c: &mut Context) -> Outcome {
 
 #[inline(always)]
 pub(crate) fn enter<W: Width>(c: &mut Context) -> Outcome {
+    c.is_careful = true;
     let (locals, level) = (c.op.immediate.get(), u32::from(c.op.second) % 32);
     let (outer_frame, frame) = (c.get::<W>(Gpr::Bp), c.get::<u16>(Gpr::Sp).wrapping_sub(W::BYTES) & 0xFFFF);
     let slot = |frame: u32, depth: u32| on_stack(frame.wrapping_sub(depth * W::BYTES));

@@ -6,7 +6,7 @@ use super::{
     arithmetic::{Cmp, Operation},
     bulk,
 };
-use crate::{FarAddress, Gpr, Seg, code::Repeat, decode::fetch, width::Width};
+use crate::{FarAddress, Gpr, Seg, code::Repeat, width::Width};
 
 /// What a string instruction does with one element.
 pub(crate) trait Element {
@@ -41,7 +41,7 @@ pub(super) fn destination(c: &Context) -> Pointer {
 
 #[inline(always)]
 fn advance<W: Width>(c: &mut Context, register: Gpr) {
-    let step = if c.flags().direction { W::BYTES.wrapping_neg() } else { W::BYTES };
+    let step = W::BYTES.wrapping_sub(2 * W::BYTES * u32::from(c.flags().direction));
     c.add_to_counter(register, step);
 }
 
@@ -111,6 +111,7 @@ impl Element for Scan {
 impl Element for Input {
     #[inline(always)]
     fn once<W: Width>(c: &mut Context) -> Outcome {
+        c.is_careful = true;
         let value = c.input::<W>(c.cpu.registers.dx());
         c.store::<W>(destination(c), value)?;
         advance::<W>(c, Gpr::Di);
@@ -135,10 +136,10 @@ pub(crate) fn once<W: Width, E: Element>(c: &mut Context) -> Outcome {
 
 /// Each iteration takes a tick, and the deadline may fall between any two. A REP is always last in its block.
 pub(crate) fn repeated<W: Width, E: Element>(c: &mut Context) -> Outcome {
+    c.is_careful = true;
     let at = FarAddress::new(c.cpu.registers.cs(), c.op.ip);
     let fetched = c.cpu.unfinished_repeat.take();
-    let fetched = fetched
-        .unwrap_or_else(|| (at, fetch(c.cpu.address_mask, at, c.world.ram.bytes, |byte| c.world.bus.peek(byte))));
+    let fetched = fetched.unwrap_or_else(|| (at, c.world.fetch(c.cpu.address_mask, at)));
     let deadline = if c.flags().trap { c.now() + 1 } else { c.world.deadline };
     let mut remaining = c.counter(Gpr::Cx);
     while remaining != 0 {

@@ -63,6 +63,7 @@ pub(crate) fn exchange<W: Width, A: Place, B: Place>(c: &mut Context) -> Outcome
 /// LEA.
 #[inline(always)]
 pub(crate) fn load_address<W: Width>(c: &mut Context) -> Outcome {
+    c.is_careful = true;
     c.write::<W, Reg>(0, c.pointer().offset)
 }
 

@@ -17,6 +17,11 @@ pub(crate) enum Operator {
 
 impl Operator {
     #[inline(always)]
+    fn is_sum(self) -> bool {
+        matches!(self, Self::Add | Self::Subtract)
+    }
+
+    #[inline(always)]
     fn apply(self, a: f64, b: f64) -> f64 {
         match self {
             Self::Add => a + b,
@@ -40,20 +45,22 @@ impl Operator {
 
 impl Fpu {
     #[inline(always)]
-    pub(crate) fn compute(&mut self, operator: Operator, a: Value, b: Value) -> Value {
-        let result = operator.apply(a.double(), b.double());
-        if self.can_keep(result) { result.into() } else { self.compute_carefully(operator, a, b) }
+    pub(crate) fn compute_quickly(&self, operator: Operator, a: Value, b: Value) -> Option<Value> {
+        let (a, b) = (a.double(), b.double());
+        let result = operator.apply(a, b);
+        let is_exact_zero = || result == 0.0 && (a == 0.0 || b == 0.0 || a.abs() == b.abs() && operator.is_sum());
+        ((result.is_normal() || is_exact_zero()) && self.keeps_host_results()).then(|| result.into())
     }
 
     #[inline(always)]
-    fn can_keep(&self, result: f64) -> bool {
-        result.is_normal() && self.rounds_as_host_does() && !self.is_single_precision()
+    fn keeps_host_results(&self) -> bool {
+        self.rounds_as_host_does() && !self.is_single_precision()
     }
 
-    fn compute_carefully(&mut self, operator: Operator, first: Value, second: Value) -> Value {
+    pub(crate) fn compute(&mut self, operator: Operator, first: Value, second: Value) -> Value {
         let (a, b) = (first.double(), second.double());
         let result = operator.apply(a, b);
-        let is_sum = matches!(operator, Operator::Add | Operator::Subtract);
+        let is_sum = operator.is_sum();
         if result.is_nan() {
             self.not_a_number(&[first, second])
         } else if a.is_infinite() || b.is_infinite() {
@@ -88,12 +95,12 @@ impl Fpu {
     }
 
     #[inline(always)]
-    pub(crate) fn square_root(&mut self, value: Value) -> Value {
-        let root = value.double().sqrt();
-        if self.can_keep(root) { root.into() } else { self.square_root_carefully(value, root) }
+    pub(crate) fn square_root_quickly(&self, value: Value) -> Option<Value> {
+        (value.double() >= 0.0 && self.keeps_host_results()).then(|| value.double().sqrt().into())
     }
 
-    fn square_root_carefully(&mut self, value: Value, root: f64) -> Value {
+    pub(crate) fn square_root(&mut self, value: Value) -> Value {
+        let root = value.double().sqrt();
         match root {
             _ if root.is_nan() => self.not_a_number(&[value]),
             _ if root.is_normal() => self.round(root, libm::fma(-root, root, value.double()), 0),

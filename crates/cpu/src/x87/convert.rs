@@ -25,7 +25,7 @@ impl Fpu {
     #[inline(always)]
     pub(crate) fn load_single(&mut self, bits: u32) -> Value {
         let single = f32::from_bits(bits);
-        if single.is_normal() {
+        if single.is_normal() || single == 0.0 {
             f64::from(single).into()
         } else {
             self.load_unusual(bits.into(), SINGLE, single.is_subnormal())
@@ -35,9 +35,14 @@ impl Fpu {
     #[inline(always)]
     pub(crate) fn load_double(&mut self, bits: u64) -> Value {
         let double = f64::from_bits(bits);
-        if double.is_normal() { double.into() } else { self.load_unusual(bits, DOUBLE, double.is_subnormal()) }
+        if double.is_normal() || double == 0.0 {
+            double.into()
+        } else {
+            self.load_unusual(bits, DOUBLE, double.is_subnormal())
+        }
     }
 
+    #[cold]
     fn load_unusual(&mut self, bits: u64, layout: Layout, is_denormal: bool) -> Value {
         let number = Extended::unpack(bits, layout);
         self.status |= (DENORMAL * u16::from(is_denormal)) | (INVALID * u16::from(number.is_signalling()));
@@ -45,11 +50,13 @@ impl Fpu {
     }
 
     #[inline(always)]
-    pub(crate) fn store_single(&mut self, value: Value) -> u32 {
+    pub(crate) fn store_single_quickly(&self, value: Value) -> Option<u32> {
         let single = value.double() as f32;
-        if value.is_just_a_double() && single.is_normal() && self.rounds_as_host_does() {
-            return single.to_bits();
-        }
+        let is_ordinary = value.is_just_a_double() && (single.is_normal() || value.double() == 0.0);
+        (is_ordinary && self.rounds_as_host_does()).then(|| single.to_bits())
+    }
+
+    pub(crate) fn store_single(&mut self, value: Value) -> u32 {
         self.pack(value.extended(), SINGLE) as u32
     }
 
@@ -64,18 +71,17 @@ impl Fpu {
         bits
     }
 
-    /// What does not fit in `bits` becomes the most negative integer that does.
     #[inline(always)]
-    pub(crate) fn store_integer(&mut self, value: Value, bits: u32) -> i64 {
-        /// Adding this leaves no room for a fraction, so the host rounds to the nearest integer.
+    pub(crate) fn store_integer_quickly(&self, value: Value, bits: u32) -> Option<i64> {
+        /// Adding this leaves no room for a fraction, so the host rounds, and the low bits are the integer.
         const ROUNDER: f64 = (3u64 << 51) as f64;
+        let fits = value.is_just_a_double() && value.double().abs() < f64::from(i32::MAX >> (32 - bits));
+        (fits && self.rounds_as_host_does()).then(|| ((value.double() + ROUNDER).to_bits() as i32).into())
+    }
+
+    /// What does not fit in `bits` becomes the most negative integer that does.
+    pub(crate) fn store_integer(&mut self, value: Value, bits: u32) -> i64 {
         let limit = 1u64 << (bits - 1);
-        if value.is_just_a_double()
-            && value.double().abs() < (limit - 1).min(1 << 31) as f64
-            && self.rounds_as_host_does()
-        {
-            return (value.double() + ROUNDER - ROUNDER) as i64;
-        }
         match self.whole_magnitude(value, limit - u64::from(!value.is_negative())) {
             Some(magnitude) if !value.is_negative() => magnitude as i64,
             magnitude => magnitude.unwrap_or(limit).wrapping_neg() as i64,

@@ -3,6 +3,8 @@
 //! It computes in doubles, so results have 53 significant bits and a double's range, and are the same on every host.
 //! A value loaded from a wider format keeps all its bits until it is computed with.
 //!
+//! The commonest operations have a `_quickly` twin, which answers for ordinary numbers and changes no state.
+//!
 //! Not emulated: the interrupt for an unmasked exception (the status word shows it, and the masked result is given),
 //! and C1's report of which way a result was rounded.
 
@@ -43,7 +45,7 @@ const EMPTY_TAG: u16 = 3;
 pub struct Fpu {
     registers: [Value; 8],
     occupied: [bool; 8],
-    top: u8,
+    top: usize,
     control: u16,
     /// Without the top of the stack and the error summary, which are worked out when asked for.
     status: u16,
@@ -77,7 +79,7 @@ impl Fpu {
     /// The status word.
     pub fn status(&self) -> u16 {
         let summary = if self.status & !self.control & EXCEPTIONS != 0 { ERROR_SUMMARY_AND_BUSY } else { 0 };
-        self.status | u16::from(self.top) << TOP_SHIFT | summary
+        self.status | (self.top as u16) << TOP_SHIFT | summary
     }
 
     /// FNINIT. The registers are marked empty, but keep their bits.
@@ -90,7 +92,7 @@ impl Fpu {
     }
 
     pub(crate) fn set_status(&mut self, word: u16) {
-        self.top = (word >> TOP_SHIFT & 7) as u8;
+        self.top = usize::from(word >> TOP_SHIFT & 7);
         self.status = word & (EXCEPTIONS | STACK_FAULT | CONDITION);
     }
 
@@ -114,7 +116,7 @@ impl Fpu {
 
     #[inline(always)]
     fn physical(&self, index: usize) -> usize {
-        (usize::from(self.top) + index) % 8
+        (self.top + index) % 8
     }
 
     /// ST(`index`), whatever its tag.
@@ -125,6 +127,12 @@ impl Fpu {
 
     pub(crate) fn set_raw(&mut self, index: usize, value: Value) {
         self.registers[self.physical(index)] = value;
+    }
+
+    /// ST(`index`), if it holds just a double.
+    #[inline(always)]
+    pub(crate) fn get_quickly(&self, index: usize) -> Option<Value> {
+        (self.occupied[self.physical(index)] && self.raw(index).is_just_a_double()).then(|| self.raw(index))
     }
 
     /// ST(`index`). Reading an empty register is a stack fault.
@@ -161,13 +169,17 @@ impl Fpu {
     /// Makes ST(`index`) the top of the stack.
     #[inline(always)]
     pub(crate) fn rotate(&mut self, index: usize) {
-        self.top = self.physical(index) as u8;
+        self.top = self.physical(index);
     }
 
     /// Every instruction but the control group starts so.
     #[inline(always)]
     pub(crate) fn begin(&mut self, address: u32, opcode: u16) {
-        self.status &= !C1;
+        // Tested first, so that instructions do not wait for each other's stores.
+        if self.status & C1 != 0 {
+            std::hint::cold_path();
+            self.status &= !C1;
+        }
         self.last.address = address;
         self.last.opcode = opcode;
     }
@@ -190,7 +202,12 @@ impl Fpu {
 
     #[inline(always)]
     fn rounding(&self) -> Rounding {
-        [Rounding::Nearest, Rounding::Down, Rounding::Up, Rounding::TowardZero][usize::from(self.control >> 10 & 3)]
+        match self.control >> 10 & 3 {
+            0 => Rounding::Nearest,
+            1 => Rounding::Down,
+            2 => Rounding::Up,
+            _ => Rounding::TowardZero,
+        }
     }
 
     #[inline(always)]

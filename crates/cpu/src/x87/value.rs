@@ -2,54 +2,74 @@
 
 use super::extended::{DOUBLE, Extended, Rounding};
 
-/// A double, and the 80-bit number that it stands for where that has more to say.
+/// A double, or an 80-bit number that no double equals: programs copy memory with FILD and FISTP, or FLD and FSTP, and
+/// expect every bit to arrive. Two plain integers, so that it stays in the host's registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Value {
+    /// The double's bits, or the wide number's significand.
     bits: u64,
-    /// Programs copy memory with FILD and FISTP, or FLD and FSTP, and expect every bit to arrive.
-    exact: Option<Extended>,
+    /// Zero for a double. Otherwise `WIDE`, and the wide number's sign and exponent.
+    wide_top: u32,
 }
+
+const WIDE: u32 = 1 << 16;
+const WIDE_SIGN: u32 = 1 << 15;
 
 impl Value {
     /// The NaN that an invalid operation gives.
-    pub(crate) const INDEFINITE: Self = Self { bits: 0xFFF8 << 48, exact: None };
+    pub(crate) const INDEFINITE: Self = Self { bits: 0xFFF8 << 48, wide_top: 0 };
 
+    /// The nearest double.
     #[inline(always)]
     pub(crate) fn double(self) -> f64 {
-        f64::from_bits(self.bits)
+        if self.is_just_a_double() { f64::from_bits(self.bits) } else { self.narrowed() }
+    }
+
+    #[cold]
+    fn narrowed(self) -> f64 {
+        f64::from_bits(self.extended().pack(DOUBLE, Rounding::Nearest).0)
     }
 
     #[inline(always)]
     pub(super) fn is_just_a_double(self) -> bool {
-        self.exact.is_none()
+        self.wide_top == 0
     }
 
     pub(crate) fn extended(self) -> Extended {
-        self.exact.unwrap_or_else(|| Extended::unpack(self.bits, DOUBLE))
+        if self.is_just_a_double() {
+            return Extended::unpack(self.bits, DOUBLE);
+        }
+        Extended { negative: self.is_negative(), exponent: (self.wide_top % WIDE_SIGN) as u16, significand: self.bits }
     }
 
     #[inline(always)]
     pub(crate) fn is_negative(self) -> bool {
-        self.double().is_sign_negative()
+        if self.is_just_a_double() { self.bits >> 63 != 0 } else { self.wide_top & WIDE_SIGN != 0 }
     }
 
     #[inline(always)]
     pub(crate) fn with_sign(self, negative: bool) -> Self {
-        let exact = self.exact.map(|exact| Extended { negative, ..exact });
-        Self { bits: self.bits & !(1 << 63) | u64::from(negative) << 63, exact }
+        if self.is_just_a_double() {
+            Self { bits: self.bits & !(1 << 63) | u64::from(negative) << 63, ..self }
+        } else {
+            Self { wide_top: self.wide_top & !WIDE_SIGN | (WIDE_SIGN * u32::from(negative)), ..self }
+        }
     }
 }
 
 impl From<f64> for Value {
     #[inline(always)]
     fn from(double: f64) -> Self {
-        Self { bits: double.to_bits(), exact: None }
+        Self { bits: double.to_bits(), wide_top: 0 }
     }
 }
 
 impl From<Extended> for Value {
-    fn from(exact: Extended) -> Self {
-        let (bits, _) = exact.pack(DOUBLE, Rounding::Nearest);
-        Self { bits, exact: (Extended::unpack(bits, DOUBLE) != exact).then_some(exact) }
+    fn from(number: Extended) -> Self {
+        let (bits, _) = number.pack(DOUBLE, Rounding::Nearest);
+        if Extended::unpack(bits, DOUBLE) == number {
+            return Self { bits, wide_top: 0 };
+        }
+        Self { bits: number.significand, wide_top: WIDE | u32::from(number.exponent) }.with_sign(number.negative)
     }
 }

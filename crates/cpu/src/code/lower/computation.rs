@@ -23,7 +23,7 @@ impl Shape<'_> {
     /// Instructions that are worth a second handler for when their flags are dead.
     pub(super) fn computation(&self) -> Option<(Handler, FlagEffect)> {
         use Mnemonic::*;
-        let (kinds, size) = (self.kinds, self.sizes[0]);
+        let (kinds, size) = (self.kinds, self.size());
         macro_rules! both {
             ($sets:expr, $select:ident!($($argument:tt)*)) => {
                 ($select!($($argument)*, Live), $select!($($argument)*, Dead), $sets)

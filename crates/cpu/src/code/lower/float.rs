@@ -104,7 +104,7 @@ impl Shape<'_> {
             Fdivr | Fidivr | Fdivrp => combine!(Divide, reversed: true),
             Fchs => handler!(|c| float::change_sign(c, |is_negative| !is_negative)),
             Fabs => handler!(|c| float::change_sign(c, |_| false)),
-            Fsqrt => inside!(|fpu| fpu.replace_top(Fpu::square_root)),
+            Fsqrt => handler!(float::square_root),
             Frndint => inside!(Fpu::round_to_integer),
             Fscale => inside!(Fpu::scale),
             Fxtract => inside!(Fpu::extract),

@@ -20,7 +20,7 @@ impl Shape<'_> {
     /// Other instructions that go straight on, and write memory only through their first operand.
     pub(super) fn data_move(&self) -> Option<Handler> {
         use Mnemonic::*;
-        let (kinds, [size, source_size]) = (self.kinds, self.sizes);
+        let (kinds, size, source_size) = (self.kinds, self.size(), self.sizes[1]);
         let names_segment = kinds.iter().any(|kind| matches!(kind, Kind::Segment(_)));
         macro_rules! extend {
             ($definition:ident) => {
@@ -70,12 +70,12 @@ impl Shape<'_> {
             ($($condition:ident)*) => {
                 match self.op.condition {
                     $(ConditionCode::$condition => handler!(|c| control::jump_if(c, ConditionCode::$condition)),)*
-                    ConditionCode::None => return None,
+                    _ => return None,
                 }
             };
         }
         Some(match instruction.mnemonic() {
-            _ if instruction.is_jcc_short_or_near() => by_condition!(o no b ae e ne be a s ns p np l ge le g),
+            _ if instruction.is_jcc_short_or_near() => by_condition!(o b e be s p l le),
             Jcxz | Jecxz => handler!(control::jump_if_count_is_zero),
             Loop if !self.op.address.wide => handler!(control::count_down::<u16>),
             Loop | Loope | Loopne => {

@@ -2,13 +2,14 @@
 
 mod computation;
 mod float;
+mod fusion;
 mod integer;
 
 use iced_x86::{Code, Instruction, Mnemonic, OpKind, RflagsBits};
 
 use super::{
     op::{Handler, Kind, Op, Repeat},
-    specialise::handler,
+    specialise::{LOW_BYTE, handler},
 };
 use crate::{
     Feature, Model,
@@ -54,9 +55,11 @@ pub(super) fn lower(model: Model, decoded: &Decoded) -> Lowered {
     }
     op.second = decoded.x87_opcode.unwrap_or(op.second);
     op.address.wide |= counts_in_ecx(instruction.code());
-    let kinds = op.operands.map(|operand| operand.kind);
-    let shape =
-        Shape { model, instruction, op: &op, kinds, sizes: [0, 1].map(|index| operand_size(instruction, index)) };
+    if instruction.is_jcc_short_or_near() {
+        op.make_condition_positive();
+    }
+    let shape = Shape::new(model, instruction, &op);
+    let kinds = shape.kinds;
 
     let ordinary = decoded.form == Form::Ordinary;
     let computation = ordinary.then(|| shape.computation()).flatten();
@@ -82,6 +85,30 @@ pub(super) fn lower(model: Model, decoded: &Decoded) -> Lowered {
         flags: computation.map(|(_, effect)| effect),
         is_shift,
         op: Op { handler: handler.unwrap_or(handler!(interrupt::invalid)), ..op },
+    }
+}
+
+impl Lowered {
+    /// Takes on the work of `next`, if that is a conditional jump which it can be fused with.
+    pub(super) fn fuse(&mut self, model: Model, decoded: &Decoded, next: &Decoded, next_op: &Op) {
+        if next.instruction.is_jcc_short_or_near() {
+            let fused = Shape::new(model, &decoded.instruction, &self.op).fused_with_jump(next_op.condition);
+            self.op.handler = fused.unwrap_or(self.op.handler);
+        }
+    }
+}
+
+impl<'a> Shape<'a> {
+    fn new(model: Model, instruction: &'a Instruction, op: &'a Op) -> Self {
+        let (kinds, sizes) =
+            (op.operands.map(|operand| operand.kind), [0, 1].map(|index| operand_size(instruction, index)));
+        Self { model, instruction, op, kinds, sizes }
+    }
+
+    /// The size of the first operand, for `by_width`.
+    fn size(&self) -> usize {
+        let is_low_byte = self.sizes[0] == 1 && self.op.operands.iter().all(|operand| operand.shift == 0);
+        if is_low_byte { LOW_BYTE } else { self.sizes[0] }
     }
 }
 
