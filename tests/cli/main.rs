@@ -3,6 +3,7 @@
 mod arguments;
 mod assembling;
 mod captures;
+mod debugging;
 mod drive;
 mod effects;
 mod recording;

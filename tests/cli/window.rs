@@ -1,5 +1,7 @@
 //! The window, on a virtual X display with real key presses and mouse clicks.
 
+mod debugging;
+
 use std::process::Command;
 use std::time::Instant;
 

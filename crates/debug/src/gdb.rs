@@ -27,15 +27,17 @@ use gdbstub::{
                 Breakpoints, BreakpointsOps, HwBreakpoint, HwBreakpointOps, HwWatchpoint, HwWatchpointOps,
                 SwBreakpoint, SwBreakpointOps, WatchKind,
             },
+            monitor_cmd::{ConsoleOutput, MonitorCmd, MonitorCmdOps},
         },
     },
 };
-use vgarun_machine::{Gpr, Seg};
+use vgarun_machine::{Gpr, Machine, Seg};
 
 use crate::{
-    Arrival, Driver, Halt,
+    Arrival, Driver, Halt, debugger,
     goal::{Goal, Stride},
     points::{Point, Trigger},
+    step::Code,
 };
 
 /// In gdb's order, after the general registers, `eip` and `eflags`.
@@ -60,7 +62,11 @@ pub fn serve_gdb(
                 None => return Ok(false),
             },
             State::CtrlCInterrupt(stub) => stub.interrupt_handled(target, None::<StopReason<u32>>)?,
-            State::Disconnected(stub) => {
+            State::Disconnected(mut stub) => {
+                if stub.get_reason() == DisconnectReason::Kill {
+                    // gdb waits for this answer, which gdbstub leaves out.
+                    let _ = std::io::Write::write_all(stub.borrow_conn(), b"$OK#9a");
+                }
                 let runner = target.driver.runner();
                 runner.points.by_number.clear();
                 runner.aim(Goal::Onward);
@@ -159,10 +165,15 @@ impl Guest<'_> {
                 (_, None) => StopReason::SwBreak(()),
                 &(addr, Some(trigger)) => StopReason::Watch { tid: (), kind: watch_kind(trigger), addr },
             },
-            Halt::Interrupted | Halt::Limit(_) => StopReason::Signal(Signal::SIGINT),
+            Halt::Arrived(Arrival::Cancelled) | Halt::Interrupted | Halt::Limit(_) => {
+                StopReason::Signal(Signal::SIGINT)
+            }
             Halt::Crashed(_) => {
-                self.driver.runner().step_back(1, Stride::Program);
-                StopReason::Signal(Signal::SIGILL)
+                let runner = self.driver.runner();
+                runner.undo_crash();
+                let culprit = Code::at(runner.machine().registers().location(), runner.machine());
+                let divides = matches!(culprit.mnemonic(), "div" | "idiv" | "aam");
+                StopReason::Signal(if divides { Signal::SIGFPE } else { Signal::SIGILL })
             }
             Halt::Exited(status) => StopReason::Exited(status),
             Halt::Quit => return None,
@@ -177,6 +188,10 @@ impl Guest<'_> {
 
     fn remove_point(&mut self, key: (u32, Option<Trigger>)) -> TargetResult<bool, Self> {
         Ok(self.points.remove(&key).and_then(|number| self.driver.runner().points.by_number.remove(&number)).is_some())
+    }
+
+    fn edit(&mut self, change: impl FnOnce(&mut Machine)) -> TargetResult<(), Self> {
+        self.driver.runner().edit(change).map_err(|_| TargetError::NonFatal)
     }
 
     fn set_motion(&mut self, motion: Motion) -> Result<(), Infallible> {
@@ -210,6 +225,18 @@ impl Target for Guest<'_> {
     fn support_breakpoints(&mut self) -> Option<BreakpointsOps<'_, Self>> {
         Some(self)
     }
+
+    fn support_monitor_cmd(&mut self) -> Option<MonitorCmdOps<'_, Self>> {
+        Some(self)
+    }
+}
+
+impl MonitorCmd for Guest<'_> {
+    fn handle_monitor_cmd(&mut self, command: &[u8], mut output: ConsoleOutput<'_>) -> Result<(), Infallible> {
+        let answer = debugger::inspect(&String::from_utf8_lossy(command), self.driver.runner());
+        output.write_raw(answer.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "?").as_bytes());
+        Ok(())
+    }
 }
 
 impl SingleThreadBase for Guest<'_> {
@@ -222,7 +249,7 @@ impl SingleThreadBase for Guest<'_> {
     }
 
     fn write_registers(&mut self, &RegisterFile(values): &RegisterFile) -> TargetResult<(), Self> {
-        self.driver.runner().edit(|machine| {
+        self.edit(|machine| {
             let registers = machine.registers_mut();
             Gpr::ALL.into_iter().zip(values).for_each(|(register, value)| registers.set(register, value));
             SEGMENTS
@@ -231,8 +258,7 @@ impl SingleThreadBase for Guest<'_> {
                 .for_each(|(register, &value)| registers.set_segment(register, value as u16));
             registers.set_ip(values[8].wrapping_sub(u32::from(registers.cs()) * 16) as u16);
             registers.set_flags(values[9] as u16);
-        });
-        Ok(())
+        })
     }
 
     fn read_addrs(&mut self, start: u32, bytes: &mut [u8]) -> TargetResult<usize, Self> {
@@ -243,10 +269,7 @@ impl SingleThreadBase for Guest<'_> {
     }
 
     fn write_addrs(&mut self, start: u32, bytes: &[u8]) -> TargetResult<(), Self> {
-        self.driver
-            .runner()
-            .edit(|machine| (start..ADDRESS_SPACE).zip(bytes).for_each(|(address, &byte)| machine.poke(address, byte)));
-        Ok(())
+        self.edit(|machine| (start..ADDRESS_SPACE).zip(bytes).for_each(|(address, &byte)| machine.poke(address, byte)))
     }
 
     fn support_resume(&mut self) -> Option<SingleThreadResumeOps<'_, Self>> {

@@ -1,7 +1,7 @@
 //! Telling which steps write a given pixel, in any video mode.
 
-use vgarun_machine::Machine;
-use vgarun_vga::{Cell, CellBits, Vga, View};
+use vgarun_machine::{Access, Machine};
+use vgarun_vga::{Cell, CellBits, PixelSource, Vga, View};
 
 use crate::step::{Step, VIDEO_MEMORY, is_in_rom};
 
@@ -31,10 +31,9 @@ impl PixelBits {
     }
 
     /// In text modes, the character and its attribute.
-    pub(crate) fn at(vga: &Vga, view: View, x: u32, y: u32) -> Option<PixelBits> {
-        let mut bits = vga.pixel_source(view, x, y)?.bits;
+    pub(crate) fn of(vga: &Vga, PixelSource { mut bits, .. }: PixelSource) -> PixelBits {
         bits.truncate(if vga.is_text() { 2 } else { 4 });
-        Some(PixelBits::new(bits))
+        PixelBits::new(bits)
     }
 
     /// The same bits of the bytes at another offset.
@@ -44,6 +43,12 @@ impl PixelBits {
 
     /// The last of the step's writes that set any of the bits. It must be shown every step, in order.
     pub(crate) fn write_in(&mut self, step: &Step, machine: &Machine) -> Option<Write> {
+        let is_video_write =
+            |access: &Access| matches!(access, Access::Write { address, .. } if *address >= VIDEO_MEMORY.start);
+        if !step.accesses.iter().any(is_video_write) && self.last_seen.is_some_and(|(tick, _)| tick == step.tick) {
+            self.last_seen.iter_mut().for_each(|(tick, _)| *tick = machine.now());
+            return None;
+        }
         let vga = machine.vga();
         let byte =
             |bits: &CellBits| vga.memory()[usize::from(bits.cell.offset)][usize::from(bits.cell.plane)] & bits.mask;
@@ -87,7 +92,8 @@ impl PixelWatch {
     pub(crate) fn is_written_by(&mut self, step: &Step, machine: &Machine) -> bool {
         let moves_picture = |(port, _)| matches!(port, 0x3B5 | 0x3D5);
         if self.valid_at != Some((machine.frames(), step.tick)) || step.output_bytes().any(moves_picture) {
-            self.bits = PixelBits::at(machine.vga(), View::Present, self.x, self.y);
+            let vga = machine.vga();
+            self.bits = vga.pixel_source(View::Present, self.x, self.y).map(|source| PixelBits::of(vga, source));
         }
         self.valid_at = Some((machine.frames(), machine.now()));
         self.bits.as_mut().is_some_and(|bits| bits.write_in(step, machine).is_some())

@@ -83,7 +83,7 @@ impl Profile {
             if reads_status
                 && let Some((at, count)) = self.last_status_read.replace((step.at(), step.count))
                 && at == step.at()
-                && step.count - count <= LONGEST_WAITING_ROUND
+                && step.count.wrapping_sub(count) <= LONGEST_WAITING_ROUND
             {
                 self.waiting += step.count - count;
             }
@@ -129,7 +129,7 @@ impl Profile {
 
     fn end_frame(&mut self, machine: &Machine) {
         let before = &self.per_frame;
-        let work = (machine.instructions() - before.instructions).saturating_sub(self.waiting - before.waiting);
+        let work = machine.instructions().saturating_sub(before.instructions + self.waiting - before.waiting);
         self.per_frame = PerFrame {
             frames: machine.frames(),
             instructions: machine.instructions(),
@@ -147,11 +147,10 @@ impl Profile {
         let mut text = format!("Profile of {all} instructions in {frames} frames\n");
         let _ = writeln!(text, "Waiting for retrace: {:.1}% ({} instructions)", share(self.waiting), self.waiting);
         if let Some(least_work) = least_work {
-            let (mean, mean_work) = (instructions / frames, (instructions - waiting) / frames);
-            let _ = writeln!(
-                text,
-                "Per frame: {mean} instructions; without that waiting {mean_work}, from {least_work} to {most_work} (frame {busiest})"
-            );
+            let (mean, mean_work) = (instructions / frames, instructions.saturating_sub(waiting) / frames);
+            let _ = writeln!(text, "Instructions per frame: {mean}");
+            let _ =
+                writeln!(text, "Without that waiting: {mean_work}, from {least_work} to {most_work} (frame {busiest})");
         }
         let _ = writeln!(text, "{:>12} {:>6} {:>12} {:>6} {:>10}  routine", "self", "%", "total", "%", "calls");
         let routines = self.routines();

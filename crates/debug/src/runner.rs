@@ -59,12 +59,16 @@ pub enum Arrival {
     Point(u32, FarAddress),
     /// As far back as history goes.
     StartOfHistory,
+    /// Nowhere, since the user ended the search.
+    Cancelled,
 }
 
 /// A machine, with its past and the tools that watch it.
 pub struct Runner {
     /// The tools at work.
     pub instruments: Instruments,
+    /// Whether a recording is being made or played, which a change by a debugger would spoil.
+    pub is_on_tape: bool,
     pub(crate) timeline: Timeline,
     pub(crate) symbols: Rc<Symbols>,
     pub(crate) points: Points,
@@ -89,7 +93,7 @@ impl Runner {
         let mut timeline = Timeline::new(machine, history);
         timeline.is_cancelled = is_cancelled;
         let (points, goal, landmarks, step) = Default::default();
-        Runner { instruments, timeline, symbols, points, goal, landmarks, pending, step }
+        Runner { instruments, is_on_tape: false, timeline, symbols, points, goal, landmarks, pending, step }
     }
 
     /// The machine as it is now.
@@ -170,9 +174,13 @@ impl Runner {
         (self.goal, self.pending) = (goal, None);
     }
 
-    pub(crate) fn edit(&mut self, change: impl FnOnce(&mut Machine)) {
+    pub(crate) fn edit(&mut self, change: impl FnOnce(&mut Machine)) -> Result<(), &'static str> {
+        if self.is_on_tape {
+            return Err("The guest cannot be changed while a recording is made or replayed.");
+        }
         self.landmarks.split_off(&self.timeline.now());
         self.timeline.edit(change);
+        Ok(())
     }
 
     pub(crate) fn step_back(&mut self, count: usize, stride: Stride) -> Arrival {
@@ -181,9 +189,17 @@ impl Runner {
         let search = Search { until: now.saturating_sub(1), count, skips_polling: false };
         let ends =
             self.timeline.search(search, |step, machine| stride.can_end_after(step, machine).then(|| machine.now()));
+        if (self.timeline.is_cancelled)() {
+            return self.go_back(now, None);
+        }
         let landmarks = self.landmarks.range(self.timeline.start()..now).rev().take(count);
         let ends: BTreeSet<u64> = ends.into_iter().chain(landmarks.copied()).chain([self.timeline.start()]).collect();
         self.go_back(now, ends.range(..now).nth_back(count.max(1) - 1).map(|&tick| (tick, Arrival::Goal)))
+    }
+
+    /// The ROM has taken over by the time of a crash, so this goes back to the instruction that faulted.
+    pub(crate) fn undo_crash(&mut self) {
+        self.step_back(1, Stride::Program);
     }
 
     /// Goes back to the latest breakpoint, or to just before the latest instruction that set off a watchpoint.
@@ -201,7 +217,7 @@ impl Runner {
 
     fn go_back(&mut self, from: u64, found: Option<(u64, Arrival)>) -> Arrival {
         let otherwise =
-            if (self.timeline.is_cancelled)() { (from, Arrival::Goal) } else { (0, Arrival::StartOfHistory) };
+            if (self.timeline.is_cancelled)() { (from, Arrival::Cancelled) } else { (0, Arrival::StartOfHistory) };
         let (tick, arrival) = found.unwrap_or(otherwise);
         self.timeline.seek(tick);
         arrival

@@ -8,7 +8,7 @@ use vgarun_machine::{Access, FarAddress, Host, InterruptSource, Machine, Registe
 pub(crate) const VIDEO_MEMORY: Range<u32> = 0xA_0000..0xC_0000;
 
 /// A REP is cut into steps of at most this many iterations, which bounds the record of its accesses.
-const LONGEST_STEP: u64 = 1 << 16;
+pub(crate) const LONGEST_STEP: u64 = 1 << 16;
 const CODE_SLOTS: usize = 1 << 16;
 
 pub(crate) fn is_in_rom(at: FarAddress) -> bool {

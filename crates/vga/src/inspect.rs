@@ -110,6 +110,11 @@ impl Vga {
         &self.registers.dac.entries
     }
 
+    /// The tick at which any component of a DAC entry was last written.
+    pub fn dac_written_at(&self, entry: u8) -> u64 {
+        self.dac_written_at[usize::from(entry)]
+    }
+
     /// The entry and the component (0 red, 1 green, 2 blue) that the next write to 3C9h sets.
     pub fn dac_write_position(&self) -> (u8, u8) {
         self.registers.dac.write_position()

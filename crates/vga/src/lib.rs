@@ -36,6 +36,8 @@ use memory::Shortcuts;
 use registers::Registers;
 use scanout::{Frame, Scanout};
 
+const DAC_DATA: u16 = 0x3C9;
+
 /// A VGA card and the monitor's beam. Equality leaves out the pictures and the drawing switch.
 #[derive(Clone, PartialEq)]
 pub struct Vga {
@@ -47,6 +49,8 @@ pub struct Vga {
     frame: Frame,
     last_frame: Frame,
     scanout: Scanout,
+    /// The tick of the last write to each of the DAC's entries.
+    dac_written_at: [u64; 256],
 }
 
 impl Vga {
@@ -62,6 +66,7 @@ impl Vga {
             frame,
             last_frame: frame,
             scanout: Scanout::new(&frame.format),
+            dac_written_at: [0; 256],
             registers,
         };
         vga.schedule_scan();
@@ -81,6 +86,9 @@ impl Vga {
     /// Writes a port from 3B0h to 3DFh.
     pub fn write_port(&mut self, port: u16, value: u8, now: u64) {
         self.catch_up(now);
+        if port == DAC_DATA {
+            self.dac_written_at[usize::from(self.registers.dac.write_position().0)] = now;
+        }
         let effect = self.registers.write(port, value);
         if effect.colours {
             self.scanout.forget_palette();

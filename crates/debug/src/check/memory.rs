@@ -1,5 +1,7 @@
 //! Reading or running memory that holds nothing the program put there, and running its data.
 
+use std::ops::Range;
+
 use vgarun_machine::{Access, Machine};
 
 use super::{Kind, Log};
@@ -20,6 +22,8 @@ enum Byte {
 pub(super) struct MemoryCheck {
     /// Conventional memory. What lies above it always has a meaning.
     bytes: Vec<Byte>,
+    /// Where the program's file lies.
+    loaded: Range<u32>,
     is_astray: bool,
 }
 
@@ -34,7 +38,7 @@ impl MemoryCheck {
         for address in symbols.data_ranges().flatten().filter(|&address| address < loaded_end) {
             bytes[address as usize] = Byte::Data;
         }
-        let mut check = MemoryCheck { bytes, is_astray: false };
+        let mut check = MemoryCheck { bytes, loaded: start..loaded_end, is_astray: false };
         // A .COM file finds a return address on its stack.
         check.mark_written(stack_top(machine).linear(), 2);
         check
@@ -55,7 +59,8 @@ impl MemoryCheck {
 
     pub(super) fn check_execution(&mut self, code: &Code, symbols: &Symbols, log: &mut Log) {
         let byte = self.byte(code.at.linear());
-        if std::mem::replace(&mut self.is_astray, byte != Byte::Written) {
+        let stays_astray = self.is_astray && !self.loaded.contains(&code.at.linear());
+        if std::mem::replace(&mut self.is_astray, byte != Byte::Written || stays_astray) {
             return;
         }
         let came_from = if log.culprit == Default::default() { code.at } else { log.culprit };
@@ -82,9 +87,8 @@ impl MemoryCheck {
                     if (0..size).all(|byte| self.byte(address.wrapping_add(byte.into())) == Byte::NeverWritten)
                         && !is_in_rom(step.at()) =>
                 {
-                    let label = || symbols.label(address).map(|label| format!(" ({label})")).unwrap_or_default();
                     log.report(Kind::Uninitialised, || {
-                        format!("reads memory that was never written, at {address:05X}{}", label())
+                        format!("reads memory that was never written, at {}", symbols.describe_data(address))
                     });
                 }
                 _ => {}

@@ -53,7 +53,7 @@ impl Kind {
             }
             Kind::Tearing => (
                 "tearing",
-                "wait for vertical retrace (bit 3 of port 3DAh) and draw before the beam arrives, or draw to a buffer or hidden page",
+                "wait for vertical retrace (bit 3 of port 3DAh) before drawing, or draw to a buffer or a hidden page",
             ),
             Kind::ModeNotRestored => {
                 ("mode-not-restored", "return to text mode with `mov ax, 3` and `int 10h` before exiting")
@@ -140,7 +140,10 @@ impl Checks {
         let log = &mut self.log;
         if let Some(code) = step.code.as_ref().filter(|code| !is_in_rom(code.at)) {
             self.memory.check_execution(code, &self.symbols, log);
-            log.culprit = code.at;
+            // The RET that ends a .COM file leads to an INT 20h that DOS put there.
+            if code.at.offset != 0 || code.instruction.bytes[..] != [0xCD, 0x20] {
+                log.culprit = code.at;
+            }
         }
         // What data does when it is run as code is no further news.
         if self.memory.is_astray() {

@@ -50,7 +50,8 @@ impl ScreenCheck {
             log.report(Kind::OffScreen, || {
                 let side = if address < visible.start { "before" } else { "past" };
                 let Range { start, end } = visible;
-                format!("writes to {address:05X}, {side} the visible screen, which in mode {mode:02X}h is {start:05X} to {:05X}", end - 1)
+                let extent = format!("{start:05X} to {:05X}", end - 1);
+                format!("writes to {address:05X}, {side} the visible screen, which in mode {mode:02X}h is {extent}")
             });
         }
     }

@@ -38,15 +38,15 @@ impl StackCheck {
         if let Some(code) = &step.code {
             let top = FarAddress::new(step.before.ss(), step.before.sp());
             let previous = std::mem::replace(&mut self.previous, Previous::Other);
+            if previous == Previous::PoppedOnEntry {
+                self.calls.unwind(top);
+            }
             if code.instruction.flow == Flow::Return {
                 if previous != Previous::PushedAddress && !is_in_rom(code.at) {
                     self.check_return(code, top, symbols, log);
                 }
                 self.calls.unwind(stack_top(machine));
             } else {
-                if previous == Previous::PoppedOnEntry {
-                    self.calls.unwind(top);
-                }
                 self.follow(code, top, machine);
             }
         }

@@ -59,11 +59,17 @@ impl Default for TearingCheck {
 
 impl TearingCheck {
     pub(super) fn step(&mut self, step: &Step, machine: &Machine, log: &mut Log) {
-        if self.frame != Some(machine.frames()) {
-            (self.frame, self.page, self.has_early_change) =
-                (Some(machine.frames()), Page::on_show(machine.vga()), false);
-            return;
+        let frame = machine.frames();
+        if self.frame == Some(frame) {
+            return self.judge(step, machine, 0, log);
         }
+        // The beam's place is told for the new frame, which is timed like the one that this step has ended.
+        self.judge(step, machine, machine.vga().frame_end().saturating_sub(machine.now()), log);
+        (self.frame, self.page, self.has_early_change) = (Some(frame), Page::on_show(machine.vga()), false);
+    }
+
+    /// The beam was where it is `delay` ticks after each write.
+    fn judge(&mut self, step: &Step, machine: &Machine, delay: u64, log: &mut Log) {
         let Some(page) = self.page.filter(|_| !step.accesses.is_empty()) else { return };
         let video_writes = step.accesses.iter().filter_map(|access| match *access {
             Access::Write { address, value, old, .. } if VIDEO_MEMORY.contains(&address) => Some((address, value, old)),
@@ -82,7 +88,7 @@ impl TearingCheck {
             let first_drawings = if is_plain_mode_13h(machine) { 1 } else { 9 };
             let Some(row) = page.row(cell.offset).filter(|_| *changes > first_drawings) else { continue };
 
-            let beam = vga.beam_position((step.tick + iteration).min(machine.now() - 1));
+            let beam = vga.beam_position((step.tick + iteration).min(machine.now() - 1) + delay);
             if row >= beam.rows_scanned {
                 self.has_early_change = true;
             } else if self.has_early_change && beam.rows_scanned < page.rows {
@@ -92,7 +98,7 @@ impl TearingCheck {
                     log.report(Kind::Tearing, || {
                         format!(
                             "drawing tears: in frame {} row {row} is redrawn when the beam has reached row {}",
-                            machine.frames() + 1,
+                            self.frame.unwrap_or(0) + 1,
                             beam.rows_scanned
                         )
                     });

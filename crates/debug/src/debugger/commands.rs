@@ -1,4 +1,6 @@
-//! The commands' names and help.
+//! The commands' names and help, and the parts of a command line.
+
+use super::value::number;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Command {
@@ -46,8 +48,8 @@ const TABLE: &[(Command, &[&str], &str, &str)] = &[
     (
         Command::Info,
         &["info", "i"],
-        "breakpoints | registers",
-        "List the breakpoints and watchpoints, or show the registers",
+        "breakpoints | registers | address LOCATION",
+        "List the breakpoints and watchpoints, show the registers, or find a place",
     ),
     (Command::Step, &["step", "s"], "[COUNT]", "Run one instruction, with any BIOS or DOS code that it calls"),
     (Command::StepInstruction, &["stepi", "si"], "[COUNT]", "Run one instruction, even into the BIOS"),
@@ -77,7 +79,7 @@ const TABLE: &[(Command, &[&str], &str, &str)] = &[
         "REGISTER = VALUE | [byte|word|dword] [ADDRESS] = VALUE",
         "Change a register, a flag or memory",
     ),
-    (Command::List, &["list", "l"], "[LOCATION]", "Show the source around there"),
+    (Command::List, &["list", "l"], "[LOCATION | LINE]", "Show the source around there"),
     (Command::Disassemble, &["disassemble", "disas"], "[LOCATION [COUNT]]", "Show the instructions from there"),
     (Command::Backtrace, &["backtrace", "bt", "where"], "", "Show the calls that led here"),
     (Command::Palette, &["palette"], "[ENTRY [COUNT]]", "Show the DAC's colours"),
@@ -92,6 +94,44 @@ A LOCATION is a label, file.asm:LINE, or a hexadecimal OFFSET or SEGMENT:OFFSET.
 registers and sums, as in es:di or table+bx. Ports are hexadecimal. Other numbers are decimal, unless written
 as 0x1F or 1Fh. An empty line repeats a command that steps.
 ";
+
+/// A command, and what follows it.
+pub(super) struct Line<'a> {
+    pub(super) command: Command,
+    rest: &'a str,
+}
+
+impl<'a> Line<'a> {
+    pub(super) fn parse(text: &'a str) -> Result<Line<'a>, String> {
+        let (word, rest) = text.split_at(text.find([' ', '\t', '/']).unwrap_or(text.len()));
+        Ok(Line { command: Command::named(word)?, rest: rest.trim() })
+    }
+
+    /// All that follows the command.
+    pub(super) fn argument(&self) -> Option<&'a str> {
+        Some(self.rest).filter(|rest| !rest.is_empty())
+    }
+
+    pub(super) fn words(&self) -> Vec<&'a str> {
+        self.rest.split([' ', '\t', ',']).filter(|word| !word.is_empty()).collect()
+    }
+
+    pub(super) fn number(&self, index: usize, default: u32) -> Result<u32, String> {
+        self.words().get(index).map_or(Ok(default), |word| number(word))
+    }
+
+    /// How many times to do it.
+    pub(super) fn count(&self) -> Result<u32, String> {
+        match self.number(0, 1)? {
+            0 => Err("The count must be at least 1.".into()),
+            count => Ok(count),
+        }
+    }
+
+    pub(super) fn usage(&self) -> String {
+        format!("Usage: {}", self.command.help())
+    }
+}
 
 impl Command {
     /// By any of its names, or by the start of just one command's name.

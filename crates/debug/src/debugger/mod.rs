@@ -1,23 +1,21 @@
 //! `--debug`: what each command at the prompt does.
 
 mod commands;
+mod motion;
+mod points;
 mod show;
 mod value;
 
 use std::rc::Rc;
 
-use commands::Command;
-use value::{Scope, Target, number};
-use vgarun_machine::FarAddress;
+use commands::{Command, Line};
+use value::Scope;
 use vgarun_vga::View;
 
 use crate::{
-    Arrival, Driver, Halt, Runner,
+    Driver, Runner,
     goal::{Goal, Stride},
-    pixel::PixelWatch,
     points::{Point, Trigger},
-    symbols::hexadecimal,
-    unwind,
     words::state,
 };
 
@@ -55,222 +53,101 @@ impl Debugger {
     /// Carries out one line.
     pub fn execute(&mut self, line: &str, driver: &mut dyn Driver) -> Reply {
         let previous = std::mem::take(&mut self.repeatable);
-        let line = Some(line.trim()).filter(|line| !line.is_empty()).unwrap_or(&previous);
-        if line.is_empty() || line.starts_with('#') {
+        let text = Some(line.trim()).filter(|line| !line.is_empty()).unwrap_or(&previous);
+        if text.is_empty() || text.starts_with('#') {
             return Reply::Text(String::new());
         }
-        let (word, arguments) = line.split_at(line.find([' ', '\t', '/']).unwrap_or(line.len()));
-        let reply = Command::named(word).and_then(|command| {
-            if command.is_repeatable() {
-                self.repeatable = line.into();
+        let reply = Line::parse(text).and_then(|line| {
+            if line.command.is_repeatable() {
+                self.repeatable = text.into();
             }
-            obey(command, arguments.trim(), driver)
+            obey(&line, driver)
         });
-        reply.unwrap_or_else(|problem| Reply::Text(problem.trim_end().to_owned() + "\n"))
+        reply.unwrap_or_else(|problem| Reply::Text(as_lines(&problem)))
     }
 }
 
-fn obey(command: Command, text: &str, driver: &mut dyn Driver) -> Result<Reply, String> {
-    let words: Vec<&str> = text.split([' ', '\t', ',']).filter(|word| !word.is_empty()).collect();
-    let count = |index: usize, default| words.get(index).map_or(Ok(default), |word| number(word));
-    let steps = || {
-        count(0, 1)
-            .and_then(|count| Some(count).filter(|&count| count > 0).ok_or("The count must be at least 1.".into()))
-    };
-    let forward = |stride| steps().map(|count| Goal::Steps { remaining: count.into(), stride, in_call: None });
-    let usage = || format!("Usage: {}", command.help());
+/// Answers a line for gdb's `monitor`, which must not move or change the guest behind gdb's back.
+pub(crate) fn inspect(text: &str, runner: &mut Runner) -> String {
+    Line::parse(text.trim()).and_then(|line| look(&line, runner)).unwrap_or_else(|problem| as_lines(&problem))
+}
 
+fn as_lines(text: &str) -> String {
+    text.trim_end().to_owned() + "\n"
+}
+
+fn obey(line: &Line, driver: &mut dyn Driver) -> Result<Reply, String> {
     let runner = driver.runner();
-    let here = runner.machine().registers().location();
-    let place = |text: &str| if text.is_empty() { Ok(vec![here]) } else { locate(runner, text) };
-    Ok(Reply::Text(match command {
-        Command::Step => return Ok(go(driver, forward(Stride::Program)?)),
-        Command::StepInstruction => return Ok(go(driver, forward(Stride::Instruction)?)),
-        Command::Next => return Ok(go(driver, forward(Stride::OverCalls)?)),
-        Command::Continue => return Ok(go(driver, Goal::Onward)),
-        Command::Frame => {
-            let frame = runner.machine().frames() + u64::from(steps()?);
-            return Ok(go(driver, Goal::Frame(frame)));
-        }
-        Command::Finish => {
-            let frame =
-                unwind::frames(runner.machine()).into_iter().next().ok_or("Nothing has called this routine.")?;
-            return Ok(go(driver, Goal::Finish(frame.returns)));
-        }
-        Command::ReverseStep | Command::ReverseStepInstruction => {
-            let stride = if command == Command::ReverseStep { Stride::Program } else { Stride::Instruction };
-            let arrival = runner.step_back(steps()? as usize, stride);
-            arrived(runner, arrival)
-        }
-        Command::ReverseContinue => {
-            let arrival = runner.continue_back();
-            arrived(runner, arrival)
-        }
-
-        Command::Break => {
-            let point = Point::Break(place(text)?);
-            add_point(runner, point)
-        }
-        Command::Watch | Command::ReadWatch | Command::AccessWatch => {
-            let point = watchpoint(scope(runner), command, &words)?.ok_or_else(usage)?;
-            add_point(runner, point)
-        }
-        Command::Delete => delete(runner, &words)?,
-        Command::Set => set(runner, text)?.ok_or_else(usage)?,
-
-        Command::Info if text.starts_with(['b', 'w']) => match runner.points.by_number.is_empty() {
-            true => "No breakpoints or watchpoints.\n".into(),
-            false => runner.points.by_number.keys().map(|&number| describe_point(runner, number) + "\n").collect(),
-        },
-        Command::Info if !text.starts_with(['r', 'f']) => return Err(usage()),
-        Command::Info | Command::Registers => state::registers(runner.machine()) + &state::x87(runner.machine()),
-        Command::Examine => {
-            let (format, address) =
-                text.strip_prefix('/').map_or(("", text), |rest| rest.split_once(' ').unwrap_or((rest, "")));
-            let address = Some(address).filter(|address| !address.is_empty()).ok_or_else(usage)?;
-            scope(runner).memory(format, scope(runner).address(address)?)?
-        }
-        Command::Print => {
-            let value = scope(runner)
-                .value(Some(text.trim_start_matches("/x").trim()).filter(|text| !text.is_empty()).ok_or_else(usage)?)?;
-            format!("0x{value:04X} ({value})\n")
-        }
-        Command::List => scope(runner).source(place(text)?[0]),
-        Command::Disassemble => scope(runner).disassembly(place(words.first().unwrap_or(&""))?[0], count(1, 10)?),
-        Command::Backtrace => scope(runner).backtrace(),
-        Command::Palette => scope(runner).palette(count(0, 0)?, count(1, if words.is_empty() { 256 } else { 1 })?)?,
-        Command::Pixel if words.len() == 2 => {
-            runner.blame(&Rc::clone(&runner.symbols), View::Present, count(0, 0)?, count(1, 0)?)?
-        }
-        Command::Pixel => return Err(usage()),
-        Command::Screenshot => return Ok(Reply::Screenshot(Some(text.to_owned()).filter(|name| !name.is_empty()))),
-        Command::Help if text.is_empty() => commands::overview(),
-        Command::Help => Command::named(text)?.help(),
+    let steps = |stride| line.count().map(|count| Goal::Steps { remaining: count.into(), stride, in_call: None });
+    let goal = match line.command {
+        Command::Step => steps(Stride::Program)?,
+        Command::StepInstruction => steps(Stride::Instruction)?,
+        Command::Next => steps(Stride::OverCalls)?,
+        Command::Continue => Goal::Onward,
+        Command::Frame => Goal::Frame(runner.machine().frames() + u64::from(line.count()?)),
+        Command::Finish => motion::end_of_routine(runner)?,
+        Command::Screenshot => return Ok(Reply::Screenshot(line.argument().map(String::from))),
         Command::Quit => return Ok(Reply::Quit),
-    }))
+        _ => return change(line, runner).map(Reply::Text),
+    };
+    Ok(motion::forward(driver, goal))
 }
 
-fn locate(runner: &Runner, text: &str) -> Result<Vec<FarAddress>, String> {
-    let places = runner.symbols().locate_all(text.trim_start_matches('*'));
-    places.or_else(|error| {
-        scope(runner).address(text).map(|at| vec![at]).map_err(|_| format!("Cannot find that: {error}."))
-    })
-}
-
-fn go(driver: &mut dyn Driver, goal: Goal) -> Reply {
-    driver.runner().aim(goal);
-    let halt = driver.resume(&mut || false);
-    let runner = driver.runner();
-    let news = match halt {
-        Halt::Arrived(arrival) => return Reply::Text(arrived(runner, arrival)),
-        Halt::Quit => return Reply::Quit,
-        Halt::Exited(status) => {
-            return Reply::Text(format!("The guest has exited with status {status}. You can still go backwards.\n"));
-        }
-        Halt::Crashed(report) => {
-            // The ROM has taken over by now, so go back to the instruction that faulted.
-            runner.step_back(1, Stride::Program);
-            format!("{}\nThis is the moment before the crash:", report.trim_end())
-        }
-        Halt::Interrupted => "Interrupted.".into(),
-        Halt::Limit(reason) => format!("Stopped: {reason}."),
-    };
-    Reply::Text(format!("{news}\n{}", scope(runner).position()))
-}
-
-fn arrived(runner: &Runner, arrival: Arrival) -> String {
-    let news = match arrival {
-        Arrival::Goal => String::new(),
-        Arrival::StartOfHistory => "This is the start of history.\n".into(),
-        Arrival::Point(number, by) => match &runner.points.by_number[&number] {
-            Point::Break(_) => format!("Breakpoint {number}, "),
-            point => {
-                let contents = match point {
-                    Point::Memory(range, _) => {
-                        let size = range.len().min(4) as u16;
-                        let value = Target::Memory(runner.symbols().far(range.start), size).read(runner.machine());
-                        format!(", now {value:0digits$X}", digits = 2 * usize::from(size))
-                    }
-                    _ => String::new(),
-                };
-                format!("{}{contents}\nSet off by {}\n", describe_point(runner, number), runner.symbols().describe(by))
-            }
-        },
-    };
-    news + &scope(runner).position()
-}
-
-fn watchpoint(scope: Scope, command: Command, words: &[&str]) -> Result<Option<Point>, String> {
-    let trigger = match command {
-        Command::ReadWatch => Trigger::Read,
-        Command::AccessWatch => Trigger::ReadOrWrite,
-        _ => Trigger::Change,
-    };
-    let memory = |address, size: Option<&str>| {
-        let start = scope.address(address)?.linear();
-        let size = size.map_or(Ok(scope.size_at(address).into()), number)?;
-        Ok(Some(Point::Memory(start..start.saturating_add(size.max(1)), trigger)))
-    };
-    match *words {
-        ["port", port] => {
-            let port = hexadecimal(port).and_then(|port| port.try_into().ok());
-            Ok(Some(Point::Port(port.ok_or("A port is hexadecimal, from 0 to FFFF.")?)))
-        }
-        ["pixel", x, y] => Ok(Some(Point::Pixel(PixelWatch::new(number(x)?, number(y)?)))),
-        ["port" | "pixel", ..] => Ok(None),
-        ["memory", address] | [address] => memory(address, None),
-        ["memory", address, size] | [address, size] => memory(address, Some(size)),
-        _ => Ok(None),
+/// The commands that need nothing from outside the runner.
+fn change(line: &Line, runner: &mut Runner) -> Answer {
+    match line.command {
+        Command::ReverseStep => motion::back(runner, line.count()?, Stride::Program),
+        Command::ReverseStepInstruction => motion::back(runner, line.count()?, Stride::Instruction),
+        Command::ReverseContinue => motion::continue_back(runner),
+        Command::Break => points::add(runner, Point::Break(scope(runner).places(line.argument())?)),
+        Command::Watch => points::watch(runner, line, Trigger::Change),
+        Command::ReadWatch => points::watch(runner, line, Trigger::Read),
+        Command::AccessWatch => points::watch(runner, line, Trigger::ReadOrWrite),
+        Command::Delete => points::delete(runner, line),
+        Command::Set => set(runner, line),
+        _ => look(line, runner),
     }
 }
 
-fn add_point(runner: &mut Runner, point: Point) -> String {
-    let number = runner.points.add(point);
-    describe_point(runner, number) + "\n"
-}
-
-fn describe_point(runner: &Runner, number: u32) -> String {
-    let symbols = runner.symbols();
-    match &runner.points.by_number[&number] {
-        Point::Break(places) if places.len() > 1 => {
-            format!("Breakpoint {number}: {}, and {} more places", symbols.describe(places[0]), places.len() - 1)
+/// The commands that leave everything as it is.
+fn look(line: &Line, runner: &mut Runner) -> Answer {
+    let (scope, words) = (scope(runner), line.words());
+    let registers = || Ok(state::registers(scope.machine) + &state::x87(scope.machine));
+    let argument = || line.argument().ok_or_else(|| line.usage());
+    match (line.command, &words[..]) {
+        (Command::Registers, _) => registers(),
+        (Command::Info, [topic]) if "registers".starts_with(topic) || "float".starts_with(topic) => registers(),
+        (Command::Info, [topic]) if "breakpoints".starts_with(topic) || "watchpoints".starts_with(topic) => {
+            Ok(points::list(runner))
         }
-        Point::Break(places) => format!("Breakpoint {number}: {}", symbols.describe(places[0])),
-        Point::Memory(range, _) => {
-            let label = symbols.label(range.start).map(|label| format!(" ({label})")).unwrap_or_default();
-            format!(
-                "Watchpoint {number}: {} byte{} at {:05X}{label}",
-                range.len(),
-                if range.len() == 1 { "" } else { "s" },
-                range.start
-            )
+        (Command::Info, ["address", place]) => scope.addresses(place),
+        (Command::Examine, _) => scope.examine(argument()?),
+        (Command::Print, _) => scope.print(argument()?),
+        (Command::List, _) => scope.list(line.argument()),
+        (Command::Disassemble, _) => {
+            Ok(scope.disassembly(scope.places(words.first().copied())?[0], line.number(1, 10)?))
         }
-        Point::Port(port) => format!("Watchpoint {number}: port {port:X}"),
-        Point::Pixel(watch) => format!("Watchpoint {number}: pixel {},{}", watch.x, watch.y),
+        (Command::Backtrace, _) => Ok(scope.backtrace()),
+        (Command::Palette, []) => scope.palette(0, 256),
+        (Command::Palette, _) => scope.palette(line.number(0, 0)?, line.number(1, 1)?),
+        (Command::Pixel, [_, _]) => {
+            runner.blame(&Rc::clone(&runner.symbols), View::Present, line.number(0, 0)?, line.number(1, 0)?)
+        }
+        (Command::Help, []) => Ok(commands::overview()),
+        (Command::Help, [name, ..]) => Ok(Command::named(name)?.help()),
+        (Command::Info | Command::Pixel, _) => Err(line.usage()),
+        _ => Err("Only commands that look at the guest work through `monitor`. Use gdb's own for this.".into()),
     }
 }
 
-fn delete(runner: &mut Runner, numbers: &[&str]) -> Answer {
-    if numbers.is_empty() {
-        runner.points.by_number.clear();
-    }
-    for text in numbers {
-        runner
-            .points
-            .by_number
-            .remove(&number(text)?)
-            .ok_or(format!("There is no breakpoint or watchpoint {text}."))?;
-    }
-    Ok(String::new())
-}
-
-fn set(runner: &mut Runner, text: &str) -> Result<Option<String>, String> {
-    let text = text.trim_start_matches("var ");
-    let Some((name, value)) = text.split_once('=').or(text.rsplit_once(' ')) else { return Ok(None) };
-    let (target, number) = (scope(runner).target(name.trim())?, scope(runner).value(value.trim())?);
+fn set(runner: &mut Runner, line: &Line) -> Answer {
+    let text = line.argument().unwrap_or("").trim_start_matches("var ");
+    let (name, value) = text.split_once('=').or(text.rsplit_once(' ')).ok_or_else(|| line.usage())?;
+    let (name, value) = (name.trim(), value.trim());
+    let (target, number) = (scope(runner).target(name)?, scope(runner).value(value)?);
     if !target.holds(number) {
-        return Err(format!("{} does not fit in the {} bits of {}.", value.trim(), target.bits(), name.trim()));
+        return Err(format!("{value} does not fit in the {} bits of {name}.", target.bits()));
     }
-    runner.edit(|machine| target.write(machine, number));
-    Ok(Some(String::new()))
+    runner.edit(|machine| target.write(machine, number))?;
+    Ok(String::new())
 }

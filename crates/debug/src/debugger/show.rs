@@ -4,8 +4,12 @@ use std::fmt::Write;
 
 use vgarun_machine::{FarAddress, cp437};
 
-use super::value::{Scope, Target};
-use crate::{step::Code, unwind};
+use super::{
+    Answer,
+    commands::Command,
+    value::{Scope, Target},
+};
+use crate::{step::Code, symbols::SourceLine, unwind};
 
 const LINES_AROUND: u32 = 5;
 const MOST_ITEMS: u32 = 0x1_0000;
@@ -15,8 +19,8 @@ impl Scope<'_> {
     /// Where the guest stands, and what it will do next.
     pub(super) fn position(self) -> String {
         let at = self.machine.registers().location();
-        let line = self.symbols.statement(at.linear()).map(|statement| statement.line);
-        let source = line.into_iter().flat_map(|line| self.symbols.text(line, line.number..line.number + 1));
+        let source =
+            self.line_at(at).into_iter().flat_map(|line| self.symbols.text(line, line.number..line.number + 1));
         let source: String = source.map(|(number, text)| format!("{number:>5}  {text}\n")).collect();
         let (frame, count) = (self.machine.frames() + 1, self.machine.instructions());
         format!(
@@ -31,13 +35,8 @@ impl Scope<'_> {
         for _ in 0..count.min(MOST_ITEMS) {
             let code = Code::at(at, self.machine);
             let label = self.symbols.code_label(at).map(|label| format!(" <{label}>")).unwrap_or_default();
-            let _ = writeln!(
-                text,
-                "{} {at}{label}  {:<10} {}",
-                self.marker(at.linear()),
-                code.hex(),
-                code.text(self.symbols)
-            );
+            let marker = self.marker(at.linear());
+            let _ = writeln!(text, "{marker} {at}{label}  {:<10} {}", code.hex(), code.text(self.symbols));
             at = code.following();
         }
         text
@@ -47,20 +46,53 @@ impl Scope<'_> {
         if address == self.machine.registers().location().linear() { "=>" } else { "  " }
     }
 
-    /// Without a source, the instructions are the next best thing.
-    pub(super) fn source(self, at: FarAddress) -> String {
-        let line_at = |at: FarAddress| self.symbols.statement(at.linear()).map(|statement| statement.line);
-        let Some(line) = line_at(at) else {
-            return format!("No source is known for {at}.\n{}", self.disassembly(at, 2 * LINES_AROUND));
-        };
-        let current = line_at(self.machine.registers().location())
-            .filter(|current| self.symbols.file_name(*current) == self.symbols.file_name(line));
-        let lines = self.symbols.text(line, line.number.saturating_sub(LINES_AROUND)..line.number + LINES_AROUND + 1);
-        let lines = lines.map(|(number, text)| {
-            let marker = if current.is_some_and(|current| current.number == number) { "=>" } else { "  " };
+    fn line_at(self, at: FarAddress) -> Option<SourceLine> {
+        self.symbols.statement(at.linear()).map(|statement| statement.line)
+    }
+
+    /// The source around a line or a place. Without one, the instructions are the next best thing.
+    pub(super) fn list(self, text: Option<&str>) -> Answer {
+        let current = self.line_at(self.machine.registers().location());
+        if let Some(line) = text.and_then(|text| self.symbols.line_named(text, current)) {
+            return Ok(self.source(line, current));
+        }
+        let at = self.places(text)?[0];
+        Ok(match self.line_at(at) {
+            Some(line) => self.source(line, current),
+            None => format!("No source is known for {at}.\n{}", self.disassembly(at, 2 * LINES_AROUND)),
+        })
+    }
+
+    fn source(self, line: SourceLine, current: Option<SourceLine>) -> String {
+        let numbers = line.number.saturating_sub(LINES_AROUND)..line.number.saturating_add(LINES_AROUND + 1);
+        let lines = self.symbols.text(line, numbers).map(|(number, text)| {
+            let marker = if current == Some(line.with_number(number)) { "=>" } else { "  " };
             format!("{marker}{number:>4}  {text}\n")
         });
         format!("{}:\n{}", self.symbols.file_name(line), lines.collect::<String>())
+    }
+
+    pub(super) fn addresses(self, text: &str) -> Answer {
+        let describe =
+            |at: FarAddress| format!("{}, linear address 0x{:05X}\n", self.symbols.describe(at), at.linear());
+        Ok(self.places(Some(text))?.into_iter().map(describe).collect())
+    }
+
+    pub(super) fn print(self, text: &str) -> Answer {
+        let value = self.value(text.trim_start_matches("/x").trim())?;
+        Ok(match value {
+            0x8000..=0xFFFF => format!("0x{value:04X} ({value}, or {} as a signed word)\n", value as i16),
+            _ => format!("0x{value:04X} ({value})\n"),
+        })
+    }
+
+    /// `x`, with any format between a slash and the address.
+    pub(super) fn examine(self, text: &str) -> Answer {
+        let (format, address) = match text.strip_prefix('/') {
+            Some(rest) => rest.split_once([' ', '\t']).ok_or(format!("Usage: {}", Command::Examine.help()))?,
+            None => ("", text),
+        };
+        self.memory(format, self.address(address)?)
     }
 
     pub(super) fn backtrace(self) -> String {
@@ -69,7 +101,7 @@ impl Scope<'_> {
         places.enumerate().map(|(depth, at)| format!("#{depth}  {}\n", self.symbols.describe(at))).collect()
     }
 
-    pub(super) fn palette(self, first: u32, count: u32) -> Result<String, String> {
+    pub(super) fn palette(self, first: u32, count: u32) -> Answer {
         let entries = self.machine.vga().dac_entries().iter().enumerate().skip(first as usize).take(count as usize);
         let entries: Vec<_> =
             entries.map(|(entry, [red, green, blue])| format!("{entry:>3}: {red:>2} {green:>2} {blue:>2}")).collect();
@@ -80,7 +112,7 @@ impl Scope<'_> {
     }
 
     /// `format` is what follows the slash: a count, then letters for the notation and the size.
-    pub(super) fn memory(self, format: &str, at: FarAddress) -> Result<String, String> {
+    fn memory(self, format: &str, at: FarAddress) -> Answer {
         let letters = format.trim_start_matches(|c: char| c.is_ascii_digit());
         let count = format[..format.len() - letters.len()].parse().ok().map(|count: u32| count.min(MOST_ITEMS));
         let (mut notation, mut size) = ('x', 1u16);

@@ -114,6 +114,15 @@ impl Scope<'_> {
         Ok(Target::Memory(self.address(rest)?, bytes))
     }
 
+    /// The instructions at a location or an address, or else the next one to run.
+    pub(super) fn places(self, text: Option<&str>) -> Result<Vec<FarAddress>, String> {
+        let Some(text) = text else { return Ok(vec![self.machine.registers().location()]) };
+        self.symbols.locate_all(text.trim_start_matches('*')).or_else(|error| {
+            let address = self.address(text).ok().filter(|_| text.parse::<u32>().is_err());
+            address.map(|at| vec![at]).ok_or(format!("Cannot find that: {error}."))
+        })
+    }
+
     /// The size of the variable at an address, as the source declares it, or else one byte.
     pub(super) fn size_at(self, text: &str) -> u16 {
         self.address(text)
@@ -127,7 +136,10 @@ impl Scope<'_> {
         if text.ends_with(']') {
             return Ok(self.target(text)?.read(self.machine));
         }
-        self.sum(text, number).map(|(sum, _)| sum)
+        let unknown = |term: &str| {
+            format!("`{term}` is not a register, a label or a number. Use + and -, and 0x1F or 1Fh for hexadecimal.")
+        };
+        self.sum(text, |term| number(term).map_err(|_| unknown(term))).map(|(sum, _)| sum)
     }
 
     /// `[SEGMENT:]OFFSET`, in which numbers are hexadecimal. The segment is by default that of a label in the offset,

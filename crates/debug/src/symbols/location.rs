@@ -31,9 +31,34 @@ impl Symbols {
                 Some((segment, offset)) => Some(FarAddress::new(segment, offset)),
                 None => return self.locate_line(segment, offset).map_err(UnknownLocation),
             },
+            None if self.looks_like_line_number(text) => {
+                let file = &self.files[0].name;
+                return Err(UnknownLocation(format!("write {file}:{text} for that line, or 0x{text} for that offset")));
+            }
             None => self.named(text)?.or(word(text).map(|offset| FarAddress::new(self.start.segment, offset))),
         };
         found.map(|at| vec![at]).ok_or_else(|| UnknownLocation(self.explain_absence(&format!("label `{text}`"))))
+    }
+
+    /// Whether it would be a line of the source, and as an offset would lie outside the program.
+    fn looks_like_line_number(&self, text: &str) -> bool {
+        let is_line = |number| self.files.first().is_some_and(|main| main.lines.contains_key(&number));
+        let is_outside = |offset| !self.extent.contains(&FarAddress::new(self.start.segment, offset).linear());
+        text.parse().is_ok_and(is_line) && u16::from_str_radix(text, 16).is_ok_and(is_outside)
+    }
+
+    /// `file.asm:LINE`, or a line in the same file as `current`, whether or not there is code on it.
+    pub(crate) fn line_named(&self, text: &str, current: Option<SourceLine>) -> Option<SourceLine> {
+        let (file, number) = match text.rsplit_once(':') {
+            Some((name, number)) => (self.file_named(name)?, number),
+            None => (current.map_or(0, |line| line.file), text),
+        };
+        Some(SourceLine { file, number: number.parse().ok()? }).filter(|_| !self.files.is_empty())
+    }
+
+    fn file_named(&self, name: &str) -> Option<usize> {
+        let is_named = |a: &Path, b: &Path| a.ends_with(b) || b.ends_with(a);
+        self.files.iter().position(|file| !name.is_empty() && is_named(Path::new(&file.name), Path::new(name)))
     }
 
     /// A label, perhaps with `+N` after it as it is shown. A local label may go by its own name if that is unique.
@@ -55,9 +80,7 @@ impl Symbols {
     /// A line with nothing to run stands for the next one that has.
     fn locate_line(&self, file_name: &str, number: &str) -> Result<Vec<FarAddress>, String> {
         let number: u32 = number.parse().map_err(|_| format!("`{number}` is not a line number or an offset"))?;
-        let (wanted, is_named) = (Path::new(file_name), |a: &Path, b: &Path| a.ends_with(b) || b.ends_with(a));
-        let file = self.files.iter().position(|file| is_named(Path::new(&file.name), wanted));
-        let file = file.ok_or_else(|| self.explain_absence(&format!("file `{file_name}`")))?;
+        let file = self.file_named(file_name).ok_or_else(|| self.explain_absence(&format!("file `{file_name}`")))?;
         let lines = |statement: &Statement| [Some(statement.line), statement.in_macro].into_iter().flatten();
         let later = self.statements.iter().flat_map(lines).filter(|line| line.file == file && line.number >= number);
         let line: SourceLine =

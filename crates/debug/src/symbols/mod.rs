@@ -34,6 +34,13 @@ pub(crate) struct SourceLine {
     pub(crate) number: u32,
 }
 
+impl SourceLine {
+    /// Another line of the same file.
+    pub(crate) fn with_number(self, number: u32) -> SourceLine {
+        SourceLine { number, ..self }
+    }
+}
+
 /// The memory that one source line produced.
 pub(crate) struct Statement {
     address: u32,
@@ -71,6 +78,12 @@ impl Symbols {
         labels.sort_by_key(|(address, name)| (*address, !is_local(name)));
         let extent = linear(0)..linear(map.sections.iter().map(|(_, section)| section.end).max().unwrap_or(0));
         Symbols { start, extent, labels, constants: map.constants, statements, files: listing.files }
+    }
+
+    /// Renames each file, which goes at first by the name that included it.
+    pub fn with_file_names(mut self, rename: impl Fn(&str) -> String) -> Symbols {
+        self.files.iter_mut().for_each(|file| file.name = rename(&file.name).replace(char::is_control, "?"));
+        self
     }
 
     /// The nearest label at or before a linear address, as `name` or `name+3`.
@@ -119,6 +132,11 @@ impl Symbols {
         let name = |line: SourceLine| format!("{}:{}", self.file_name(line), line.number);
         let inner = statement.in_macro.map(|line| format!(", macro line {}", name(line)));
         Some(name(statement.line) + &inner.unwrap_or_default())
+    }
+
+    /// A linear address with its label, such as `01A5C (count)`.
+    pub(crate) fn describe_data(&self, address: u32) -> String {
+        self.label(address).map_or_else(|| format!("{address:05X}"), |label| format!("{address:05X} ({label})"))
     }
 
     /// All that is known of an instruction's place, such as `1000:0113 in plot+3 at line.asm:20`.

@@ -63,7 +63,9 @@ pub(super) fn instruction(line: &mut Vec<u8>, code: &Code, effects: &Effects) {
 pub(super) fn fold(line: &mut Vec<u8>, summary: &Summary) {
     let Summary { at, count, rounds, instructions } = *summary;
     let text = format!("polling loop repeated {rounds} times");
-    let fields = json!({ "count": count, "cs": at.segment, "ip": at.offset, "text": text, "rounds": rounds, "instructions": instructions });
+    let fields = json!({
+        "count": count, "cs": at.segment, "ip": at.offset, "text": text, "rounds": rounds, "instructions": instructions,
+    });
     let _ = writeln!(line, "{fields}");
 }
 

@@ -66,7 +66,3 @@ impl Code {
         self.instruction.bytes.iter().map(|byte| format!("{byte:02X}")).collect()
     }
 }
-
-pub(crate) fn instruction_text(at: FarAddress, machine: &Machine, symbols: &Symbols) -> String {
-    Code::at(at, machine).text(symbols)
-}

@@ -47,8 +47,12 @@ pub(crate) fn includes(source: &Path) -> Result<Vec<PathBuf>> {
             _ => names.push(piece),
         }
     }
-    let locate = |name: &str| if Path::new(name).exists() { name.into() } else { folder_of(source).join(name) };
-    Ok(names.into_iter().map(locate).collect())
+    Ok(names.into_iter().map(|name| locate(name, source)).collect())
+}
+
+/// Where NASM finds the file that `source` includes by this name.
+pub(super) fn locate(name: &str, source: &Path) -> PathBuf {
+    if Path::new(name).exists() { name.into() } else { folder_of(source).join(name) }
 }
 
 fn command(source: &Path, scratch: &Path) -> Result<Command> {

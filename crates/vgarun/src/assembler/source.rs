@@ -28,6 +28,7 @@ impl Source {
     pub(crate) fn symbols(&self) -> Rc<Symbols> {
         let read = |path: &Path, build: &Build| {
             Symbols::from_nasm(&path.to_string_lossy(), &build.listing, &build.map, self.start)
+                .with_file_names(|name| nasm::locate(name, path).to_string_lossy().into())
         };
         let find = || match &self.build {
             // An .EXE's first byte is its header, which is not loaded.

@@ -15,7 +15,9 @@ pub(crate) fn run(port: u16, session: &mut Session) -> Result<bool> {
     let listener =
         TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| format!("cannot listen on port {port}"))?;
     listener.set_nonblocking(true)?;
-    messages::note(format_args!("waiting for gdb: target remote {}", listener.local_addr()?));
+    // gdb has no source lines here, and `step-mode` makes `step` and `reverse-step` go by instructions instead.
+    let set_up = "-ex 'set step-mode on' -ex 'set disassembly-flavor intel'";
+    messages::note(format_args!("waiting for: gdb {set_up} -ex 'target remote {}'", listener.local_addr()?));
     loop {
         match listener.accept() {
             Ok((connection, _)) => {

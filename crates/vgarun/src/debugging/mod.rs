@@ -23,7 +23,7 @@ pub(crate) fn equip(options: &Options, machine: Machine, program: &[u8], source:
         Some(Until::Location(location)) => Some(location),
         _ => None,
     };
-    let needs_symbols = debugging.trace.is_some() || debugging.check || debugging.debug || until.is_some();
+    let needs_symbols = debugging.trace.is_some() || debugging.check || debugging.is_interactive() || until.is_some();
     let symbols = if needs_symbols { source.symbols() } else { Rc::default() };
     let instruments = Instruments {
         until: locate("--until", until, &symbols)?,
@@ -34,7 +34,9 @@ pub(crate) fn equip(options: &Options, machine: Machine, program: &[u8], source:
     // In a window, any pixel may be clicked on.
     let may_blame = !debugging.blame.is_empty() || !options.running.headless;
     let history = if debugging.is_interactive() { Some(Depth::Full) } else { may_blame.then_some(Depth::Light) };
-    Ok(Runner::new(machine, symbols, instruments, history, || signals::received().is_some()))
+    let mut runner = Runner::new(machine, symbols, instruments, history, || signals::received().is_some());
+    runner.is_on_tape = options.running.save_input.is_some() || options.running.replay.is_some();
+    Ok(runner)
 }
 
 fn locate(option: &str, location: Option<&String>, symbols: &Symbols) -> Result<Vec<FarAddress>> {

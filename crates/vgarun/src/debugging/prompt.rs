@@ -4,6 +4,8 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 
 use anyhow::Result;
+#[cfg(unix)]
+use nix::sys::termios;
 use rustyline::error::ReadlineError;
 use vgarun_debug::{Debugger, Driver, Reply};
 
@@ -15,6 +17,8 @@ const PROMPT: &str = "(vgarun) ";
 
 /// Obeys commands until `quit`, the end of stdin, or the closing of the window.
 pub(crate) fn run(session: &mut Session) -> Result<()> {
+    #[cfg(unix)]
+    let _terminal = TerminalSettings::keep();
     let (lines, mut debugger) = (Lines::start(), Debugger::default());
     print(&Debugger::position(session.runner()))?;
     loop {
@@ -50,16 +54,12 @@ impl Lines {
     fn start() -> Lines {
         let ((requests, requested), (sender, lines)) = (mpsc::channel(), mpsc::channel());
         std::thread::spawn(move || -> Option<()> {
-            let mut editor = rustyline::DefaultEditor::new().ok()?;
+            let mut history = Vec::new();
             loop {
                 requested.recv().ok()?;
-                let line = match editor.readline(if io::stdin().is_terminal() { PROMPT } else { "" }) {
-                    // Ctrl-C drops the line, which a comment does without repeating the last command.
-                    Err(ReadlineError::Interrupted) => "#".into(),
-                    line => line.ok()?,
-                };
-                if !matches!(line.trim(), "" | "#") {
-                    editor.add_history_entry(&line).ok()?;
+                let line = read_line(&history).ok()?;
+                if !matches!(line.trim(), "" | "#") && io::stdin().is_terminal() {
+                    history.push(line.clone());
                 }
                 sender.send(line).ok()?;
             }
@@ -69,19 +69,44 @@ impl Lines {
 
     fn next(&self, session: &mut Session) -> Option<String> {
         self.requests.send(()).ok()?;
-        let mut is_open = true;
         loop {
             match self.lines.recv_timeout(IDLE_STEP) {
-                Ok(line) => return is_open.then(|| line.trim_start_matches('\u{FEFF}').into()),
-                Err(RecvTimeoutError::Disconnected) => return None,
-                Err(RecvTimeoutError::Timeout) if !is_open || session.idle() => {}
-                // The editor has the terminal in raw mode, and only it can put that right.
-                Err(RecvTimeoutError::Timeout) if io::stdin().is_terminal() && signals::received().is_none() => {
-                    messages::note("the window is closed; press Enter to leave");
-                    is_open = false;
-                }
-                Err(RecvTimeoutError::Timeout) => return None,
+                Ok(line) => return Some(line.trim_start_matches('\u{FEFF}').into()),
+                Err(RecvTimeoutError::Timeout) if session.idle() => {}
+                Err(_) => return None,
             }
         }
+    }
+}
+
+/// An editor keeps SIGINT from us for as long as it exists, so each line gets a new one.
+fn read_line(history: &[String]) -> rustyline::Result<String> {
+    let config = rustyline::Config::builder().bracketed_paste(false).build();
+    let mut editor = rustyline::DefaultEditor::with_config(config)?;
+    for line in history {
+        editor.add_history_entry(line)?;
+    }
+    match editor.readline(if io::stdin().is_terminal() { PROMPT } else { "" }) {
+        // Ctrl-C drops the line, which a comment does without repeating the last command.
+        Err(ReadlineError::Interrupted) => Ok("#".into()),
+        line => line,
+    }
+}
+
+/// Puts the terminal back as it was, since a run can end while the editor has it in raw mode.
+#[cfg(unix)]
+struct TerminalSettings(termios::Termios);
+
+#[cfg(unix)]
+impl TerminalSettings {
+    fn keep() -> Option<TerminalSettings> {
+        termios::tcgetattr(io::stdin()).ok().map(TerminalSettings)
+    }
+}
+
+#[cfg(unix)]
+impl Drop for TerminalSettings {
+    fn drop(&mut self) {
+        let _ = termios::tcsetattr(io::stdin(), termios::SetArg::TCSANOW, &self.0);
     }
 }

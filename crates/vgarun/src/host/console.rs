@@ -16,14 +16,17 @@ pub(crate) struct Console {
     /// A CR counts only if text follows on its line, so that CR LF and LF CR are both a plain newline.
     after_return: bool,
     failure: Option<io::Error>,
+    /// A trace has stdout to itself.
+    uses_stderr: bool,
     is_terminal: bool,
     progress: Option<Progress>,
 }
 
 impl Console {
     /// `progress` shares the terminal with the guest's text, and gives way to it.
-    pub(super) fn new(progress: Option<Progress>) -> Console {
-        Console { is_terminal: io::stdout().is_terminal(), progress, ..Console::default() }
+    pub(super) fn new(progress: Option<Progress>, uses_stderr: bool) -> Console {
+        let is_terminal = if uses_stderr { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
+        Console { uses_stderr, is_terminal, progress, ..Console::default() }
     }
 
     pub(crate) fn show_progress(&mut self, frames: u64) {
@@ -68,8 +71,8 @@ impl Console {
     pub(crate) fn flush(&mut self) {
         if !self.unwritten.is_empty() && self.failure.is_none() {
             self.progress.iter_mut().filter(|_| self.is_terminal).for_each(Progress::make_way);
-            let mut stdout = io::stdout().lock();
-            let written = stdout.write_all(self.unwritten.as_bytes()).and_then(|()| stdout.flush());
+            let stream: &mut dyn Write = if self.uses_stderr { &mut io::stderr() } else { &mut io::stdout() };
+            let written = stream.write_all(self.unwritten.as_bytes()).and_then(|()| stream.flush());
             self.failure = written.err();
         }
         self.unwritten.clear();

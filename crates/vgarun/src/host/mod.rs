@@ -58,6 +58,7 @@ impl Outside {
             drive,
             console: Console::new(
                 (options.headless && !debugging.is_interactive()).then(|| Progress::new(options.frames)).flatten(),
+                debugging.traces_to_stdout(),
             ),
             stdin,
             allowance: Allowance { left: options.max_output, used_up: false },

@@ -58,6 +58,10 @@ pub(crate) enum Format {
 }
 
 impl Debugging {
+    pub(crate) fn traces_to_stdout(&self) -> bool {
+        self.trace.as_deref().is_some_and(|path| path == "-")
+    }
+
     /// Whether a debugger decides when the guest runs.
     pub(crate) fn is_interactive(&self) -> bool {
         self.debug || self.gdb.is_some()

@@ -1,0 +1,94 @@
+//! From any point, N steps back and N forward give the identical machine, and the outside hears nothing of it.
+
+mod support;
+
+use std::{process::Command, sync::LazyLock};
+
+use proptest::{prelude::*, test_runner::RngSeed};
+use support::Bench;
+use vgarun_machine::{Config, Host, Input, Key, Machine, Program};
+
+const STARS: &[u8] = include_bytes!("../../../guest/stars.com");
+
+static BUSY: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let binary = concat!(env!("CARGO_TARGET_TMPDIR"), "/busy.com");
+    assert!(Command::new("nasm").args(["tests/busy.asm", "-o", binary]).status().unwrap().success());
+    std::fs::read(binary).unwrap()
+});
+
+/// Counts how often it is called on. If it types, then what it types depends on that count.
+struct Witness {
+    calls: u64,
+    types: bool,
+}
+
+impl Host for Witness {
+    fn input(&mut self, frame: u64) -> Vec<Input> {
+        self.calls += 1;
+        let key = if self.calls % 3 == 0 { Key::Space } else { Key::Enter };
+        [Input::Key { key, down: frame % 2 == 0 }].into_iter().filter(|_| self.types).collect()
+    }
+
+    fn print(&mut self, _: &[u8]) {
+        self.calls += 1;
+    }
+}
+
+fn bench(is_busy: bool) -> Bench<Witness> {
+    let mut config = Config::default();
+    config.speed = 1_000_000;
+    let machine = Machine::new(&config, &Program::dos(if is_busy { &BUSY } else { STARS })).unwrap();
+    Bench::new(machine, Witness { calls: 0, types: is_busy })
+}
+
+fn config() -> ProptestConfig {
+    ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), max_shrink_iters: 40, ..ProptestConfig::default() }
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn steps_back_and_forward_give_the_identical_machine(
+        is_busy: bool,
+        tick in 400_000..3_000_000u64,
+        trips in prop::collection::vec((1..10u32, 0..4u32, prop::sample::select(&["step", "stepi"])), 1..4),
+    ) {
+        let mut bench = bench(is_busy);
+        bench.run_to(tick);
+        let (machine, calls) = (bench.runner.machine().clone(), bench.host.calls);
+        for (digit, magnitude, step) in trips {
+            let count = digit * 8u32.pow(magnitude);
+            let answer = bench.command(&format!("reverse-{step} {count}"));
+            prop_assert!(bench.runner.machine().now() + u64::from(count) <= tick, "{answer}");
+            bench.command(&format!("{step} {count}"));
+            prop_assert_eq!(bench.runner.machine().now(), tick);
+            prop_assert!(*bench.runner.machine() == machine);
+        }
+        prop_assert_eq!(bench.host.calls, calls);
+    }
+
+    #[test]
+    fn a_step_back_gives_the_machine_that_was_there_even_across_an_edit(
+        is_busy: bool,
+        tick in 400_000..1_000_000u64,
+        before in 1..2000u32,
+        after in 1..2000u32,
+    ) {
+        let mut bench = bench(is_busy);
+        bench.run_to(tick);
+        let start = bench.runner.machine().clone();
+        bench.command(&format!("stepi {before}"));
+        bench.command("set word [8000:0] = 1234");
+        bench.command(&format!("stepi {after}"));
+        let (end, calls) = (bench.runner.machine().clone(), bench.host.calls);
+        prop_assert_eq!(end.peek(0x80000), 1234u16.to_le_bytes()[0]);
+
+        bench.command(&format!("reverse-stepi {}", before + after));
+        prop_assert!(*bench.runner.machine() == start);
+        bench.command("reverse-continue");
+        bench.run_to(end.now());
+        prop_assert!(*bench.runner.machine() == end);
+        prop_assert_eq!(bench.host.calls, calls);
+    }
+}

@@ -1,0 +1,54 @@
+//! The least that a debugger needs around it.
+
+use std::rc::Rc;
+
+use vgarun_debug::{Debugger, Depth, Driver, Event, Halt, Instruments, Reply, Runner};
+use vgarun_machine::{Host, Machine, Stop};
+
+pub(crate) struct Bench<H> {
+    pub(crate) runner: Runner,
+    pub(crate) host: H,
+    /// The tick at which a run is broken into, as if by Ctrl-C.
+    pub(crate) deadline: u64,
+}
+
+impl<H: Host> Bench<H> {
+    pub(crate) fn new(machine: Machine, host: H) -> Bench<H> {
+        let runner = Runner::new(machine, Rc::default(), Instruments::default(), Some(Depth::Full), || false);
+        Bench { runner, host, deadline: u64::MAX }
+    }
+
+    pub(crate) fn command(&mut self, line: &str) -> String {
+        match Debugger::default().execute(line, self) {
+            Reply::Text(text) => text,
+            other => panic!("`{line}` gave {other:?}"),
+        }
+    }
+
+    pub(crate) fn run_to(&mut self, tick: u64) {
+        self.deadline = tick;
+        self.command("continue");
+        self.deadline = u64::MAX;
+    }
+}
+
+impl<H: Host> Driver for Bench<H> {
+    fn runner(&mut self) -> &mut Runner {
+        &mut self.runner
+    }
+
+    fn resume(&mut self, _: &mut dyn FnMut() -> bool) -> Halt {
+        loop {
+            match self.runner.run(&mut self.host, self.deadline) {
+                Event::Arrived(arrival) => return Halt::Arrived(arrival),
+                Event::Stop(Stop::Deadline) => return Halt::Interrupted,
+                Event::Stop(stop @ (Stop::Exit(_) | Stop::Crash(_))) => panic!("the guest has ended: {stop:?}"),
+                _ => {}
+            }
+        }
+    }
+
+    fn idle(&mut self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,41 @@
+//! The tools for looking inside a run, one module for each.
+
+mod blame;
+mod check;
+#[cfg(target_os = "linux")]
+mod gdb;
+mod manual;
+mod profile;
+mod prompt;
+pub(crate) mod replay;
+mod symbols;
+#[cfg(target_os = "linux")]
+mod terminal;
+mod trace;
+
+use std::fs::File;
+
+use crate::support::{Outcome, Sandbox, run};
+
+/// Gives `commands`, separated by semicolons, to the prompt.
+pub(crate) fn debug(sandbox: &Sandbox, arguments: &str, commands: &str) -> Outcome {
+    sandbox.write("commands", commands.replace("; ", "\n") + "\n");
+    let script = File::open(sandbox.path("commands")).unwrap();
+    run(sandbox.command(&format!("--headless --debug {arguments}")).stdin(script))
+}
+
+/// The number of the line of test.asm that ends with the comment `; <mark>`.
+pub(crate) fn line_number(sandbox: &Sandbox, mark: &str) -> usize {
+    let position = sandbox.text("test.asm").lines().position(|line| line.ends_with(&format!("; {mark}")));
+    position.unwrap_or_else(|| panic!("no line is marked {mark}")) + 1
+}
+
+/// Asserts that `text` holds each of `pieces`, in order.
+#[track_caller]
+pub(crate) fn assert_in_order<Piece: AsRef<str>>(text: &str, pieces: impl IntoIterator<Item = Piece>) {
+    let mut rest = text;
+    for piece in pieces {
+        let piece = piece.as_ref();
+        rest = rest.split_once(piece).unwrap_or_else(|| panic!("{piece:?} is missing or too early in:\n{text}")).1;
+    }
+}

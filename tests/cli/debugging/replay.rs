@@ -1,0 +1,125 @@
+//! `--save-input` and `--replay`.
+
+use std::fs::{self, File};
+
+use serde_json::Value;
+
+use super::{assert_in_order, debug};
+use crate::support::{Png, Sandbox, repository, run};
+
+const PAINT: &str = include_str!("version-1/paint.asm");
+const VERSION_1: &str = include_str!("version-1/paint.jsonl");
+
+pub(crate) fn painter() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("paint.asm", PAINT);
+    sandbox
+}
+
+/// Asserts that two folders hold the same frames, and that they are not all alike.
+#[track_caller]
+pub(crate) fn assert_same_frames(sandbox: &Sandbox, first: &str, second: &str) {
+    let frames = |folder| sandbox.list(folder).iter().map(|name| sandbox.read(&format!("{folder}/{name}"))).collect();
+    let (first, second): (Vec<_>, Vec<_>) = (frames(first), frames(second));
+    assert!(first == second && first[2] != first[first.len() - 1]);
+}
+
+/// Records a run with a file, stdin, keys and the mouse, with its frames in `live`.
+fn recorded() -> Sandbox {
+    let sandbox = painter();
+    sandbox.write("row.dat", [1, 2, 4]);
+    sandbox.write("stdin", "xy");
+    let options = "--headless --cpu 286 --speed 2 --keys 8:click(50,60),16:A,24:Esc --save-input run.jsonl";
+    let mut command = sandbox.command(&format!("{options} --record live/%02d.png paint.asm"));
+    run(command.stdin(File::open(sandbox.path("stdin")).unwrap())).has_status(0);
+    fs::remove_file(sandbox.path("row.dat")).unwrap();
+    sandbox
+}
+
+#[test]
+fn a_replay_needs_only_the_program() {
+    let sandbox = recorded();
+    sandbox.headless("--replay run.jsonl --record again/%02d.png").has_status(0).says_nothing();
+    assert_same_frames(&sandbox, "live", "again");
+}
+
+fn marks(frame: &Png) -> Vec<(usize, usize, [u8; 3])> {
+    let lit = frame.pixels.iter().enumerate().filter(|(_, colour)| **colour != [0; 3]);
+    lit.map(|(index, &colour)| (index % frame.width, index / frame.width, colour)).collect()
+}
+
+/// Neither the recording nor these figures may ever change.
+#[test]
+fn a_recording_of_version_1_still_gives_its_frames() {
+    let sandbox = painter();
+    let recording = repository("tests/cli/debugging/version-1/paint.jsonl");
+    run(sandbox.command("--headless --record f/%d.png --report r.json --replay").arg(recording)).has_status(0);
+    let mut previous = Vec::new();
+    let mut changes = String::new();
+    for number in 1..=sandbox.list("f").len() {
+        let present = marks(&sandbox.png(&format!("f/{number}.png")));
+        for (x, y, [red, green, blue]) in present.iter().filter(|mark| !previous.contains(*mark)) {
+            changes += &format!("frame {number}: {x},{y} is {red:02X}{green:02X}{blue:02X}\n");
+        }
+        previous = present;
+    }
+    assert_eq!(changes, include_str!("version-1/paint.txt"));
+    assert_eq!(sandbox.json("r.json")["stop"], "exit");
+}
+
+#[test]
+fn a_recording_brings_its_own_rom() {
+    use base64::{Engine, prelude::BASE64_STANDARD};
+    // The machine's model byte, which is the last but one of the ROM.
+    let sandbox = Sandbox::with_guest("push 0F000h\n pop es\n retrace 2\n exit [es:0FFFEh]");
+    let built_in = sandbox.headless("--save-input run.jsonl test.asm").status.unwrap();
+    let recording = sandbox.text("run.jsonl");
+    let header: Value = serde_json::from_str(recording.lines().next().unwrap()).unwrap();
+    let encoded = header["rom"].as_str().unwrap();
+    let mut rom = BASE64_STANDARD.decode(encoded).unwrap();
+    *rom.iter_mut().nth_back(1).unwrap() = 42;
+    sandbox.write("run.jsonl", recording.replace(encoded, &BASE64_STANDARD.encode(rom)));
+    assert_ne!(built_in, 42);
+    sandbox.headless("--replay run.jsonl").has_status(42);
+}
+
+#[test]
+fn a_replay_ends_where_the_run_did_and_writes_no_file() {
+    let sandbox = Sandbox::with_guest("dos_path 3C00h, 'made.txt'\n print 'hi'\n jmp $");
+    sandbox.headless("--frames 5 --save-input run.jsonl --screenshot s.png test.asm").has_status(0);
+    let made = sandbox.list(".").into_iter().find(|name| name.eq_ignore_ascii_case("made.txt")).unwrap();
+    fs::remove_file(sandbox.path(&made)).unwrap();
+    sandbox.headless("--replay run.jsonl --expect s.png --report r.json").has_status(0).prints("hi");
+    assert_eq!(sandbox.json("r.json")["frames"], 5);
+    assert!(!sandbox.path(&made).exists());
+}
+
+#[test]
+fn a_replay_can_be_debugged_in_both_directions() {
+    let outcome = debug(&recorded(), "--replay run.jsonl", "c; rc; c; pixel 50 60").has_status(0);
+    assert_in_order(&outcome.stdout, ["exited", "start of history", "exited", "mov [es:si], bl"]);
+}
+
+#[test]
+fn a_set_is_refused_where_it_would_spoil_a_recording() {
+    let sandbox = recorded();
+    for options in ["--replay run.jsonl", "--save-input new.jsonl paint.asm"] {
+        assert_in_order(&debug(&sandbox, options, "set ax = 1234; p ax").stdout, ["recording", "0x0000"]);
+    }
+}
+
+#[test]
+fn a_recording_that_does_not_fit_is_refused_with_the_reason() {
+    let sandbox = painter();
+    sandbox.write_guest("other.asm", "ret");
+    for (recording, options, reason) in [
+        (VERSION_1.to_owned(), "other.asm", "made with another program: paint.asm"),
+        (VERSION_1.to_owned(), "--cpu 8086", "made with another --cpu"),
+        (VERSION_1.replace(r#""version":1"#, r#""version":2"#), "", "format version 2"),
+        (VERSION_1.replace("events", "evens"), "", "is damaged"),
+        ("hello".into(), "", "not a recording"),
+    ] {
+        sandbox.write("run.jsonl", recording);
+        sandbox.headless(&format!("--replay run.jsonl {options}")).has_status(125).says(reason);
+    }
+}
