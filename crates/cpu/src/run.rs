@@ -55,7 +55,7 @@ impl Cpu {
                 self.run_blocks(world, cache);
             }
         }
-        world.bus();
+        world.end_posting();
         world.pause.unwrap_or(Pause::Deadline)
     }
 

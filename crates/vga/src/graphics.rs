@@ -78,11 +78,16 @@ impl Graphics {
         }
     }
 
+    /// Read mode 1.
+    pub(crate) fn compares_colours(&self) -> bool {
+        bit(self.0.values[MODE], 3)
+    }
+
     /// What the processor gets from a read that latched `latches`: one plane's byte, or in read mode 1 a bit for
     /// each pixel that has the colour sought.
     pub(crate) fn read(&self, latches: Planes, plane: u8) -> u8 {
         let values = &self.0.values;
-        if !bit(values[MODE], 3) {
+        if !self.compares_colours() {
             return latches.to_le_bytes()[usize::from(plane)];
         }
         let differences = (latches ^ fill_planes(values[COLOUR_COMPARE])) & fill_planes(values[COLOUR_DONT_CARE]);

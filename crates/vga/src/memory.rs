@@ -28,6 +28,8 @@ pub(crate) fn zeroed() -> Box<VideoMemory> {
 pub(crate) struct Shortcuts {
     /// How many bytes from A0000h are plain mode 13h pixels: all 64 KB, or none.
     chained_size: usize,
+    /// The same for reading.
+    readable_size: usize,
     /// The same for Mode X and the 16-colour modes, where a byte goes to all of `unchained_planes`.
     unchained_size: usize,
     unchained_planes: Planes,
@@ -40,6 +42,7 @@ impl Registers {
         let size = |applies| if plain && applies { PLANE_SIZE } else { 0 };
         Shortcuts {
             chained_size: size(sequencer.is_chain_4() && sequencer.map_mask() == 0x0F),
+            readable_size: size(sequencer.is_chain_4() && !graphics.compares_colours()),
             unchained_size: size(!sequencer.is_chain_4() && !sequencer.writes_odd_even()),
             unchained_planes: fill_planes(sequencer.map_mask()),
         }
@@ -82,7 +85,18 @@ impl Registers {
 
 impl Vga {
     /// Reads a linear address and loads the latches. Outside the card's present window the answer is FFh.
+    #[inline]
     pub fn read(&mut self, address: u32) -> u8 {
+        let offset = address.wrapping_sub(GRAPHICS_BASE) as usize;
+        if offset >= self.shortcuts.readable_size {
+            return self.read_through_controller(address);
+        }
+        self.latches = self.planes_at(offset as u16 & CHAIN_4_OFFSET);
+        (self.latches >> (offset % 4 * 8)) as u8
+    }
+
+    #[inline(never)] // So that the shortcut does not pay for its set-up.
+    fn read_through_controller(&mut self, address: u32) -> u8 {
         let Some(cell) = self.registers.read_source(address) else { return 0xFF };
         self.latches = self.planes_at(cell.offset);
         self.registers.graphics.read(self.latches, cell.plane)

@@ -42,7 +42,9 @@ pub(crate) struct Single {
 impl CodeCache {
     /// The cache in `slot`, made anew unless it was filled for `model`.
     pub(crate) fn for_model(slot: &mut Option<Self>, model: Model) -> &mut Self {
-        slot.take_if(|cache| cache.model != model);
+        if slot.as_ref().is_some_and(|cache| cache.model != model) {
+            *slot = None;
+        }
         slot.get_or_insert_with(|| Self {
             model,
             blocks: Vec::new(),

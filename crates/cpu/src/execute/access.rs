@@ -59,32 +59,39 @@ impl Context<'_, '_> {
             Some(linear) if linear < self.world.direct_limit => Ok(W::read(self.world.ram.bytes, linear)),
             _ if !self.is_careful => Err(Exit::NeedsCare),
             Some(linear) if is_in_video_window::<W>(linear) && self.world.accesses.is_none() => {
-                let now = self.now();
-                Ok((0..W::BYTES)
-                    .fold(0, |value, byte| value | u32::from(self.world.read(linear + byte, now)) << (8 * byte)))
+                let (now, mut value) = (self.now(), 0);
+                for byte in 0..W::BYTES {
+                    value |= u32::from(self.world.read(linear + byte, now)) << (8 * byte);
+                }
+                Ok(value)
             }
             _ => load_carefully::<W>(self.cpu, self.world, self.op, pointer),
         }
     }
 
+    /// Stores into ordinary RAM that holds no code, and says whether it was that.
+    #[inline(always)]
+    pub(super) fn store_plainly<W: Width>(&mut self, pointer: Pointer, value: u32) -> bool {
+        let is_plain = |&linear: &u32| linear < self.world.direct_limit && W::read(self.world.ram.is_code, linear) == 0;
+        let linear = self.unbroken::<W>(pointer).filter(is_plain);
+        linear.map(|linear| W::write(self.world.ram.bytes, linear, value)).is_some()
+    }
+
     #[inline(always)]
     pub(crate) fn store<W: Width>(&mut self, pointer: Pointer, value: u32) -> Outcome {
-        let linear = self.unbroken::<W>(pointer);
-        if let Some(linear) = linear
-            && linear < self.world.direct_limit
-            && W::read(self.world.ram.is_code, linear) == 0
-        {
-            W::write(self.world.ram.bytes, linear, value);
+        if self.store_plainly::<W>(pointer, value) {
             return Ok(());
         }
         std::hint::cold_path();
-        match linear {
+        match self.unbroken::<W>(pointer) {
             Some(linear)
                 if is_in_video_window::<W>(linear) && self.world.posted.post::<W>(linear, value, self.now()) => {}
             _ if !self.is_careful => return Err(Exit::NeedsCare),
             Some(linear) if is_in_video_window::<W>(linear) && self.world.accesses.is_none() => {
                 let now = self.now();
-                (0..W::BYTES).for_each(|byte| self.world.write(linear + byte, (value >> (8 * byte)) as u8, now));
+                for byte in 0..W::BYTES {
+                    self.world.write(linear + byte, (value >> (8 * byte)) as u8, now);
+                }
                 self.world.begin_posting(now);
             }
             _ => self.disturbed |= store_carefully::<W>(self.cpu, self.world, self.op, pointer, value)?,
@@ -121,7 +128,7 @@ impl Context<'_, '_> {
 
 impl World<'_> {
     /// One byte, from a device or from RAM.
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, address: u32, now: u64) -> u8 {
         let from_device = if address >= UPPER_MEMORY { self.bus().read(address, now) } else { None };
         from_device.unwrap_or_else(|| self.ram.read(address))

@@ -106,6 +106,12 @@ impl<'c, 'w> Context<'c, 'w> {
         Self { cpu, world, op, disturbed: false, is_careful: true }
     }
 
+    /// Starts the instruction again with care, unless it has that already.
+    #[inline(always)]
+    pub(crate) fn demand_care(&self) -> Outcome {
+        if self.is_careful { Ok(()) } else { Err(Exit::NeedsCare) }
+    }
+
     #[inline(always)]
     pub(crate) fn model(&self) -> Model {
         self.cpu.model

@@ -2,17 +2,14 @@
 
 use iced_x86::ConditionCode;
 
-use super::{Context, Exit, Outcome, access::Pointer};
-use crate::{
-    FarAddress,
-    x87::{Extended, Fpu, Operator, Value},
-};
+use super::{Context, Outcome, access::Pointer};
+use crate::x87::{Extended, Fpu, Operator, Value};
 
 impl Context<'_, '_> {
     /// Notes the instruction, as all but the control group do.
     #[inline(always)]
     fn begin_float(&mut self) -> &mut Fpu {
-        self.cpu.fpu.begin(FarAddress::new(self.cpu.registers.cs(), self.op.ip).linear(), self.op.second);
+        self.cpu.fpu.begin(self.op.immediate.get(), self.op.second);
         &mut self.cpu.fpu
     }
 
@@ -28,8 +25,7 @@ impl Context<'_, '_> {
     fn or_carefully<T>(&mut self, quick: Option<T>, work: impl FnOnce(&mut Fpu) -> T) -> Outcome<T> {
         match quick {
             Some(answer) => Ok(answer),
-            None if self.is_careful => Ok(work(&mut self.cpu.fpu)),
-            None => Err(Exit::NeedsCare),
+            None => self.demand_care().map(|()| work(&mut self.cpu.fpu)),
         }
     }
 

@@ -17,7 +17,7 @@ impl Context<'_, '_> {
 
     #[inline(always)]
     pub(super) fn output<W: Width>(&mut self, port: u16, value: u32) {
-        let (now, bus) = (self.now(), self.world.bus());
+        let (now, bus) = (self.now(), self.world.end_posting());
         for byte in 0..W::BYTES {
             bus.output(port.wrapping_add(byte as u16), (value >> (8 * byte)) as u8, now);
         }

@@ -48,8 +48,14 @@ impl World<'_> {
         if posted.count != 0 {
             self.unsynced_bus.write_each(&posted.writes[..std::mem::take(&mut posted.count)], posted.since);
         }
-        posted.horizon = 0;
         self.unsynced_bus
+    }
+
+    /// For when the horizon may have moved.
+    #[inline(always)]
+    pub(crate) fn end_posting(&mut self) -> &mut dyn Bus {
+        self.posted.horizon = 0;
+        self.bus()
     }
 
     /// Lets further writes be posted, after one has been made at `now`.

@@ -20,7 +20,11 @@ impl Context<'_, '_> {
         let mut sp = self.get::<u16>(Gpr::Sp);
         for value in values {
             sp = sp.wrapping_sub(W::BYTES);
-            self.store::<W>(on_stack(sp), value)?;
+            // Unlike other stores, a push is hardly ever to video memory, so its quick copy need not allow for that.
+            if !self.store_plainly::<W>(on_stack(sp), value) {
+                self.demand_care()?;
+                self.store::<W>(on_stack(sp), value)?;
+            }
         }
         self.set::<u16>(Gpr::Sp, sp);
         Ok(())
@@ -54,8 +58,8 @@ pub(crate) fn push_decremented_sp(c: &mut Context) -> Outcome {
 #[inline(always)]
 pub(crate) fn pop<W: Width, D: Place>(c: &mut Context) -> Outcome {
     // SP moves first, since it may be part of the address.
-    if D::MAY_BE_MEMORY && c.op.operands[0].kind == Kind::Memory && !c.is_careful {
-        return Err(Exit::NeedsCare);
+    if D::MAY_BE_MEMORY && c.op.operands[0].kind == Kind::Memory {
+        c.demand_care()?;
     }
     let [value] = c.pop::<W, 1>()?;
     c.write::<W, D>(0, value)

@@ -50,7 +50,8 @@ impl Pic {
     }
 
     pub(crate) fn is_requesting(&self) -> bool {
-        self.master.next(self.cascade()).is_some()
+        // This is asked before every run of the processor, and mostly nothing at all is pending.
+        self.master.requested | self.slave.requested != 0 && self.master.next(self.cascade()).is_some()
     }
 
     /// Puts the most urgent request in service, and returns its vector.

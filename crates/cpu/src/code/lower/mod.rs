@@ -53,7 +53,10 @@ pub(super) fn lower(model: Model, decoded: &Decoded) -> Lowered {
     if instruction.is_call_near() || instruction.is_jmp_short_or_near() {
         op.follow_branch();
     }
-    op.second = decoded.x87_opcode.unwrap_or(op.second);
+    if let Some(opcode) = decoded.x87_opcode {
+        // What the x87 remembers of an instruction goes in fields that its instructions have no other use for.
+        (op.immediate, op.second) = (decoded.at.linear().into(), opcode);
+    }
     op.address.wide |= counts_in_ecx(instruction.code());
     if instruction.is_jcc_short_or_near() {
         op.make_condition_positive();
