@@ -25,6 +25,17 @@ fn nasms_errors_and_warnings_are_shown_as_it_gives_them() {
 }
 
 #[test]
+fn a_byte_order_mark_in_an_include_is_dropped_or_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.asm", "org 100h\n%include 'b.inc'\n%include 'c.inc'\nmov ax, 4C00h + STATUS\nint 21h");
+    sandbox.write("b.inc", "\u{FEFF}; A comment.\r\n");
+    sandbox.write("c.inc", "\u{FEFF}\r\n%define STATUS 9");
+    sandbox.headless("a.asm").has_status(9).says_nothing();
+    sandbox.write("c.inc", "\u{FEFF}%define STATUS 9");
+    sandbox.headless("a.asm").has_status(125).says("c.inc begins with a byte-order mark");
+}
+
+#[test]
 fn a_missing_org_is_warned_of() {
     let sandbox = Sandbox::new();
     sandbox.write("a.asm", "; org 100h\nret");

@@ -32,7 +32,7 @@ pub(crate) fn assemble(path: &Path, source: &[u8]) -> Result<Assembly> {
     let mut build = nasm::build(path)?;
     messages::relay(&build.messages);
     let Some(binary) = build.binary.take() else {
-        match dialect::advice(source) {
+        match dialect::advice(source).or_else(|| nasm::advice_on_marks(path)) {
             Some(advice) => bail!("{name} did not assemble: {advice}"),
             None => bail!("{name} did not assemble"),
         }

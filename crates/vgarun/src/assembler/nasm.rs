@@ -10,6 +10,8 @@ use anyhow::{Context, Result, bail};
 
 use crate::paths::folder_of;
 
+const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+
 /// What one run of NASM gave.
 pub(crate) struct Build {
     /// `None` if the source has errors.
@@ -55,10 +57,27 @@ pub(super) fn locate(name: &str, source: &Path) -> PathBuf {
     if Path::new(name).exists() { name.into() } else { folder_of(source).join(name) }
 }
 
+/// What to tell the author of a source that NASM refused, if a byte-order mark in one of its includes may be why.
+pub(super) fn advice_on_marks(source: &Path) -> Option<String> {
+    let runs_into_code = |file: &PathBuf| {
+        let text = fs::read(file).unwrap_or_default();
+        let first = text.strip_prefix(BYTE_ORDER_MARK.as_bytes()).and_then(|rest| rest.first());
+        first.is_some_and(|&first| first != b';' && !first.is_ascii_whitespace())
+    };
+    let file = includes(source).ok()?.into_iter().find(|file| file != source && runs_into_code(file))?;
+    Some(format!(
+        "{} begins with a byte-order mark, which NASM takes for part of the first word. Save it without one, or start \
+         it with an empty line",
+        file.display()
+    ))
+}
+
 fn command(source: &Path, scratch: &Path) -> Result<Command> {
     let mut include_path = OsString::from(folder_of(source));
     include_path.push("/");
     let mut command = Command::new("nasm");
+    // NASM reads a byte-order mark as a name. This drops one from an include that opens with a comment or white space.
+    command.arg("--before").arg(format!("%define {BYTE_ORDER_MARK}"));
     command.args(["-f", "bin", "-I"]).arg(include_path).arg(input_file(source, scratch)?);
     Ok(command)
 }
@@ -66,7 +85,7 @@ fn command(source: &Path, scratch: &Path) -> Result<Command> {
 /// The path to give NASM. It stumbles on a byte-order mark, so gets a copy without it that goes by the same name.
 fn input_file(source: &Path, scratch: &Path) -> Result<PathBuf> {
     let name = source.to_string_lossy();
-    if let Some(text) = fs::read(source)?.strip_prefix("\u{FEFF}".as_bytes()) {
+    if let Some(text) = fs::read(source)?.strip_prefix(BYTE_ORDER_MARK.as_bytes()) {
         let copy = scratch.join("source.asm");
         fs::write(&copy, [format!("%line 0+1 \"{name}\"\n").as_bytes(), text].concat())?;
         return Ok(copy);
