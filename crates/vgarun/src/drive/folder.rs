@@ -48,14 +48,20 @@ impl Folder {
 
     /// The relative host path for DOS's `names`. All but the last must exist.
     pub(super) fn resolve(&self, names: &[String]) -> Result<PathBuf, DosError> {
-        let mut path = PathBuf::from(".");
-        for name in names {
-            if !self.dir.is_dir(&path) {
+        let root = Path::new(".");
+        let Some((last, folders)) = names.split_last() else { return Ok(root.into()) };
+        // Each look at the host walks the whole path, so try the names as they are before going one by one.
+        let mut folder = root.join(PathBuf::from_iter(folders));
+        if !self.dir.is_dir(&folder) {
+            folder = root.into();
+            for name in folders {
+                folder.push(self.host_name(&folder, name).ok_or(DosError::PathNotFound)?);
+            }
+            if !self.dir.is_dir(&folder) {
                 return Err(DosError::PathNotFound);
             }
-            path.push(self.host_name(&path, name).unwrap_or_else(|| name.into()));
         }
-        Ok(path)
+        Ok(folder.join(self.host_name(&folder, last).unwrap_or_else(|| last.into())))
     }
 
     /// Each name in `folder`, after its 8.3 name.

@@ -4,7 +4,7 @@ mod folder;
 mod names;
 mod requests;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -18,6 +18,8 @@ use requests::OpenFile;
 
 /// The longest path that DOS programs leave room for.
 const LONGEST_PATH: usize = 79;
+/// For `--watch`. By renaming one file, a guest can open new names without end.
+const MOST_FILES_NOTED: usize = 10_000;
 
 /// Where on the host a DOS path leads.
 #[derive(Clone)]
@@ -59,8 +61,8 @@ pub(crate) struct Drive {
     aliases: Vec<(String, Place)>,
     open_files: Vec<Option<OpenFile>>,
     entries_created: usize,
-    files_read: BTreeSet<PathBuf>,
-    files_changed: BTreeSet<PathBuf>,
+    /// The host files that the guest has opened, and whether it has changed each.
+    files_used: BTreeMap<PathBuf, bool>,
 }
 
 impl Drive {
@@ -73,8 +75,7 @@ impl Drive {
             aliases: Vec::new(),
             open_files: Vec::new(),
             entries_created: 0,
-            files_read: BTreeSet::new(),
-            files_changed: BTreeSet::new(),
+            files_used: BTreeMap::new(),
         })
     }
 
@@ -115,7 +116,14 @@ impl Drive {
 
     /// The host files that the guest has read and not changed itself.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.files_read.difference(&self.files_changed)
+        self.files_used.iter().filter(|&(_, &changed)| !changed).map(|(file, _)| file)
+    }
+
+    fn note_use(&mut self, place: &Place, changes: bool) {
+        let file = place.host_path();
+        if self.files_used.len() < MOST_FILES_NOTED || self.files_used.contains_key(&file) {
+            *self.files_used.entry(file).or_default() |= changes;
+        }
     }
 
     fn place_of(&self, file: &Path) -> io::Result<Place> {

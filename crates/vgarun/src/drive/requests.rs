@@ -111,9 +111,7 @@ impl Drive {
     fn open_existing(&mut self, path: &DosPath, write: bool) -> Result<FileId, DosError> {
         let place = self.find(path)?;
         let writable = write && place.writable && !place.metadata()?.permissions().readonly();
-        let id = self.hold(&place, writable, OpenOptions::new().read(true).write(writable))?;
-        self.files_read.insert(place.host_path());
-        Ok(id)
+        self.hold(&place, writable, OpenOptions::new().read(true).write(writable))
     }
 
     fn create(&mut self, path: &DosPath) -> Result<FileId, DosError> {
@@ -130,9 +128,7 @@ impl Drive {
             return Err(DosError::AccessDenied);
         }
         let file = place.folder.dir.open_with(&place.relative, options).map_err(dos_error)?;
-        if writable {
-            self.files_changed.insert(place.host_path());
-        }
+        self.note_use(place, writable);
         let slot = self.open_files.iter().position(Option::is_none).unwrap_or_else(|| {
             self.open_files.push(None);
             self.open_files.len() - 1
@@ -159,9 +155,7 @@ impl Drive {
         if !place.writable || path.names().is_empty() {
             return Err(DosError::AccessDenied);
         }
-        if self.files_read.contains(&place.host_path()) {
-            self.files_changed.insert(place.host_path());
-        }
+        self.files_used.entry(place.host_path()).and_modify(|changed| *changed = true);
         Ok(place)
     }
 
