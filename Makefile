@@ -1,6 +1,7 @@
 # make demo      show the spinning cube, or write it to a GIF where there is no display
 # make test      run every test
-# make lint      check formatting, and run clippy with and without the window
+# make lint      check formatting and the API docs, and run clippy with and without the window
+# make fuzz      run each fuzz target for ten minutes, or TARGETS=keys MINUTES=1
 # make guest     reassemble the committed guest programs and ROM
 # make vectors CPU=8086 DIR=folder      run a folder of single-instruction cases
 
@@ -8,8 +9,10 @@ GUEST_PROGRAMS := $(patsubst %.asm,%.com,$(wildcard guest/*.asm))
 DEMO := cargo run --release --quiet --
 DEMO_PROGRAM := guest/dots.com cube.asc
 CPU ?= 8086
+TARGETS ?= $(notdir $(wildcard fuzz/seeds/*))
+MINUTES ?= 10
 
-.PHONY: demo test lint guest vectors
+.PHONY: demo test lint fuzz guest vectors
 
 demo:
 	@scripts/install-tools cc sdl2
@@ -31,6 +34,11 @@ lint:
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets -- -D warnings
 	cargo clippy --all-targets --no-default-features -- -D warnings
+	RUSTDOCFLAGS='-D warnings' cargo doc --workspace --no-deps
+
+fuzz:
+	@scripts/install-tools cc c++
+	@scripts/fuzz $(MINUTES) $(TARGETS)
 
 guest:
 	@scripts/install-tools nasm

@@ -3,6 +3,8 @@
 //! An instruction passes through three stages. `decode` reads it with iced-x86 as the chosen processor would. `code`
 //! lowers it to an operation and caches runs of those as blocks. `execute` holds the one definition of what each
 //! operation means. Everything that is not plain memory lies behind the [`Bus`].
+//!
+//! This crate is an internal part of `vgarun-machine`. Whatever that does not re-export may change in any release.
 
 mod address;
 mod bus;

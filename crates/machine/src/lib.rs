@@ -12,6 +12,9 @@
 //! assert_eq!(machine.run(&mut (), u64::MAX), Stop::Exit(7));
 //! # Ok::<(), vgarun_machine::LoadError>(())
 //! ```
+//!
+//! What is documented here keeps working in later releases. Items marked `#[doc(hidden)]` serve vgarun's own debugger,
+//! and may change in any release.
 
 mod bios;
 mod board;
@@ -45,7 +48,12 @@ pub use input::{Input, Key, MouseButton, UnknownKey};
 pub use key_script::{KeyScript, KeyScriptError};
 pub use machine::{Machine, Stop};
 pub use notice::Notice;
+#[doc(hidden)]
 pub use polling::Skip;
 pub use program::{LoadError, Program};
-pub use vgarun_cpu::{Access, FarAddress, Gpr, InterruptSource, Model, Registers, Seg};
+#[doc(hidden)]
+pub use vgarun_cpu::{Access, InterruptSource};
+#[doc(inline)]
+pub use vgarun_cpu::{FarAddress, Gpr, Model, Registers, Seg};
+#[doc(inline)]
 pub use vgarun_vga::Picture;

@@ -115,6 +115,7 @@ impl Machine {
     /// next event. It appends the memory and port accesses made, and returns what [`Machine::run`] would stop for.
     ///
     /// A repeated string instruction pauses at events, so it may take several steps.
+    #[doc(hidden)]
     pub fn step(&mut self, host: &mut dyn Host, deadline: u64, accesses: &mut Vec<Access>) -> Option<Stop> {
         self.watched_step(host, deadline, deadline, accesses)
     }
@@ -123,6 +124,7 @@ impl Machine {
     /// to when something may change or the `deadline`. [`Machine::run`] does this by itself.
     ///
     /// The machine is exactly as it would have been once it has made one more round, which it has time for.
+    #[doc(hidden)]
     pub fn skip_polling(&mut self, deadline: u64) -> Option<Skip> {
         self.polling.skip(&mut self.cpu, &self.memory, &self.board, deadline)
     }
@@ -306,16 +308,19 @@ impl Machine {
     }
 
     /// The processor.
+    #[doc(hidden)]
     pub fn cpu(&self) -> &Cpu {
         &self.cpu
     }
 
     /// RAM and ROM, without video memory.
+    #[doc(hidden)]
     pub fn memory(&self) -> &Memory {
         &self.memory
     }
 
     /// The video card.
+    #[doc(hidden)]
     pub fn vga(&self) -> &Vga {
         &self.board.vga
     }

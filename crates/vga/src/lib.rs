@@ -9,6 +9,8 @@
 //!
 //! Not emulated: the border, the vertical interrupt, wait states, changes in the middle of a scanline, the bits that
 //! switch off the card or its memory, and any Super VGA extension.
+//!
+//! This crate is an internal part of `vgarun-machine`. Whatever that does not re-export may change in any release.
 
 mod attribute;
 mod beam;
