@@ -2,6 +2,7 @@
 # make test      run every test
 # make lint      check formatting and the API docs, and run clippy with and without the window
 # make fuzz      run each fuzz target for ten minutes, or TARGETS=keys MINUTES=1
+# make bench     time vgarun beside DOSBox and QEMU, and measure its memory, trace and reverse steps
 # make guest     reassemble the committed guest programs and ROM
 # make vectors CPU=8086 DIR=folder      run a folder of single-instruction cases
 
@@ -12,7 +13,7 @@ CPU ?= 8086
 TARGETS ?= $(notdir $(wildcard fuzz/seeds/*))
 MINUTES ?= 10
 
-.PHONY: demo test lint fuzz guest vectors
+.PHONY: demo test lint fuzz bench guest vectors
 
 demo:
 	@scripts/install-tools cc sdl2
@@ -39,6 +40,14 @@ lint:
 fuzz:
 	@scripts/install-tools cc c++
 	@scripts/fuzz $(MINUTES) $(TARGETS)
+
+bench:
+	@scripts/install-tools cc sdl2 nasm python3 time dosbox qemu-system-i386
+	cargo build --release
+	cargo build --release -p vgarun-debug --example going_back
+	bench/compare --vgarun target/release/vgarun
+	bench/everyday target/release/vgarun
+	target/release/examples/going_back
 
 guest:
 	@scripts/install-tools nasm

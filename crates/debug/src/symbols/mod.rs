@@ -139,7 +139,7 @@ impl Symbols {
         self.label(address).map_or_else(|| format!("{address:05X}"), |label| format!("{address:05X} ({label})"))
     }
 
-    /// All that is known of an instruction's place, such as `1000:0113 in plot+3 at line.asm:20`.
+    /// All that is known of an instruction's place, such as `0192:0113 in plot+3 at line.asm:20`.
     pub fn describe(&self, at: FarAddress) -> String {
         let label = self.code_label(at).map(|label| format!(" in {label}"));
         let source = self.source(at.linear()).map(|source| format!(" at {source}"));
