@@ -2,13 +2,16 @@
 
 use std::{fmt, ops::Range};
 
-use crate::{code::CodeCache, execute::PostedWrites};
+use crate::{code::CodeCache, execute::PostedWrites, width::Width};
 
 /// One megabyte, the 64 KB that a 286 reaches beyond it, and a little slack for the last operand.
 pub(crate) const SIZE: usize = 0x11_0010;
 
 /// Where devices may begin.
 pub(crate) const UPPER_MEMORY: u32 = 0xA_0000;
+
+/// An operand that starts below this address lies whole in plain RAM.
+pub(crate) const DIRECT_LIMIT: u32 = UPPER_MEMORY - 3;
 
 /// Where code may lie in a device.
 pub(crate) const VIDEO_WINDOW: Range<u32> = UPPER_MEMORY..0xC_0000;
@@ -111,6 +114,16 @@ pub(crate) struct Ram<'a> {
 impl Ram<'_> {
     pub(crate) fn read(&self, address: u32) -> u8 {
         self.bytes.get(address as usize).copied().unwrap_or(0xFF)
+    }
+
+    /// Says whether it wrote.
+    #[inline(always)]
+    pub(crate) fn write_unless_code<W: Width>(&mut self, address: u32, value: u32) -> bool {
+        let is_data = W::read(self.is_code, address) == 0;
+        if is_data {
+            W::write(self.bytes, address, value);
+        }
+        is_data
     }
 
     pub(crate) fn write(&mut self, address: u32, value: u8) {

@@ -46,7 +46,7 @@ pub struct Registers {
     low: [u32; 9],
     /// Already shifted into place.
     high: [u32; 9],
-    segments: [u32; 6],
+    segments: [u16; 6],
     pub(crate) ip: u16,
     pub(crate) flags: Flags,
 }
@@ -109,13 +109,13 @@ impl Registers {
     /// Reads a segment register.
     #[inline(always)]
     pub fn segment(&self, register: Seg) -> u16 {
-        self.segments[register as usize] as u16
+        self.segments[register as usize]
     }
 
     /// Writes a segment register.
     #[inline(always)]
     pub fn set_segment(&mut self, register: Seg, value: u16) {
-        self.segments[register as usize] = value.into();
+        self.segments[register as usize] = value;
     }
 
     /// Reads `ip`.

@@ -108,12 +108,10 @@ impl Cpu {
             let Some(block) = cache.block(start, link) else {
                 return if self.clock < world.deadline { ChainEnd::NoBlock } else { ChainEnd::NearDeadline };
             };
-            let ([first, rest @ ..], true) =
-                (&*block.ops, self.clock + u64::from(block.instructions) <= world.deadline)
-            else {
+            if self.clock + u64::from(block.instructions) > world.deadline {
                 return ChainEnd::NearDeadline;
-            };
-            let (exit, last) = (first.handler)(self, world, first, rest.iter());
+            }
+            let (exit, last) = block.ops.start().run(self, world);
             self.count_up_to(start, last);
             if exit != Exit::Jumped {
                 self.settle(world, exit, last);
@@ -159,7 +157,7 @@ impl Cpu {
         let single = cache.single(at, &window);
         let was_trapping = self.registers.flags.trap;
         self.shadow = Shadow::None;
-        let (exit, op) = (single.op.handler)(self, world, &single.op, [].iter());
+        let (exit, op) = single.ops.start().run(self, world);
         self.count_up_to(at, op);
         self.settle(world, exit, op);
 

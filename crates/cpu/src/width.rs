@@ -6,8 +6,6 @@ pub(crate) trait Width {
     const BITS: u32 = Self::BYTES * 8;
     const MASK: u32 = u32::MAX >> (32 - Self::BITS);
     const SIGN: u32 = 1 << (Self::BITS - 1);
-    /// Whether a register operand may be AH, CH, DH or BH.
-    const MAY_BE_HIGH_BYTE: bool;
 
     /// `a + b`, its carry and its overflow, which the host's own addition gives all at once.
     fn add(a: u32, b: u32) -> (u32, bool, bool);
@@ -39,14 +37,10 @@ pub(crate) trait Width {
     }
 }
 
-/// A byte, in an instruction that names none of AH, CH, DH and BH.
-pub(crate) struct LowByte;
-
 macro_rules! widths {
-    ($($width:ty: $unsigned:ty, $signed:ty, $may_be_high_byte:literal;)*) => {$(
-        impl Width for $width {
+    ($($unsigned:ty, $signed:ty;)*) => {$(
+        impl Width for $unsigned {
             const BYTES: u32 = size_of::<$unsigned>() as u32;
-            const MAY_BE_HIGH_BYTE: bool = $may_be_high_byte;
 
             #[inline(always)]
             fn add(a: u32, b: u32) -> (u32, bool, bool) {
@@ -63,8 +57,7 @@ macro_rules! widths {
 }
 
 widths! {
-    LowByte: u8, i8, false;
-    u8: u8, i8, true;
-    u16: u16, i16, false;
-    u32: u32, i32, false;
+    u8, i8;
+    u16, i16;
+    u32, i32;
 }

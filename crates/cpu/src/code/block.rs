@@ -5,7 +5,8 @@ use std::ops::Range;
 use iced_x86::{OpKind, RflagsBits};
 
 use super::{
-    lower::FlagEffect,
+    Sequence,
+    lower::{FlagEffect, lower_patched},
     op::{Handler, Op},
     path::{PathStep, PredictedPath},
 };
@@ -13,7 +14,7 @@ use crate::{
     FarAddress, Model,
     decode::{Decoded, is_plain_code},
     execute::patch,
-    memory::Ram,
+    memory::{DIRECT_LIMIT, Ram},
 };
 
 /// Longer blocks spread the cost of finding one, but take longer to build and are left early more often.
@@ -22,7 +23,7 @@ const MOST_INSTRUCTIONS: usize = 64;
 pub(crate) struct Block {
     pub(super) start: FarAddress,
     pub(crate) instructions: u32,
-    pub(crate) ops: Box<[Op]>,
+    pub(crate) ops: Sequence,
     /// Linear addresses that include all of its code.
     pub(super) span: Range<u32>,
 }
@@ -37,7 +38,9 @@ struct Member {
 /// An immediate or a displacement.
 struct Constant {
     addresses: Range<u32>,
-    refresh: Op,
+    is_immediate: bool,
+    /// What copies it into the instruction's operation, unless that reads it by itself.
+    refresh: Option<Op>,
 }
 
 impl Block {
@@ -49,7 +52,7 @@ impl Block {
         is_volatile: impl Fn(u32) -> bool,
     ) -> Option<Self> {
         let path = PredictedPath::new(model, start, ram.bytes).take(MOST_INSTRUCTIONS);
-        let mut members: Vec<_> = path.map_while(|step| Member::admit(step, &is_volatile)).collect();
+        let mut members: Vec<_> = path.map_while(|step| Member::admit(model, step, &is_volatile)).collect();
         end_at_loop_head(&mut members);
         let last = members.len().checked_sub(1)?;
         drop_dead_flags(&mut members);
@@ -69,25 +72,21 @@ impl Block {
             for address in addresses.filter(|address| !patched.iter().any(|c| c.addresses.contains(address))) {
                 ram.is_code[address as usize] = 1;
             }
-            ops.extend(
-                patched
-                    .into_iter()
-                    .rev()
-                    .enumerate()
-                    .rev()
-                    .map(|(between, constant)| Op { second: between as u16, ..constant.refresh }),
-            );
+            let refreshes: Vec<_> = patched.into_iter().filter_map(|constant| constant.refresh).collect();
+            let between = (0..refreshes.len() as u16).rev();
+            ops.extend(refreshes.into_iter().zip(between).map(|(refresh, second)| Op { second, ..refresh }));
             // The block already goes on at a direct jump's target, so the jump only needs counting.
             if position == last || !step.decoded.instruction.is_jmp_short_or_near() {
-                ops.push(Op { position: position as u8, ..step.lowered.op });
+                let quick_limit = if step.lowered.op.address.wide { 0 } else { DIRECT_LIMIT };
+                ops.push(Op { position: position as u8, quick_limit, ..step.lowered.op });
             }
         }
-        Some(Self { start, instructions: last as u32 + 1, ops: ops.into(), span })
+        Some(Self { start, instructions: last as u32 + 1, ops: Sequence::new(ops), span })
     }
 }
 
 impl Member {
-    fn admit(step: PathStep, is_volatile: impl Fn(u32) -> bool) -> Option<Self> {
+    fn admit(model: Model, mut step: PathStep, is_volatile: impl Fn(u32) -> bool) -> Option<Self> {
         let decoded = &step.decoded;
         if !is_plain_code(decoded.at) || decoded.needs.is_some() || step.lowered.runs_alone {
             return None;
@@ -95,9 +94,15 @@ impl Member {
         let mut patched = constants(decoded);
         patched.retain(|constant| constant.addresses.clone().any(&is_volatile));
         let is_refreshed = |address: u32| patched.iter().any(|constant| constant.addresses.contains(&address));
-        addresses(decoded)
-            .all(|address| is_refreshed(address) || !is_volatile(address))
-            .then_some(Self { step, patched })
+        if addresses(decoded).any(|address| is_volatile(address) && !is_refreshed(address)) {
+            return None;
+        }
+        if let Some(immediate) = patched.iter_mut().find(|constant| constant.is_immediate)
+            && let Some(lowered) = lower_patched(model, decoded)
+        {
+            (step.lowered, immediate.refresh) = (lowered, None);
+        }
+        Some(Self { step, patched })
     }
 }
 
@@ -108,10 +113,10 @@ fn addresses(decoded: &Decoded) -> Range<u32> {
 /// The parts of an instruction that can change without changing its handler.
 fn constants(decoded: &Decoded) -> Vec<Constant> {
     let (instruction, offsets) = (&decoded.instruction, &decoded.constants);
-    let constant = |offset: usize, size: usize, handlers: [Handler; 3]| {
+    let constant = |offset: usize, size: usize, is_immediate: bool, handlers: [Handler; 3]| {
         let address = decoded.at.linear() + offset as u32;
         let refresh = Op { handler: handlers[size / 2], immediate: address.into(), ..Op::blank(0) };
-        Constant { addresses: address..address + size as u32, refresh }
+        Constant { addresses: address..address + size as u32, is_immediate, refresh: Some(refresh) }
     };
     let mut found = Vec::new();
     if offsets.has_displacement() {
@@ -119,6 +124,7 @@ fn constants(decoded: &Decoded) -> Vec<Constant> {
         found.push(constant(
             offsets.displacement_offset(),
             size,
+            false,
             [patch::displacement::<u8>, patch::displacement::<u16>, patch::displacement::<u32>],
         ));
     }
@@ -131,6 +137,7 @@ fn constants(decoded: &Decoded) -> Vec<Constant> {
         found.push(constant(
             offsets.immediate_offset(),
             size,
+            true,
             [patch::immediate::<u8>, patch::immediate::<u16>, patch::immediate::<u32>],
         ));
     }

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{block::Block, lower::lower, op::Op};
+use super::{Sequence, block::Block, lower::lower};
 use crate::{
     FarAddress, Model,
     decode::{Form, Window, decode},
@@ -35,7 +35,7 @@ pub(crate) struct Single {
     at: FarAddress,
     bytes: u128,
     bytes_that_matter: u128,
-    pub(crate) op: Op,
+    pub(crate) ops: Sequence,
     pub(crate) needs: Option<Model>,
 }
 
@@ -105,11 +105,11 @@ impl CodeCache {
         single.take_if(|single| single.at != at || (single.bytes ^ bytes) & single.bytes_that_matter != 0);
         single.get_or_insert_with(|| {
             let decoded = decode(self.model, at, window);
-            let op = lower(self.model, &decoded).op;
+            let ops = Sequence::new(vec![lower(self.model, &decoded).op]);
             let is_clear_cut = decoded.form == Form::Ordinary && decoded.needs.is_none();
             let unused_bytes = if is_clear_cut { 16 - decoded.length() } else { 0 };
             let bytes_that_matter = u128::MAX >> (8 * unused_bytes);
-            Box::new(Single { at, bytes, bytes_that_matter, op, needs: decoded.needs })
+            Box::new(Single { at, bytes, bytes_that_matter, ops, needs: decoded.needs })
         })
     }
 }

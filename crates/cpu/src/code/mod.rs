@@ -5,8 +5,10 @@ mod cache;
 mod lower;
 mod op;
 mod path;
+mod sequence;
 mod specialise;
 
 pub(crate) use cache::CodeCache;
 pub(crate) use op::{Kind, Op, Repeat};
 pub(crate) use path::PredictedPath;
+pub(crate) use sequence::{Cursor, Sequence};

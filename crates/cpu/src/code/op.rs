@@ -4,15 +4,15 @@ use std::cell::Cell;
 
 use iced_x86::{ConditionCode, Instruction, OpKind, Register};
 
-use super::specialise::handler;
+use super::{Cursor, specialise::handler};
 use crate::{
     Cpu, Gpr, Seg,
     decode::Decoded,
-    execute::{Left, Rest, World},
+    execute::{Left, World},
 };
 
 /// Runs an operation, and then hands the rest of its block to the next one's handler.
-pub(crate) type Handler = for<'o> fn(&mut Cpu, &mut World, &'o Op, Rest<'o>) -> Left<'o>;
+pub(crate) type Handler = for<'o> fn(&mut Cpu, &mut World, Cursor<'o>) -> Left<'o>;
 
 /// An instruction with its operands resolved.
 #[derive(Clone)]
@@ -21,6 +21,9 @@ pub(crate) struct Op {
     /// The immediate and the displacement are cells because self-modifying code refreshes them in place.
     pub(crate) immediate: Cell<u32>,
     pub(crate) address: Address,
+    /// The quick copy of its definition reaches RAM below this address. Zero leaves every access to the careful copy,
+    /// which is the one to heed observers and 32-bit addresses.
+    pub(crate) quick_limit: u32,
     /// The cache's number for the block that came next when this operation last left its own. Only a guess.
     pub(crate) link: Cell<u16>,
     pub(crate) ip: u16,
@@ -41,15 +44,17 @@ pub(crate) struct Op {
 pub(crate) struct Operand {
     pub(crate) kind: Kind,
     pub(crate) register: Gpr,
-    /// 8 for AH, CH, DH and BH, and otherwise 0.
-    pub(crate) shift: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Register,
+    /// AH, CH, DH or BH.
+    HighByte,
     Segment(Seg),
     Immediate,
+    /// An immediate that the program keeps rewriting. The operation holds its linear address.
+    Patched,
     Memory,
 }
 
@@ -87,6 +92,7 @@ impl Op {
                 scale: 1,
                 wide: false,
             },
+            quick_limit: 0,
             ip,
             next_ip: ip,
             second: 0,
@@ -162,7 +168,7 @@ impl Operand {
     }
 
     fn of_kind(kind: Kind) -> Self {
-        Self { kind, register: Gpr::Ax, shift: 0 }
+        Self { kind, register: Gpr::Ax }
     }
 
     /// Control, debug and x87 registers keep their number where a general register's would be.
@@ -170,10 +176,10 @@ impl Operand {
         let number = register.number() % 8;
         if register.is_segment_register() {
             Self::of_kind(Kind::Segment(Seg::ALL[number]))
-        } else if register.is_gpr8() {
-            Self { kind: Kind::Register, register: Gpr::ALL[number % 4], shift: number as u8 / 4 * 8 }
+        } else if register.is_gpr8() && number >= 4 {
+            Self { kind: Kind::HighByte, register: Gpr::ALL[number - 4] }
         } else {
-            Self { kind: Kind::Register, register: Gpr::ALL[number], shift: 0 }
+            Self { kind: Kind::Register, register: Gpr::ALL[number] }
         }
     }
 }

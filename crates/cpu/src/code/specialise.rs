@@ -2,16 +2,13 @@
 //!
 //! A definition's type parameters are always in the order: width, operand kinds, then whatever else it takes.
 
-/// A size for [`by_width`], besides 1, 2 and 4: a byte, in an instruction that names no high byte register.
-pub(super) const LOW_BYTE: usize = 0;
-
 /// The handler that runs a definition and goes on to the next operation.
 macro_rules! handler {
     (|$c:pat_param| $body:expr) => {
-        (|cpu, world, op, rest| {
+        (|cpu, world, cursor| {
             use $crate::execute::{Context, dispatch, thread};
             thread(
-                (cpu, world, op, rest),
+                (cpu, world, cursor),
                 #[inline(always)]
                 |$c: &mut Context| $body,
                 dispatch,
@@ -23,10 +20,15 @@ macro_rules! handler {
     };
 }
 
+macro_rules! as_byte {
+    ($($name:ident)::+ $(, $parameter:ty)*) => {
+        handler!($($name)::+::<u8 $(, $parameter)*>)
+    };
+}
+
 macro_rules! by_width {
     ($bytes:expr, $($name:ident)::+ $(, $parameter:ty)*) => {
         match $bytes {
-            $crate::code::specialise::LOW_BYTE => handler!($($name)::+::<$crate::width::LowByte $(, $parameter)*>),
             1 => handler!($($name)::+::<u8 $(, $parameter)*>),
             2 => handler!($($name)::+::<u16 $(, $parameter)*>),
             _ => handler!($($name)::+::<u32 $(, $parameter)*>),
@@ -61,11 +63,19 @@ macro_rules! by_operands {
         match $kinds {
             [Kind::Register, Kind::Register] => by_width!($bytes, $($name)::+, Reg, Reg $(, $parameter)*),
             [Kind::Register, Kind::Immediate] => by_width!($bytes, $($name)::+, Reg, Imm $(, $parameter)*),
+            [Kind::Register, Kind::Patched] => by_width!($bytes, $($name)::+, Reg, Patched $(, $parameter)*),
+            [Kind::Register, Kind::HighByte] => as_byte!($($name)::+, Reg, High $(, $parameter)*),
             [Kind::Register, _] => by_width!($bytes, $($name)::+, Reg, Mem $(, $parameter)*),
+            [Kind::HighByte, Kind::Register] => as_byte!($($name)::+, High, Reg $(, $parameter)*),
+            [Kind::HighByte, Kind::Immediate] => as_byte!($($name)::+, High, Imm $(, $parameter)*),
+            [Kind::HighByte, Kind::Patched] => as_byte!($($name)::+, High, Patched $(, $parameter)*),
+            [Kind::HighByte, Kind::HighByte] => as_byte!($($name)::+, High, High $(, $parameter)*),
+            [Kind::HighByte, _] => as_byte!($($name)::+, High, Mem $(, $parameter)*),
+            [_, Kind::HighByte] => as_byte!($($name)::+, Mem, High $(, $parameter)*),
             [_, Kind::Register] => by_width!($bytes, $($name)::+, Mem, Reg $(, $parameter)*),
             _ => by_width!($bytes, $($name)::+, Mem, Imm $(, $parameter)*),
         }
     };
 }
 
-pub(super) use {by_operand, by_operands, by_width, by_word_width, handler};
+pub(super) use {as_byte, by_operand, by_operands, by_width, by_word_width, handler};

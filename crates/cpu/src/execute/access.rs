@@ -49,14 +49,18 @@ impl Context<'_, '_> {
     /// The linear address of an operand that lies whole in its segment.
     #[inline(always)]
     fn unbroken<W: Width>(&self, pointer: Pointer) -> Option<u32> {
-        let is_right = self.is_wide() == self.op.address.wide;
-        (is_right && pointer.offset <= 0x1_0000 - W::BYTES).then(|| self.linear(pointer))
+        (pointer.offset <= 0x1_0000 - W::BYTES).then(|| self.linear(pointer))
+    }
+
+    #[inline(always)]
+    fn is_direct(&self, linear: u32) -> bool {
+        linear < if self.is_careful { self.world.direct_limit } else { self.op.quick_limit }
     }
 
     #[inline(always)]
     pub(crate) fn load<W: Width>(&mut self, pointer: Pointer) -> Outcome<u32> {
         match self.unbroken::<W>(pointer) {
-            Some(linear) if linear < self.world.direct_limit => Ok(W::read(self.world.ram.bytes, linear)),
+            Some(linear) if self.is_direct(linear) => Ok(W::read(self.world.ram.bytes, linear)),
             _ if !self.is_careful => Err(Exit::NeedsCare),
             Some(linear) if is_in_video_window::<W>(linear) && self.world.accesses.is_none() => {
                 let (now, mut value) = (self.now(), 0);
@@ -69,24 +73,33 @@ impl Context<'_, '_> {
         }
     }
 
-    /// Stores into ordinary RAM that holds no code, and says whether it was that.
     #[inline(always)]
-    pub(super) fn store_plainly<W: Width>(&mut self, pointer: Pointer, value: u32) -> bool {
-        let is_plain = |&linear: &u32| linear < self.world.direct_limit && W::read(self.world.ram.is_code, linear) == 0;
-        let linear = self.unbroken::<W>(pointer).filter(is_plain);
-        linear.map(|linear| W::write(self.world.ram.bytes, linear, value)).is_some()
+    pub(crate) fn store<W: Width>(&mut self, pointer: Pointer, value: u32) -> Outcome {
+        self.store_as::<W, true>(pointer, value)
+    }
+
+    /// Unlike other stores, a push is hardly ever to video memory, so its quick copy need not allow for that.
+    #[inline(always)]
+    pub(super) fn store_on_stack<W: Width>(&mut self, pointer: Pointer, value: u32) -> Outcome {
+        self.store_as::<W, false>(pointer, value)
     }
 
     #[inline(always)]
-    pub(crate) fn store<W: Width>(&mut self, pointer: Pointer, value: u32) -> Outcome {
-        if self.store_plainly::<W>(pointer, value) {
+    fn store_as<W: Width, const MAY_DRAW: bool>(&mut self, pointer: Pointer, value: u32) -> Outcome {
+        let linear = self.unbroken::<W>(pointer);
+        let is_made = match linear {
+            Some(linear) if self.is_direct(linear) => self.world.ram.write_unless_code::<W>(linear, value),
+            Some(linear) if MAY_DRAW && self.is_wide() == self.op.address.wide => {
+                is_in_video_window::<W>(linear) && self.world.posted.post::<W>(linear, value, self.now())
+            }
+            _ => false,
+        };
+        if is_made {
             return Ok(());
         }
         std::hint::cold_path();
-        match self.unbroken::<W>(pointer) {
-            Some(linear)
-                if is_in_video_window::<W>(linear) && self.world.posted.post::<W>(linear, value, self.now()) => {}
-            _ if !self.is_careful => return Err(Exit::NeedsCare),
+        self.demand_care()?;
+        match linear {
             Some(linear) if is_in_video_window::<W>(linear) && self.world.accesses.is_none() => {
                 let now = self.now();
                 for byte in 0..W::BYTES {

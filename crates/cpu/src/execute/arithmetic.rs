@@ -2,7 +2,7 @@
 
 use super::{
     Context, Outcome,
-    operand::{Any, Live, Liveness, Place, Reg},
+    operand::{Any, Live, Liveness, Place},
 };
 use crate::{Gpr, flags::Flags, width::Width};
 
@@ -124,12 +124,12 @@ pub(crate) fn not<W: Width, D: Place>(c: &mut Context) -> Outcome {
 
 /// XADD.
 pub(crate) fn exchange_and_add<W: Width>(c: &mut Context) -> Outcome {
-    let (a, b) = (c.read::<W, Any>(0)?, c.read::<W, Reg>(1)?);
+    let (a, b) = (c.read::<W, Any>(0)?, c.read::<W, Any>(1)?);
     let sum = add::<W>(c.flags(), a, b, false);
     // The sum goes first, since the register may be part of its address. If both are one register, the sum stays.
     c.write::<W, Any>(0, sum)?;
     if c.op.operands[0] != c.op.operands[1] {
-        c.write::<W, Reg>(1, a)?;
+        c.write::<W, Any>(1, a)?;
     }
     Ok(())
 }
@@ -139,7 +139,7 @@ pub(crate) fn compare_and_exchange<W: Width>(c: &mut Context) -> Outcome {
     let (expected, found) = (c.get::<W>(Gpr::Ax), c.read::<W, Any>(0)?);
     subtract::<W>(c.flags(), expected, found, false);
     if expected == found {
-        let replacement = c.read::<W, Reg>(1)?;
+        let replacement = c.read::<W, Any>(1)?;
         return c.write::<W, Any>(0, replacement);
     }
     c.set::<W>(Gpr::Ax, found);

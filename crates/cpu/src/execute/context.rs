@@ -6,7 +6,7 @@ use crate::{
     code::Op,
     decode::{Window, fetch, is_plain_code},
     flags::Flags,
-    memory::{Ram, UPPER_MEMORY},
+    memory::{DIRECT_LIMIT, Ram},
     width::Width,
 };
 
@@ -16,8 +16,7 @@ pub(crate) struct World<'a> {
     /// It may not have had the posted writes; [`World::bus`] sees to that.
     pub(super) unsynced_bus: &'a mut dyn Bus,
     pub(super) posted: &'a mut PostedWrites,
-    /// Operands below this address go straight to RAM. It is zero when accesses are observed, which is how observing
-    /// costs nothing when they are not.
+    /// Operands below this address go straight to RAM. It is zero when accesses are observed.
     pub(super) direct_limit: u32,
     pub(super) accesses: Option<&'a mut Vec<Access>>,
     pub(crate) deadline: u64,
@@ -33,7 +32,7 @@ impl<'a> World<'a> {
         deadline: u64,
         accesses: Option<&'a mut Vec<Access>>,
     ) -> Self {
-        let direct_limit = if accesses.is_some() { 0 } else { UPPER_MEMORY - 3 };
+        let direct_limit = if accesses.is_some() { 0 } else { DIRECT_LIMIT };
         Self {
             ram,
             interrupt_requested: bus.interrupt_requested(),

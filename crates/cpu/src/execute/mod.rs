@@ -30,4 +30,4 @@ pub(crate) use context::{Context, Exit, Fault, Outcome, World};
 pub(crate) use interrupt::enter_handler;
 pub(crate) use posted::PostedWrites;
 pub(crate) use system::SystemRegisters;
-pub(crate) use thread::{Left, Rest, dispatch, thread};
+pub(crate) use thread::{Left, dispatch, thread};

@@ -1,6 +1,6 @@
 //! Operand kinds as types, so that a definition compiles to straight code for each.
 
-use super::{Context, Outcome, access::Pointer};
+use super::{Context, Outcome, access::Pointer, patch};
 use crate::{code::Kind, flags::Flags, width::Width};
 
 /// Where an operand's value is.
@@ -13,13 +13,25 @@ pub(crate) trait Place: Copy {
     fn write<W: Width>(self, c: &mut Context, value: u32) -> Outcome;
 }
 
-/// A general register.
+/// A general register, or its low end.
 #[derive(Clone, Copy)]
 pub(crate) struct Reg(usize);
+
+/// AH, CH, DH or BH.
+#[derive(Clone, Copy)]
+pub(crate) struct High(usize);
 
 /// The immediate.
 #[derive(Clone, Copy)]
 pub(crate) struct Imm;
+
+/// An immediate that the program keeps rewriting, read from where it lies in the code.
+#[derive(Clone, Copy)]
+pub(crate) struct Patched;
+
+/// The count of a shift by one.
+#[derive(Clone, Copy)]
+pub(crate) struct One;
 
 /// Memory.
 #[derive(Clone, Copy)]
@@ -29,47 +41,59 @@ pub(crate) struct Mem(pub(super) Pointer);
 #[derive(Clone, Copy)]
 pub(crate) struct Any(usize);
 
-impl Reg {
-    #[inline(always)]
-    fn shift<W: Width>(self, c: &Context) -> u32 {
-        if W::MAY_BE_HIGH_BYTE { c.op.operands[self.0].shift.into() } else { 0 }
-    }
+macro_rules! registers {
+    ($($place:ident >> $shift:literal;)*) => {$(
+        impl Place for $place {
+            const MAY_BE_MEMORY: bool = false;
+
+            #[inline(always)]
+            fn of(_: &Context, index: usize) -> Self {
+                Self(index)
+            }
+
+            #[inline(always)]
+            fn read<W: Width>(self, c: &mut Context) -> Outcome<u32> {
+                Ok(c.cpu.registers.read_part::<W>(c.op.operands[self.0].register, $shift))
+            }
+
+            #[inline(always)]
+            fn write<W: Width>(self, c: &mut Context, value: u32) -> Outcome {
+                c.cpu.registers.write_part::<W>(c.op.operands[self.0].register, $shift, value);
+                Ok(())
+            }
+        }
+    )*};
 }
 
-impl Place for Reg {
-    const MAY_BE_MEMORY: bool = false;
-
-    #[inline(always)]
-    fn of(_: &Context, index: usize) -> Self {
-        Self(index)
-    }
-
-    #[inline(always)]
-    fn read<W: Width>(self, c: &mut Context) -> Outcome<u32> {
-        Ok(c.cpu.registers.read_part::<W>(c.op.operands[self.0].register, self.shift::<W>(c)))
-    }
-
-    #[inline(always)]
-    fn write<W: Width>(self, c: &mut Context, value: u32) -> Outcome {
-        c.cpu.registers.write_part::<W>(c.op.operands[self.0].register, self.shift::<W>(c), value);
-        Ok(())
-    }
+registers! {
+    Reg >> 0;
+    High >> 8;
 }
 
-impl Place for Imm {
-    #[inline(always)]
-    fn of(_: &Context, _: usize) -> Self {
-        Self
-    }
+macro_rules! constants {
+    ($($place:ident => |$c:pat_param| $value:expr;)*) => {$(
+        impl Place for $place {
+            #[inline(always)]
+            fn of(_: &Context, _: usize) -> Self {
+                Self
+            }
 
-    #[inline(always)]
-    fn read<W: Width>(self, c: &mut Context) -> Outcome<u32> {
-        Ok(c.op.immediate.get() & W::MASK)
-    }
+            #[inline(always)]
+            fn read<W: Width>(self, $c: &mut Context) -> Outcome<u32> {
+                Ok($value)
+            }
 
-    fn write<W: Width>(self, _: &mut Context, _: u32) -> Outcome {
-        unreachable!("no instruction writes its immediate")
-    }
+            fn write<W: Width>(self, _: &mut Context, _: u32) -> Outcome {
+                unreachable!("no instruction writes its immediate")
+            }
+        }
+    )*};
+}
+
+constants! {
+    Imm => |c| c.op.immediate.get() & W::MASK;
+    Patched => |c| patch::constant::<W>(c.world, c.op);
+    One => |_| 1;
 }
 
 impl Place for Mem {
@@ -99,8 +123,10 @@ impl Place for Any {
     fn read<W: Width>(self, c: &mut Context) -> Outcome<u32> {
         match c.op.operands[self.0].kind {
             Kind::Register => Reg(self.0).read::<W>(c),
+            Kind::HighByte => High(self.0).read::<W>(c),
             Kind::Segment(segment) => Ok(c.cpu.registers.segment(segment).into()),
             Kind::Immediate => Imm.read::<W>(c),
+            Kind::Patched => Patched.read::<W>(c),
             Kind::Memory => c.load::<W>(c.pointer()),
         }
     }
@@ -113,6 +139,7 @@ impl Place for Any {
                 c.cpu.registers.set_segment(segment, value as u16);
                 Ok(())
             }
+            Kind::HighByte => High(self.0).write::<W>(c, value),
             _ => Reg(self.0).write::<W>(c, value),
         }
     }

@@ -20,11 +20,7 @@ impl Context<'_, '_> {
         let mut sp = self.get::<u16>(Gpr::Sp);
         for value in values {
             sp = sp.wrapping_sub(W::BYTES);
-            // Unlike other stores, a push is hardly ever to video memory, so its quick copy need not allow for that.
-            if !self.store_plainly::<W>(on_stack(sp), value) {
-                self.demand_care()?;
-                self.store::<W>(on_stack(sp), value)?;
-            }
+            self.store_on_stack::<W>(on_stack(sp), value)?;
         }
         self.set::<u16>(Gpr::Sp, sp);
         Ok(())

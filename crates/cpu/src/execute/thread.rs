@@ -1,39 +1,42 @@
 //! How a definition is run, and how one operation leads to the next.
 
 use super::{Context, Exit, Outcome, World};
-use crate::{Cpu, code::Op};
-
-/// The operations of a block that are still to run.
-pub(crate) type Rest<'o> = std::slice::Iter<'o, Op>;
+use crate::{
+    Cpu,
+    code::{Cursor, Op},
+};
 
 /// Why a block was left, and its last operation that ran.
 pub(crate) type Left<'o> = (Exit, &'o Op);
 
 /// What a handler is given.
-type Arguments<'a, 'w, 'o> = (&'a mut Cpu, &'a mut World<'w>, &'o Op, Rest<'o>);
+type Arguments<'a, 'w, 'o> = (&'a mut Cpu, &'a mut World<'w>, Cursor<'o>);
 
-/// Runs `op` as `definition` says, and then has `then` run the next operation.
+/// Runs the operation at `cursor` as `definition` says, and then has `then` run the next.
 ///
 /// The definition is compiled twice. This copy gives up at the first access that is not to plain RAM, so it calls
 /// nothing and needs no stack frame. The optimiser makes the call to the next handler a jump; where it does not, the
 /// depth is bounded by the length of a block.
 #[inline(always)]
 pub(crate) fn thread<'o>(
-    (cpu, world, op, rest): Arguments<'_, '_, 'o>,
+    (cpu, world, cursor): Arguments<'_, '_, 'o>,
     definition: impl Fn(&mut Context) -> Outcome,
     then: impl FnOnce(Arguments<'_, '_, 'o>) -> Left<'o>,
 ) -> Left<'o> {
+    let (op, next) = cursor.split();
     let mut context = Context { is_careful: false, ..Context::careful(cpu, world, op) };
-    match (definition(&mut context), context.disturbed) {
-        (Err(Exit::NeedsCare), _) => thread_carefully(cpu, world, op, rest, definition),
-        (outcome, disturbed) => go_on((cpu, world, op, rest), outcome, disturbed, then),
+    let outcome = definition(&mut context);
+    match context.conclude(outcome) {
+        Ok(()) => then((cpu, world, next)),
+        Err(Exit::NeedsCare) => thread_carefully(cpu, world, cursor, definition),
+        Err(exit) => (exit, op),
     }
 }
 
 /// Runs an operation through its own handler.
 #[inline(always)]
-pub(crate) fn dispatch<'o>((cpu, world, op, rest): Arguments<'_, '_, 'o>) -> Left<'o> {
-    (op.handler)(cpu, world, op, rest)
+pub(crate) fn dispatch<'o>((cpu, world, cursor): Arguments<'_, '_, 'o>) -> Left<'o> {
+    cursor.run(cpu, world)
 }
 
 #[cold]
@@ -41,29 +44,23 @@ pub(crate) fn dispatch<'o>((cpu, world, op, rest): Arguments<'_, '_, 'o>) -> Lef
 fn thread_carefully<'o>(
     cpu: &mut Cpu,
     world: &mut World,
-    op: &'o Op,
-    rest: Rest<'o>,
+    cursor: Cursor<'o>,
     definition: impl Fn(&mut Context) -> Outcome,
 ) -> Left<'o> {
+    let (op, next) = cursor.split();
     let mut context = Context::careful(cpu, world, op);
-    let (outcome, disturbed) = (definition(&mut context), context.disturbed);
-    go_on((cpu, world, op, rest), outcome, disturbed, dispatch)
+    let outcome = definition(&mut context);
+    match context.conclude(outcome) {
+        Ok(()) => next.run(cpu, world),
+        Err(exit) => (exit, op),
+    }
 }
 
-#[inline(always)]
-pub(super) fn go_on<'o>(
-    (cpu, world, op, mut rest): Arguments<'_, '_, 'o>,
-    outcome: Outcome,
-    disturbed: bool,
-    then: impl FnOnce(Arguments<'_, '_, 'o>) -> Left<'o>,
-) -> Left<'o> {
-    match (outcome, rest.next()) {
-        (Ok(()), Some(next)) if !disturbed => then((cpu, world, next, rest)),
-        (Ok(()), _) => {
-            std::hint::cold_path();
-            cpu.registers.ip = op.next_ip;
-            (if disturbed { Exit::Disturbed } else { Exit::Jumped }, op)
-        }
-        (Err(exit), _) => (exit, op),
+impl Context<'_, '_> {
+    /// Leaves the block after an instruction that went straight on, but disturbed something.
+    #[inline(always)]
+    fn conclude(mut self, outcome: Outcome) -> Outcome {
+        outcome?;
+        if self.disturbed { self.jump(self.op.next_ip) } else { Ok(()) }
     }
 }

@@ -43,18 +43,29 @@ impl Operator {
     }
 }
 
+/// As `f64::is_normal`, in half the host instructions: the exponent is neither all zeros nor all ones.
+#[inline(always)]
+fn is_normal(number: f64) -> bool {
+    ((number.to_bits() >> 52) + 1) & 0x7FE != 0
+}
+
 impl Fpu {
     #[inline(always)]
     pub(crate) fn compute_quickly(&self, operator: Operator, a: Value, b: Value) -> Option<Value> {
         let (a, b) = (a.double(), b.double());
         let result = operator.apply(a, b);
-        let is_exact_zero = || result == 0.0 && (a == 0.0 || b == 0.0 || a.abs() == b.abs() && operator.is_sum());
-        ((result.is_normal() || is_exact_zero()) && self.keeps_host_results()).then(|| result.into())
+        let is_exact_zero = || {
+            std::hint::cold_path();
+            result == 0.0 && (a == 0.0 || b == 0.0 || a.abs() == b.abs() && operator.is_sum())
+        };
+        (self.keeps_host_results() && (is_normal(result) || is_exact_zero())).then(|| result.into())
     }
 
     #[inline(always)]
     fn keeps_host_results(&self) -> bool {
-        self.rounds_as_host_does() && !self.is_single_precision()
+        const ROUNDING_AND_LONG_PRECISION: u16 = 0x0E00;
+        const NEAREST_AND_LONG: u16 = 0x0200;
+        self.control & ROUNDING_AND_LONG_PRECISION == NEAREST_AND_LONG && self.is_known_inexact()
     }
 
     pub(crate) fn compute(&mut self, operator: Operator, first: Value, second: Value) -> Value {

@@ -102,10 +102,15 @@ impl Fpu {
         whole.map(|(magnitude, _)| magnitude)
     }
 
-    /// Whether the host's own rounding is right and there is no need to learn if it lost anything: the flag for that is
-    /// sticky, and in most programs set from the first few instructions on.
     #[inline(always)]
-    pub(super) fn rounds_as_host_does(&self) -> bool {
-        self.rounding() == Rounding::Nearest && self.status & INEXACT != 0
+    fn rounds_as_host_does(&self) -> bool {
+        self.rounding() == Rounding::Nearest && self.is_known_inexact()
+    }
+
+    /// Whether there is no need to learn if rounding lost anything: the flag for that is sticky, and in most programs
+    /// set from the first few instructions on.
+    #[inline(always)]
+    pub(super) fn is_known_inexact(&self) -> bool {
+        self.status & INEXACT != 0
     }
 }

@@ -19,6 +19,7 @@ pub(crate) use extended::Extended;
 pub(crate) use value::Value;
 
 use extended::Rounding;
+use value::Register;
 
 // Bits of the status word. The first six are also the masks in the control word.
 const INVALID: u16 = 1 << 0;
@@ -43,8 +44,7 @@ const EMPTY_TAG: u16 = 3;
 /// The state of the x87.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fpu {
-    registers: [Value; 8],
-    occupied: [bool; 8],
+    registers: [Register; 8],
     top: usize,
     control: u16,
     /// Without the top of the stack and the error summary, which are worked out when asked for.
@@ -62,13 +62,13 @@ pub(crate) struct LastInstruction {
 
 impl Fpu {
     pub(crate) fn new() -> Self {
-        let (registers, last) = ([Value::from(0.0); 8], LastInstruction::default());
-        Self { registers, occupied: [false; 8], top: 0, control: INITIAL_CONTROL, status: 0, last }
+        let (registers, last) = ([Register::holding(0.0.into()).emptied(); 8], LastInstruction::default());
+        Self { registers, top: 0, control: INITIAL_CONTROL, status: 0, last }
     }
 
     /// ST(`index`), or `None` if it is empty.
     pub fn stack(&self, index: usize) -> Option<f64> {
-        self.occupied[self.physical(index)].then(|| self.raw(index).double())
+        self.register(index).content().map(Value::double)
     }
 
     /// The control word.
@@ -84,7 +84,7 @@ impl Fpu {
 
     /// FNINIT. The registers are marked empty, but keep their bits.
     pub(crate) fn initialise(&mut self) {
-        *self = Self { registers: self.registers, ..Self::new() };
+        *self = Self { registers: self.registers.map(Register::emptied), ..Self::new() };
     }
 
     pub(crate) fn set_control(&mut self, word: u16) {
@@ -106,12 +106,15 @@ impl Fpu {
 
     pub(crate) fn tags(&self) -> u16 {
         let tag =
-            |slot: usize| if self.occupied[slot] { self.registers[slot].extended().class().tag() } else { EMPTY_TAG };
+            |slot: usize| self.registers[slot].content().map_or(EMPTY_TAG, |value| value.extended().class().tag());
         (0..8).map(|slot| tag(slot) << (2 * slot)).sum()
     }
 
     pub(crate) fn set_tags(&mut self, word: u16) {
-        self.occupied = std::array::from_fn(|slot| word >> (2 * slot) & 3 != EMPTY_TAG);
+        for (slot, register) in self.registers.iter_mut().enumerate() {
+            let is_empty = word >> (2 * slot) & 3 == EMPTY_TAG;
+            *register = if is_empty { register.emptied() } else { Register::holding(register.raw()) };
+        }
     }
 
     #[inline(always)]
@@ -119,39 +122,46 @@ impl Fpu {
         (self.top + index) % 8
     }
 
-    /// ST(`index`), whatever its tag.
     #[inline(always)]
-    pub(crate) fn raw(&self, index: usize) -> Value {
+    fn register(&self, index: usize) -> Register {
         self.registers[self.physical(index)]
     }
 
+    /// ST(`index`), whatever its tag.
+    #[inline(always)]
+    pub(crate) fn raw(&self, index: usize) -> Value {
+        self.register(index).raw()
+    }
+
     pub(crate) fn set_raw(&mut self, index: usize, value: Value) {
-        self.registers[self.physical(index)] = value;
+        let was_empty = self.register(index).content().is_none();
+        self.set(index, value);
+        if was_empty {
+            self.free(index);
+        }
     }
 
     /// ST(`index`), if it holds just a double.
     #[inline(always)]
     pub(crate) fn get_quickly(&self, index: usize) -> Option<Value> {
-        (self.occupied[self.physical(index)] && self.raw(index).is_just_a_double()).then(|| self.raw(index))
+        self.register(index).double().map(Value::from)
     }
 
     /// ST(`index`). Reading an empty register is a stack fault.
     #[inline(always)]
     pub(crate) fn get(&mut self, index: usize) -> Value {
-        if self.occupied[self.physical(index)] { self.raw(index) } else { self.stack_fault(0) }
+        self.register(index).content().unwrap_or_else(|| self.stack_fault(0))
     }
 
     #[inline(always)]
     pub(crate) fn set(&mut self, index: usize, value: Value) {
-        let slot = self.physical(index);
-        self.registers[slot] = value;
-        self.occupied[slot] = true;
+        self.registers[self.physical(index)] = Register::holding(value);
     }
 
     #[inline(always)]
     pub(crate) fn push(&mut self, value: Value) {
         self.rotate(7);
-        let value = if self.occupied[self.physical(0)] { self.stack_fault(C1) } else { value };
+        let value = if self.register(0).content().is_some() { self.stack_fault(C1) } else { value };
         self.set(0, value);
     }
 
@@ -163,7 +173,7 @@ impl Fpu {
 
     #[inline(always)]
     pub(crate) fn free(&mut self, index: usize) {
-        self.occupied[self.physical(index)] = false;
+        self.registers[self.physical(index)] = self.register(index).emptied();
     }
 
     /// Makes ST(`index`) the top of the stack.
@@ -185,12 +195,14 @@ impl Fpu {
     }
 
     /// `direction` is C1 for an overflow and clear for an underflow.
-    #[cold]
+    #[inline(always)]
     fn stack_fault(&mut self, direction: u16) -> Value {
+        std::hint::cold_path();
         self.status |= STACK_FAULT | direction;
         self.invalid()
     }
 
+    #[inline(always)]
     fn invalid(&mut self) -> Value {
         self.status |= INVALID;
         Value::INDEFINITE

@@ -12,6 +12,11 @@ pub(crate) struct Value {
     wide_top: u32,
 }
 
+/// A value and its tag, together so that one test tells a double from all else. An empty register keeps its bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Register(Value);
+
+const EMPTY: u32 = 1 << 17;
 const WIDE: u32 = 1 << 16;
 const WIDE_SIGN: u32 = 1 << 15;
 
@@ -54,6 +59,35 @@ impl Value {
         } else {
             Self { wide_top: self.wide_top & !WIDE_SIGN | (WIDE_SIGN * u32::from(negative)), ..self }
         }
+    }
+}
+
+impl Register {
+    #[inline(always)]
+    pub(super) fn holding(value: Value) -> Self {
+        Self(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn emptied(self) -> Self {
+        Self(Value { wide_top: self.0.wide_top | EMPTY, ..self.0 })
+    }
+
+    /// Its bits, even if it is empty.
+    #[inline(always)]
+    pub(super) fn raw(self) -> Value {
+        Value { wide_top: self.0.wide_top & !EMPTY, ..self.0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn content(self) -> Option<Value> {
+        (self.0.wide_top & EMPTY == 0).then_some(self.0)
+    }
+
+    /// Its content, if that is just a double.
+    #[inline(always)]
+    pub(super) fn double(self) -> Option<f64> {
+        self.0.is_just_a_double().then(|| f64::from_bits(self.0.bits))
     }
 }
 

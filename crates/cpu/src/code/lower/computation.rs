@@ -7,11 +7,11 @@ use crate::{
     Model,
     code::{
         op::{Handler, Kind},
-        specialise::{by_operand, by_operands, by_width, by_word_width, handler},
+        specialise::{as_byte, by_operand, by_operands, by_width, by_word_width, handler},
     },
     execute::{
         arithmetic,
-        operand::{Any, Dead, Imm, Live, Mem, Reg},
+        operand::{Any, Dead, High, Imm, Live, Mem, One, Patched, Reg},
         shift,
     },
 };
@@ -23,7 +23,7 @@ impl Shape<'_> {
     /// Instructions that are worth a second handler for when their flags are dead.
     pub(super) fn computation(&self) -> Option<(Handler, FlagEffect)> {
         use Mnemonic::*;
-        let (kinds, size) = (self.kinds, self.size());
+        let (kinds, size) = (self.kinds, self.sizes[0]);
         macro_rules! both {
             ($sets:expr, $select:ident!($($argument:tt)*)) => {
                 ($select!($($argument)*, Live), $select!($($argument)*, Dead), $sets)
@@ -45,10 +45,14 @@ impl Shape<'_> {
         macro_rules! shift {
             ($operation:ident, $sets:expr) => {
                 match kinds {
+                    [Kind::Register, Kind::Immediate] if !self.constants.has_immediate() => {
+                        both!($sets, by_width!(size, shift::shift, Reg, One, shift::$operation))
+                    }
                     [Kind::Register, Kind::Immediate] => {
                         both!($sets, by_width!(size, shift::shift, Reg, Imm, shift::$operation))
                     }
                     [Kind::Register, _] => both!($sets, by_width!(size, shift::shift, Reg, Reg, shift::$operation)),
+                    [Kind::HighByte, _] => both!($sets, as_byte!(shift::shift, High, Any, shift::$operation)),
                     _ => both!($sets, by_width!(size, shift::shift, Mem, Any, shift::$operation)),
                 }
             };

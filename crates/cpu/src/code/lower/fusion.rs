@@ -6,11 +6,11 @@ use super::Shape;
 use crate::{
     code::{
         op::{Handler, Kind},
-        specialise::{by_operands, by_width},
+        specialise::{as_byte, by_operands, by_width},
     },
     execute::{
         Context, arithmetic, control, dispatch,
-        operand::{Imm, Live, Mem, Reg},
+        operand::{High, Imm, Live, Mem, Patched, Reg},
         thread,
     },
 };
@@ -18,7 +18,7 @@ use crate::{
 impl Shape<'_> {
     /// The handler for this instruction when a jump on `condition` follows it in its block.
     pub(super) fn fused_with_jump(&self, condition: ConditionCode) -> Option<Handler> {
-        let (kinds, size) = (self.kinds, self.size());
+        let (kinds, size) = (self.kinds, self.sizes[0]);
         // The selecting macros build whatever `handler!` means where they are used.
         macro_rules! fused {
             ($condition:ident, $selection:expr) => {{
@@ -28,9 +28,9 @@ impl Shape<'_> {
         }
         macro_rules! handler {
             ($definition:expr) => {
-                (|cpu, world, op, rest| {
+                (|cpu, world, cursor| {
                     thread(
-                        (cpu, world, op, rest),
+                        (cpu, world, cursor),
                         #[inline(always)]
                         |c: &mut Context| $definition(c),
                         #[inline(always)]

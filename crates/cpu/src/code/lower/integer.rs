@@ -7,11 +7,11 @@ use crate::{
     Model, Seg,
     code::{
         op::{Handler, Kind, Repeat},
-        specialise::{by_operand, by_operands, by_width, by_word_width, handler},
+        specialise::{as_byte, by_operand, by_operands, by_width, by_word_width, handler},
     },
     execute::{
         arithmetic, bits, control, decimal, interrupt, multiply,
-        operand::{Any, Imm, Mem, Reg},
+        operand::{Any, High, Imm, Mem, Patched, Reg},
         ports, stack, status, string, system, transfer,
     },
 };
@@ -20,7 +20,7 @@ impl Shape<'_> {
     /// Other instructions that go straight on, and write memory only through their first operand.
     pub(super) fn data_move(&self) -> Option<Handler> {
         use Mnemonic::*;
-        let (kinds, size, source_size) = (self.kinds, self.size(), self.sizes[1]);
+        let (kinds, size, source_size) = (self.kinds, self.sizes[0], self.sizes[1]);
         let names_segment = kinds.iter().any(|kind| matches!(kind, Kind::Segment(_)));
         macro_rules! extend {
             ($definition:ident) => {
@@ -37,7 +37,8 @@ impl Shape<'_> {
             Movzx => extend!(zero_extend),
             Movsx => extend!(sign_extend),
             Xchg if kinds == [Kind::Register; 2] => by_width!(size, transfer::exchange, Reg, Reg),
-            Xchg => by_width!(size, transfer::exchange, Mem, Reg),
+            Xchg if kinds[0] == Kind::Memory => by_width!(size, transfer::exchange, Mem, Any),
+            Xchg => as_byte!(transfer::exchange, Any, Any),
             Lea => by_word_width!(size, transfer::load_address),
             Not => by_operand!(kinds[0], by_width!(size, arithmetic::not)),
             Cbw => handler!(transfer::widen_accumulator::<u16, u8>),

@@ -5,11 +5,11 @@ mod float;
 mod fusion;
 mod integer;
 
-use iced_x86::{Code, Instruction, Mnemonic, OpKind, RflagsBits};
+use iced_x86::{Code, ConstantOffsets, Instruction, Mnemonic, OpKind, RflagsBits};
 
 use super::{
     op::{Handler, Kind, Op, Repeat},
-    specialise::{LOW_BYTE, handler},
+    specialise::handler,
 };
 use crate::{
     Feature, Model,
@@ -41,6 +41,7 @@ pub(super) struct FlagEffect {
 struct Shape<'a> {
     model: Model,
     instruction: &'a Instruction,
+    constants: &'a ConstantOffsets,
     op: &'a Op,
     kinds: [Kind; 2],
     /// The sizes of the first two operands, in bytes.
@@ -48,8 +49,26 @@ struct Shape<'a> {
 }
 
 pub(super) fn lower(model: Model, decoded: &Decoded) -> Lowered {
+    lower_with(model, decoded, Op::with_operands(decoded))
+}
+
+/// The instruction in a form that reads its immediate from the code each time, if it has such a form.
+pub(super) fn lower_patched(model: Model, decoded: &Decoded) -> Option<Lowered> {
+    use Mnemonic::*;
+    let Decoded { instruction, constants, .. } = decoded;
+    let has_form = matches!(instruction.mnemonic(), Mov | Add | Adc | Sub | Sbb | Cmp | And | Test | Or | Xor)
+        && instruction.op0_kind() == OpKind::Register
+        && constants.immediate_size() == operand_size(instruction, 0);
+    has_form.then(|| {
+        let mut op = Op::with_operands(decoded);
+        op.operands[1].kind = Kind::Patched;
+        op.immediate.set(decoded.at.linear() + constants.immediate_offset() as u32);
+        lower_with(model, decoded, op)
+    })
+}
+
+fn lower_with(model: Model, decoded: &Decoded, mut op: Op) -> Lowered {
     let instruction = &decoded.instruction;
-    let mut op = Op::with_operands(decoded);
     if instruction.is_call_near() || instruction.is_jmp_short_or_near() {
         op.follow_branch();
     }
@@ -61,7 +80,7 @@ pub(super) fn lower(model: Model, decoded: &Decoded) -> Lowered {
     if instruction.is_jcc_short_or_near() {
         op.make_condition_positive();
     }
-    let shape = Shape::new(model, instruction, &op);
+    let shape = Shape::new(model, decoded, &op);
     let kinds = shape.kinds;
 
     let ordinary = decoded.form == Form::Ordinary;
@@ -95,23 +114,18 @@ impl Lowered {
     /// Takes on the work of `next`, if that is a conditional jump which it can be fused with.
     pub(super) fn fuse(&mut self, model: Model, decoded: &Decoded, next: &Decoded, next_op: &Op) {
         if next.instruction.is_jcc_short_or_near() {
-            let fused = Shape::new(model, &decoded.instruction, &self.op).fused_with_jump(next_op.condition);
+            let fused = Shape::new(model, decoded, &self.op).fused_with_jump(next_op.condition);
             self.op.handler = fused.unwrap_or(self.op.handler);
         }
     }
 }
 
 impl<'a> Shape<'a> {
-    fn new(model: Model, instruction: &'a Instruction, op: &'a Op) -> Self {
+    fn new(model: Model, decoded: &'a Decoded, op: &'a Op) -> Self {
+        let Decoded { instruction, constants, .. } = decoded;
         let (kinds, sizes) =
             (op.operands.map(|operand| operand.kind), [0, 1].map(|index| operand_size(instruction, index)));
-        Self { model, instruction, op, kinds, sizes }
-    }
-
-    /// The size of the first operand, for `by_width`.
-    fn size(&self) -> usize {
-        let is_low_byte = self.sizes[0] == 1 && self.op.operands.iter().all(|operand| operand.shift == 0);
-        if is_low_byte { LOW_BYTE } else { self.sizes[0] }
+        Self { model, instruction, constants, op, kinds, sizes }
     }
 }
 
