@@ -4,16 +4,18 @@
 # make fuzz      run each fuzz target for ten minutes, or TARGETS=keys MINUTES=1
 # make bench     time vgarun beside DOSBox and QEMU, and measure its memory, trace and reverse steps
 # make guest     reassemble the committed guest programs and ROM
+# make pictures  remake the README's pictures
 # make vectors CPU=8086 DIR=folder      run a folder of single-instruction cases
 
 GUEST_PROGRAMS := $(patsubst %.asm,%.com,$(wildcard guest/*.asm))
 DEMO := cargo run --release --quiet --
 DEMO_PROGRAM := guest/dots.com cube.asc
+CAPTURE := $(DEMO) --headless --speed 120
 CPU ?= 8086
 TARGETS ?= $(notdir $(wildcard fuzz/seeds/*))
 MINUTES ?= 10
 
-.PHONY: demo test lint fuzz bench guest vectors
+.PHONY: demo test lint fuzz bench guest pictures vectors
 
 demo:
 	@scripts/install-tools cc sdl2
@@ -55,6 +57,12 @@ guest:
 		(set -x; nasm -f bin -I guest/ -o $$program $${program%.com}.asm); \
 	done
 	nasm -f bin -I roms/ -o roms/bios.bin roms/bios.asm
+
+# At this speed each effect takes a step in every frame, so 360 frames are one whole turn.
+pictures:
+	$(CAPTURE) --frames 71 --screenshot docs/pictures/balls.png guest/balls.com football.obj
+	$(CAPTURE) --frames 71 --screenshot docs/pictures/lines.png guest/lines.com knot.obj
+	$(CAPTURE) --frames 430 --record-from 71 --record docs/pictures/solid.gif guest/solid.com torus.obj
 
 vectors:
 	$(if $(DIR),,$(error name the folder of cases: make vectors CPU=8086 DIR=folder))
