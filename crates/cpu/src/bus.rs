@@ -1,5 +1,7 @@
 //! Everything that the processor sees of the rest of the computer.
 
+use crate::Registers;
+
 /// The devices around the processor. `now` is the tick of the instruction that makes the access.
 ///
 /// The bus is asked first about each address from A0000h up; what it declines is plain memory. The defaults describe
@@ -44,6 +46,12 @@ pub trait Bus {
     /// Asked after each IN and OUT: whether the run should pause after this instruction.
     fn needs_attention(&self) -> bool {
         false
+    }
+
+    /// An INT has just led to CS:IP. The bus may do all that the instruction there would, and answer with its length.
+    /// That saves a pause where it would only call for attention. It is offered only when nobody is watching.
+    fn stand_in(&mut self, registers: &Registers, ram: &[u8], now: u64) -> Option<u16> {
+        None
     }
 
     /// The interrupt line. It is sampled once, as a run or step begins.

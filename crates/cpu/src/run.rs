@@ -114,10 +114,26 @@ impl Cpu {
             let (exit, last) = block.ops.start().run(self, world);
             self.count_up_to(start, last);
             if exit != Exit::Jumped {
-                self.settle(world, exit, last);
-                return ChainEnd::Disturbed;
+                // An INT disturbs nothing, unless its pushes have landed on code.
+                if exit != Exit::Interrupted || !world.ram.overwritten_code.is_empty() {
+                    self.settle(world, exit, last);
+                    return ChainEnd::Disturbed;
+                }
+                self.offer_handler(world);
             }
             link = &last.link;
+        }
+    }
+
+    /// Lets the bus stand in for the first instruction of the handler that an INT has entered.
+    #[inline(never)]
+    fn offer_handler(&mut self, world: &mut World) {
+        if self.clock < world.deadline
+            && let Some(length) = world.offer_handler(&self.registers, self.clock)
+        {
+            self.recent.record(self.registers.location(), 1);
+            self.registers.ip = self.registers.ip.wrapping_add(length);
+            self.clock += 1;
         }
     }
 

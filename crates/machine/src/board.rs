@@ -1,11 +1,15 @@
 //! The motherboard: the port map, and the wires between the chips.
 
-use vgarun_cpu::Bus;
+use vgarun_cpu::{Bus, Registers};
 use vgarun_vga::Vga;
 
 use crate::{
-    Config,
-    bios::{EQUIPMENT, rom::TRAP_PORTS},
+    Config, FarAddress,
+    bios::{
+        EQUIPMENT,
+        rom::{Rom, TRAP_PORTS, TRAP_SIZE},
+        video,
+    },
     clock::{Clock, NEVER},
     devices::{
         cmos::Cmos,
@@ -38,6 +42,8 @@ pub(crate) struct Board {
     speaker: Speaker,
     port_61: u8,
     next_timer_interrupt: u64,
+    /// Where the ROM traps for INT 10h.
+    video_stub: FarAddress,
     pub(crate) reported: Reported,
     pub(crate) status_reads: Countdown,
     /// Set when a port access needs the run loop, which clears it.
@@ -53,7 +59,7 @@ pub(crate) enum Attention {
 }
 
 impl Board {
-    pub(crate) fn new(config: &Config) -> Board {
+    pub(crate) fn new(config: &Config, rom: &Rom) -> Board {
         let clock = Clock(config.speed);
         let mut board = Board {
             clock,
@@ -65,6 +71,7 @@ impl Board {
             speaker: Speaker::default(),
             port_61: 0,
             next_timer_interrupt: NEVER,
+            video_stub: rom.stub(0x10),
             reported: Reported::default(),
             status_reads: Countdown::default(),
             attention: None,
@@ -249,6 +256,12 @@ impl Bus for Board {
 
     fn needs_attention(&self) -> bool {
         self.attention.is_some()
+    }
+
+    fn stand_in(&mut self, registers: &Registers, ram: &[u8], now: u64) -> Option<u16> {
+        // A service acts at the tick after its trap.
+        (registers.location() == self.video_stub && video::put_pixel_at_once(registers, ram, &mut self.vga, now + 1))
+            .then_some(TRAP_SIZE)
     }
 
     fn interrupt_requested(&self) -> bool {

@@ -181,10 +181,8 @@ impl Call<'_> {
     }
 
     pub(crate) fn video_service(&mut self) -> Result<(), video::Unsupported> {
-        let mut registers = *self.registers;
-        let result = self.video().service(&mut registers);
-        *self.registers = registers;
-        result
+        let Call { registers, memory, board, now, accesses, .. } = self;
+        Video { memory, vga: &mut board.vga, now: *now, accesses: accesses.as_deref_mut() }.service(registers)
     }
 
     pub(crate) fn video(&mut self) -> Video<'_> {

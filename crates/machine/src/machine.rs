@@ -74,11 +74,12 @@ impl Machine {
     /// A machine in 80×25 text mode, about to run the first instruction of `program`.
     pub fn new(config: &Config, program: &Program) -> Result<Machine, LoadError> {
         config.check()?;
+        let services = Services::new(config, program)?;
         let mut machine = Machine {
             cpu: Cpu::new(config.model),
             memory: Memory::new(),
-            board: Board::new(config),
-            services: Services::new(config, program)?,
+            board: Board::new(config, &services.rom),
+            services,
             pipe: Pipe::default(),
             polling: Polling::default(),
             frames: 0,

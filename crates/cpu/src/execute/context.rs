@@ -2,7 +2,7 @@
 
 use super::PostedWrites;
 use crate::{
-    Access, Bus, Cpu, FarAddress, Gpr, Model, Pause,
+    Access, Bus, Cpu, FarAddress, Gpr, Model, Pause, Registers,
     code::Op,
     decode::{Window, fetch, is_plain_code},
     flags::Flags,
@@ -52,6 +52,12 @@ impl<'a> World<'a> {
             self.bus();
         }
         fetch(address_mask, at, self.ram.bytes, |address| self.unsynced_bus.peek(address))
+    }
+
+    /// See [`Bus::stand_in`].
+    pub(crate) fn offer_handler(&mut self, registers: &Registers, now: u64) -> Option<u16> {
+        self.bus();
+        self.unsynced_bus.stand_in(registers, self.ram.bytes, now)
     }
 
     #[inline(always)]

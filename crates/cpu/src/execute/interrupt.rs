@@ -19,6 +19,7 @@ pub(crate) fn enter_handler(cpu: &mut Cpu, world: &mut World, vector: u8, source
     }
 }
 
+#[inline(always)]
 fn enter(c: &mut Context, vector: u8, source: InterruptSource) -> Outcome {
     c.is_careful = true;
     c.world.observe(Access::Interrupt { vector, source });
@@ -33,6 +34,7 @@ fn enter(c: &mut Context, vector: u8, source: InterruptSource) -> Outcome {
 }
 
 /// INT.
+#[inline(always)]
 pub(crate) fn call(c: &mut Context, vector: u8) -> Outcome {
     enter(c, vector, InterruptSource::Instruction)?;
     Err(Exit::Interrupted)

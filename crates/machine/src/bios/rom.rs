@@ -12,6 +12,8 @@ use crate::{
 };
 
 pub(crate) const TRAP_PORTS: RangeInclusive<u16> = 0xE0..=0xE3;
+/// The bytes of the OUT with which a stub begins.
+pub(crate) const TRAP_SIZE: u16 = 2;
 
 const SEGMENT: u16 = 0xF000;
 /// The signature, and the version of this contract.
@@ -62,10 +64,14 @@ impl Rom {
         Ok(rom)
     }
 
+    pub(crate) fn stub(&self, vector: u8) -> FarAddress {
+        FarAddress::new(SEGMENT, self.stubs.wrapping_add(u16::from(vector) * STUB_SIZE))
+    }
+
     /// Loads the image and points every vector into it.
     pub(crate) fn install(&self, image: &[u8], call: &mut Call) {
         call.memory.load(SYSTEM_ROM.end - image.len() as u32, image);
-        let stubs = (0..=255).map(|vector| (vector, self.stubs.wrapping_add(u16::from(vector) * STUB_SIZE)));
+        let stubs = (0..=255).map(|vector| (vector, self.stub(vector).offset));
         for (vector, offset) in stubs.chain(self.handlers.iter().copied()) {
             call.set_pointer(vector_address(vector), FarAddress::new(SEGMENT, offset));
         }

@@ -1,6 +1,6 @@
 //! The VGA and its BIOS. Programs in `programs/video/` check themselves, or leave a picture that is checked here.
 
-use vgarun_machine::Picture;
+use vgarun_machine::{Picture, Stop};
 
 use crate::harness::{Guest, Run, guest};
 
@@ -185,4 +185,28 @@ fn fifty_rows_with_bright_backgrounds() {
     assert_eq!(size(machine.picture()), (720, 400));
     assert_eq!([391, 392, 399].map(|y| machine.picture().pixel(719, y)), [BLACK, LIGHT_RED, LIGHT_RED]);
     assert_eq!(machine.screen_text().lines().nth(49), Some(format!("{:>80}", "Z").as_str()));
+}
+
+#[test]
+fn pixels_drawn_through_the_bios_are_the_same_at_full_speed_as_step_by_step() {
+    // Wild coordinates and pages, between direct writes to the same memory.
+    let draw = "push 0A000h | pop es | a: imul si, 25173 | add si, 13849 | mov cx, si | rol cx, 5 | mov dx, si \
+        | mov bx, cx | mov al, dh | mov ah, 0Ch | int 10h | imul di, dx, 320 | add di, cx | inc ax | stosb \
+        | inc cx | int 10h | dec cx | test dh, 1 | jz a | int 10h | jmp a";
+    let modes = [
+        "mov ax, 13h | int 10h",
+        "mov ax, 12h | int 10h",
+        "mov ax, 13h | int 10h | push 40h | pop es | mov byte [es:4Ah], 45",
+    ];
+    for mode in modes {
+        let mut stepped = guest(&format!("{mode} | {draw}")).speed(3_000_000).start();
+        let mut running = stepped.clone();
+        for deadline in (20_000..150_000).step_by(1_009) {
+            while running.machine.run(&mut running.outside, deadline) != Stop::Deadline {}
+            while stepped.machine.step(&mut stepped.outside, deadline, &mut Vec::new()) != Some(Stop::Deadline) {}
+            let history = |run: &Run| run.machine.cpu().recent_instructions(run.machine.memory());
+            assert!(running == stepped && running.machine.picture() == stepped.machine.picture(), "{mode}");
+            assert_eq!(history(&running), history(&stepped));
+        }
+    }
 }

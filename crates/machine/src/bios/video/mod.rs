@@ -62,6 +62,18 @@ pub(crate) fn screen_rows(memory: &Memory, vga: &Vga) -> Vec<Vec<u8>> {
     (0..=screen.last.row).map(|row| (0..=screen.last.column).map(|column| character(row, column)).collect()).collect()
 }
 
+/// Serves the call if it is function 0Ch in plain mode 13h, which beginners and tiny intros make for every pixel.
+/// [`Video::service`] gives the same result, but the processor has to pause for it.
+pub(crate) fn put_pixel_at_once(registers: &Registers, ram: &[u8], vga: &mut Vga, now: u64) -> bool {
+    let is_plain =
+        registers.ah() == 0x0C && ram[data_area::MODE as usize] == 0x13 && ram[data_area::COLUMNS as usize] == 40;
+    if is_plain {
+        let offset = usize::from(registers.dx().wrapping_mul(320).wrapping_add(registers.cx()));
+        vga.memory_mut(now)[offset & !3][offset & 3] = registers.al();
+    }
+    is_plain
+}
+
 /// Something that this BIOS lacks. The call has done nothing, as on a plain VGA.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Unsupported {
