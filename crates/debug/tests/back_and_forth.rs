@@ -25,8 +25,8 @@ struct Witness {
 impl Host for Witness {
     fn input(&mut self, frame: u64) -> Vec<Input> {
         self.calls += 1;
-        let key = if self.calls % 3 == 0 { Key::Space } else { Key::Enter };
-        [Input::Key { key, down: frame % 2 == 0 }].into_iter().filter(|_| self.types).collect()
+        let key = if self.calls.is_multiple_of(3) { Key::Space } else { Key::Enter };
+        [Input::Key { key, down: frame.is_multiple_of(2) }].into_iter().filter(|_| self.types).collect()
     }
 
     fn print(&mut self, _: &[u8]) {
