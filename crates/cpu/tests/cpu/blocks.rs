@@ -17,6 +17,7 @@ const PIECES: &str = "add ax, bx | adc cl, dh | sub si, 1234h | sbb bl, 7 | cmp 
     mov [1Dh], bl | not byte [24h] | mov [2Ah], ax | lodsb | stosw | movsb | cmpsb | scasw | mov cx, 37 | mov di, 20h
     rep stosb | rep movsw | repe cmpsb | repne scasb | rep outsb | push ax | pop bx | pushf | pusha | popa | sti | cli
     in al, 40h | out 41h, al | int 21h | into | jz $+3 | jc $+4 | jl $+5 | jpe $+3 | ja $-4 | jns $-7 | loop $-3
+    xchg al, ah | xchg dh, bl | xchg bh, ch | xchg [si], dh | xchg [di], bp
     jcxz $+3 | jmp $+2 | call $+3 | call 100h | mov es, [110h] | mov es, [112h] | fld1 | fadd st0, st0 | fistp word [8]";
 
 /// A routine at 100h, two segment values at 110h, and at 120h a handler that skips a byte so that faults make progress.
