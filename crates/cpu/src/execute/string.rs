@@ -140,7 +140,9 @@ pub(crate) fn repeated<W: Width, E: Element>(c: &mut Context) -> Outcome {
     let at = FarAddress::new(c.cpu.registers.cs(), c.op.ip);
     let fetched = c.cpu.unfinished_repeat.take();
     let fetched = fetched.unwrap_or_else(|| (at, c.world.fetch(c.cpu.address_mask, at)));
-    let deadline = if c.flags().trap { c.now() + 1 } else { c.world.deadline };
+    // STI or a load of SS holds an interrupt off for the first iteration only.
+    let is_awaited = c.flags().trap || c.flags().interrupt && c.world.interrupt_requested;
+    let deadline = if is_awaited { c.now() + 1 } else { c.world.deadline };
     let mut remaining = c.counter(Gpr::Cx);
     while remaining != 0 {
         let mut done = E::in_bulk::<W>(c, u64::from(remaining).min(deadline - c.now()) as u32);

@@ -4,7 +4,7 @@
 use proptest::{collection::vec, prelude::*, sample::select};
 use vgarun_cpu::{FarAddress, Gpr, Model};
 
-use crate::rig::{Rig, START, assemble, seeded};
+use crate::rig::{DEVICE_VECTOR, Rig, START, assemble, seeded};
 
 /// One line each, to be strung together at random. Offsets below 40h lie in the loop itself, so stores there patch it.
 const PIECES: &str = "add ax, bx | adc cl, dh | sub si, 1234h | sbb bl, 7 | cmp ax, dx | and dx, bp | xor ah, al
@@ -103,4 +103,14 @@ fn loops_of_random_bytes_run_as_they_step() {
         assert_fast_path_matches_stepping(looping(model, body, registers, &support), slices)
     };
     seeded(1000).run(&cases, check).unwrap();
+}
+
+#[test]
+fn a_waiting_interrupt_breaks_into_a_repeat_that_follows_sti() {
+    let mut rig = Rig::new(Model::I386, "mov di, 200h | mov cx, 50 | sti | rep stosb");
+    rig.devices.interrupt = true;
+    while !rig.cpu.is_halted() {
+        rig.run(1000);
+    }
+    assert_eq!((rig.interrupted(), rig.cpu.registers.cx()), (Some((DEVICE_VECTOR, 7)), 49));
 }
