@@ -181,12 +181,17 @@ impl Call<'_> {
     }
 
     pub(crate) fn video_service(&mut self) -> Result<(), video::Unsupported> {
-        let Call { registers, memory, board, now, accesses, .. } = self;
-        Video { memory, vga: &mut board.vga, now: *now, accesses: accesses.as_deref_mut() }.service(registers)
+        let (mut video, registers) = self.video_and_registers();
+        video.service(registers)
     }
 
     pub(crate) fn video(&mut self) -> Video<'_> {
-        Video { memory: self.memory, vga: &mut self.board.vga, now: self.now, accesses: self.accesses.as_deref_mut() }
+        self.video_and_registers().0
+    }
+
+    fn video_and_registers(&mut self) -> (Video<'_>, &mut Registers) {
+        let accesses = self.accesses.as_deref_mut();
+        (Video { memory: self.memory, vga: &mut self.board.vga, now: self.now, accesses }, self.registers)
     }
 }
 
