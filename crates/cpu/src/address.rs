@@ -17,6 +17,12 @@ impl FarAddress {
         Self { segment, offset }
     }
 
+    /// The address that a far pointer or a vector holds.
+    #[inline(always)]
+    pub(crate) const fn from_bits(bits: u32) -> Self {
+        Self::new((bits >> 16) as u16, bits as u16)
+    }
+
     /// The position in memory, at most 10FFEFh.
     pub const fn linear(self) -> u32 {
         self.segment as u32 * 16 + self.offset as u32

@@ -1,6 +1,6 @@
 //! Everything that the processor sees of the rest of the computer.
 
-use crate::Registers;
+use crate::{Pixels, Registers};
 
 /// The devices around the processor. `now` is the tick of the instruction that makes the access.
 ///
@@ -24,16 +24,20 @@ pub trait Bus {
         false
     }
 
-    /// Makes writes of single bytes to the video window, all from before the [`write_horizon`](Self::write_horizon).
-    fn write_each(&mut self, writes: &[(u32, u8)], now: u64) {
-        writes.iter().for_each(|&(address, byte)| _ = self.write(address, &[byte], now));
-    }
-
     /// The tick until which nothing can tell when each write to the video window was made. A bus that answers with a
     /// later tick than `now` must take every such write.
     fn write_horizon(&self, now: u64) -> u64 {
         now
     }
+
+    /// Hands over video memory, if it is now as plain as [`Pixels`] describes. It comes back through
+    /// [`take_back`](Self::take_back) before the run ends, and before the bus is asked for anything else.
+    fn lend(&mut self, now: u64) -> Option<Pixels> {
+        None
+    }
+
+    /// Ends a loan.
+    fn take_back(&mut self, pixels: Pixels) {}
 
     /// Reads a port. A wide access arrives as bytes at consecutive ports.
     fn input(&mut self, port: u16, now: u64) -> u8 {
@@ -48,10 +52,10 @@ pub trait Bus {
         false
     }
 
-    /// An INT has just led to CS:IP. The bus may do all that the instruction there would, and answer with its length.
-    /// That saves a pause where it would only call for attention. It is offered only when nobody is watching.
-    fn stand_in(&mut self, registers: &Registers, ram: &[u8], now: u64) -> Option<u16> {
-        None
+    /// An INT has just led to an OUT and an IRET, at CS:IP. If the OUT would only call for attention, the bus may do
+    /// all that would follow, which saves a pause. It is offered only when nobody is watching.
+    fn stand_in(&mut self, registers: &Registers, ram: &[u8], now: u64) -> bool {
+        false
     }
 
     /// The interrupt line. It is sampled once, as a run or step begins.

@@ -23,8 +23,8 @@ pub(crate) struct Flags {
     /// The last result, sign-extended. Zero is read from the low half, sign from the top bit, and parity from bytes 0
     /// and 4 together. Byte 4 of a true result is 00h or FFh, so it is free to express what only POPF can ask for.
     result: i64,
-    /// Bit 4 is the auxiliary carry.
-    half_carries: u32,
+    /// The result as it would be had nothing been carried. The auxiliary carry is how the two differ in bit 4.
+    without_carries: u32,
     pub(crate) carry: bool,
     pub(crate) overflow: bool,
     pub(crate) trap: bool,
@@ -39,7 +39,7 @@ impl Flags {
     pub(crate) fn new(model: Model) -> Self {
         Self {
             result: 1,
-            half_carries: 0,
+            without_carries: 0,
             carry: false,
             overflow: false,
             trap: false,
@@ -53,11 +53,19 @@ impl Flags {
     /// Sets zero, sign and parity from `result`, and the auxiliary carry from bit 4 of `half_carries`.
     #[inline(always)]
     pub(crate) fn set_result<W: Width>(&mut self, result: u32, half_carries: u32) {
-        self.result = W::signed(result).into();
-        self.half_carries = half_carries;
+        self.set_sum::<W>(result, result ^ half_carries);
     }
 
+    /// The same for a sum or a difference, given its operands' exclusive or.
+    #[inline(always)]
+    pub(crate) fn set_sum<W: Width>(&mut self, result: u32, without_carries: u32) {
+        self.result = W::signed(result).into();
+        self.without_carries = without_carries;
+    }
+
+    #[inline(always)]
     pub(crate) fn set_zero_sign_parity(&mut self, zero: bool, sign: bool, parity: bool) {
+        self.without_carries ^= self.result as u32;
         self.result = i64::from(sign) << 63 | i64::from(!parity) << 32 | i64::from(!zero) << 8;
     }
 
@@ -66,7 +74,7 @@ impl Flags {
     }
 
     pub(crate) fn set_auxiliary(&mut self, auxiliary: bool) {
-        self.half_carries = u32::from(auxiliary) << 4;
+        self.without_carries = self.result as u32 ^ u32::from(auxiliary) << 4;
     }
 
     #[inline(always)]
@@ -85,7 +93,7 @@ impl Flags {
     }
 
     pub(crate) fn auxiliary(&self) -> bool {
-        self.half_carries & 0x10 != 0
+        (self.result as u32 ^ self.without_carries) & 0x10 != 0
     }
 
     #[inline(always)]
@@ -112,6 +120,7 @@ impl Flags {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn bits(&self) -> u16 {
         let bit = |mask: u16, set: bool| mask * u16::from(set);
         ALWAYS_SET
@@ -127,6 +136,7 @@ impl Flags {
             | self.top_bits
     }
 
+    #[inline(always)]
     pub(crate) fn set_bits(&mut self, bits: u16) {
         let has = |mask: u16| bits & mask != 0;
         self.set_zero_sign_parity(has(ZERO), has(SIGN), has(PARITY));

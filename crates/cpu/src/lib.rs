@@ -25,6 +25,7 @@ pub use address::FarAddress;
 pub use bus::{Access, Bus, InterruptSource};
 pub use cpu::Cpu;
 pub use decode::{Disassembly, Flow, disassemble};
+pub use execute::Pixels;
 pub use memory::Memory;
 pub use model::{Feature, Model, UnknownModel};
 pub use registers::{Gpr, Registers, Seg};

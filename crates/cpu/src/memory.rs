@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use crate::{code::CodeCache, execute::PostedWrites, width::Width};
+use crate::{code::CodeCache, width::Width};
 
 /// One megabyte, the 64 KB that a 286 reaches beyond it, and a little slack for the last operand.
 pub(crate) const SIZE: usize = 0x11_0010;
@@ -25,8 +25,6 @@ pub struct Memory {
     is_code: Box<[u8; SIZE]>,
     overwritten_code: Vec<u32>,
     cache: Option<CodeCache>,
-    /// Empty between runs; it is kept here only to save making it for each.
-    posted: Box<PostedWrites>,
 }
 
 /// A large table that costs nothing until it is touched, because the host supplies zeroed pages on demand.
@@ -41,7 +39,7 @@ impl Memory {
     }
 
     fn holding(bytes: Box<[u8; SIZE]>) -> Self {
-        Self { bytes, is_code: zeroed(), overwritten_code: Vec::new(), cache: None, posted: Box::default() }
+        Self { bytes, is_code: zeroed(), overwritten_code: Vec::new(), cache: None }
     }
 
     /// Every byte, by linear address.
@@ -69,9 +67,9 @@ impl Memory {
     }
 
     /// Lends out the bytes and the cache separately, so that cached code can run while it changes the bytes.
-    pub(crate) fn split(&mut self) -> (Ram<'_>, &mut PostedWrites, &mut Option<CodeCache>) {
-        let Self { bytes, is_code, overwritten_code, cache, posted } = self;
-        (Ram { bytes, is_code, overwritten_code }, posted, cache)
+    pub(crate) fn split(&mut self) -> (Ram<'_>, &mut Option<CodeCache>) {
+        let Self { bytes, is_code, overwritten_code, cache } = self;
+        (Ram { bytes, is_code, overwritten_code }, cache)
     }
 }
 

@@ -45,9 +45,9 @@ enum ChainEnd {
 impl Cpu {
     /// Runs until the clock reaches `deadline` exactly, or something else calls for a pause.
     pub fn run(&mut self, memory: &mut Memory, bus: &mut dyn Bus, deadline: u64) -> Pause {
-        let (ram, posted, cache) = memory.split();
+        let (ram, cache) = memory.split();
         let cache = CodeCache::for_model(cache, self.model);
-        let world = &mut World::new(ram, posted, bus, deadline, None);
+        let world = &mut World::new(ram, bus, deadline, None);
         while self.clock < deadline && world.pause.is_none() {
             if self.needs_care(world) {
                 self.advance(world, cache);
@@ -55,15 +55,15 @@ impl Cpu {
                 self.run_blocks(world, cache);
             }
         }
-        world.end_posting();
+        world.bus();
         world.pause.unwrap_or(Pause::Deadline)
     }
 
     /// Does one thing, and appends what it touched to `accesses`: an instruction, entry into an interrupt handler, or
     /// waiting in HLT. A REP or a wait goes on until it ends or the `deadline` comes.
     pub fn step(&mut self, memory: &mut Memory, bus: &mut dyn Bus, deadline: u64, accesses: &mut Vec<Access>) -> Pause {
-        let (ram, posted, cache) = memory.split();
-        let world = &mut World::new(ram, posted, bus, deadline, Some(accesses));
+        let (ram, cache) = memory.split();
+        let world = &mut World::new(ram, bus, deadline, Some(accesses));
         if self.clock < deadline {
             self.advance(world, CodeCache::for_model(cache, self.model));
         }
@@ -113,27 +113,11 @@ impl Cpu {
             }
             let (exit, last) = block.ops.start().run(self, world);
             self.count_up_to(start, last);
-            if exit != Exit::Jumped {
-                // An INT disturbs nothing, unless its pushes have landed on code.
-                if exit != Exit::Interrupted || !world.ram.overwritten_code.is_empty() {
-                    self.settle(world, exit, last);
-                    return ChainEnd::Disturbed;
-                }
-                self.offer_handler(world);
+            if !matches!(exit, Exit::Jumped) {
+                self.settle(world, exit, last);
+                return ChainEnd::Disturbed;
             }
             link = &last.link;
-        }
-    }
-
-    /// Lets the bus stand in for the first instruction of the handler that an INT has entered.
-    #[inline(never)]
-    fn offer_handler(&mut self, world: &mut World) {
-        if self.clock < world.deadline
-            && let Some(length) = world.offer_handler(&self.registers, self.clock)
-        {
-            self.recent.record(self.registers.location(), 1);
-            self.registers.ip = self.registers.ip.wrapping_add(length);
-            self.clock += 1;
         }
     }
 

@@ -44,13 +44,14 @@ macro_rules! widths {
 
             #[inline(always)]
             fn add(a: u32, b: u32) -> (u32, bool, bool) {
-                let (_, carry) = (a as $unsigned).overflowing_add(b as $unsigned);
-                (a.wrapping_add(b) & Self::MASK, carry, (a as $signed).overflowing_add(b as $signed).1)
+                let (sum, carry) = (a as $unsigned).overflowing_add(b as $unsigned);
+                (sum.into(), carry, (a as $signed).overflowing_add(b as $signed).1)
             }
 
             #[inline(always)]
             fn subtract(a: u32, b: u32) -> (u32, bool, bool) {
-                (a.wrapping_sub(b) & Self::MASK, a < b, (a as $signed).overflowing_sub(b as $signed).1)
+                let (difference, overflow) = (a as $signed).overflowing_sub(b as $signed);
+                ((difference as $unsigned).into(), (a as $unsigned) < b as $unsigned, overflow)
             }
         }
     )*};

@@ -1,13 +1,13 @@
 //! The motherboard: the port map, and the wires between the chips.
 
-use vgarun_cpu::{Bus, Registers};
+use vgarun_cpu::{Bus, Pixels, Registers};
 use vgarun_vga::Vga;
 
 use crate::{
     Config, FarAddress,
     bios::{
         EQUIPMENT,
-        rom::{Rom, TRAP_PORTS, TRAP_SIZE},
+        rom::{Rom, TRAP_PORTS},
         video,
     },
     clock::{Clock, NEVER},
@@ -199,12 +199,17 @@ impl Bus for Board {
         memory_map::write_outside_ram(&mut self.vga, address, bytes, now)
     }
 
-    fn write_each(&mut self, writes: &[(u32, u8)], now: u64) {
-        self.vga.write_each(writes, now);
-    }
-
     fn write_horizon(&self, now: u64) -> u64 {
         self.vga.write_horizon(now)
+    }
+
+    fn lend(&mut self, now: u64) -> Option<Pixels> {
+        let (cells, latches) = self.vga.lend(now)?;
+        Some(Pixels { cells, latches, write_horizon: self.vga.write_horizon(now) })
+    }
+
+    fn take_back(&mut self, pixels: Pixels) {
+        self.vga.take_back(pixels.cells, pixels.latches);
     }
 
     fn input(&mut self, port: u16, now: u64) -> u8 {
@@ -258,10 +263,9 @@ impl Bus for Board {
         self.attention.is_some()
     }
 
-    fn stand_in(&mut self, registers: &Registers, ram: &[u8], now: u64) -> Option<u16> {
+    fn stand_in(&mut self, registers: &Registers, ram: &[u8], now: u64) -> bool {
         // A service acts at the tick after its trap.
-        (registers.location() == self.video_stub && video::put_pixel_at_once(registers, ram, &mut self.vga, now + 1))
-            .then_some(TRAP_SIZE)
+        registers.location() == self.video_stub && video::put_pixel_at_once(registers, ram, &mut self.vga, now + 1)
     }
 
     fn interrupt_requested(&self) -> bool {

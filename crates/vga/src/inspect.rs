@@ -65,7 +65,7 @@ impl Vga {
         }
         let mut counters = crtc.counters_at_top(frame.start_address);
         crtc.count_to(y * format.lines_per_pixel, &mut counters);
-        let line = Scanline::new(&self.registers, &self.memory, &frame, &counters);
+        let line = Scanline::new(&self.registers, self.memory(), &frame, &counters);
 
         let unpanned = x as usize + line.panning;
         let (column, pixel) = (unpanned / format.pixels_per_column(), unpanned % format.pixels_per_column());

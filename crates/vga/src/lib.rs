@@ -44,7 +44,8 @@ const DAC_DATA: u16 = 0x3C9;
 #[derive(Clone, PartialEq)]
 pub struct Vga {
     registers: Registers,
-    memory: Box<VideoMemory>,
+    /// A [`VideoMemory`], or empty while that is lent.
+    memory: Box<[[u8; 4]]>,
     latches: Planes,
     shortcuts: Shortcuts,
     beam: Beam,
@@ -61,7 +62,7 @@ impl Vga {
         let registers = Registers::default();
         let frame = Frame::begin(0, &registers);
         let mut vga = Vga {
-            memory: memory::zeroed(),
+            memory: vec![[0; 4]; PLANE_SIZE].into(),
             latches: 0,
             shortcuts: registers.shortcuts(),
             beam: Beam::new(ticks_per_second, frame.format.timing),

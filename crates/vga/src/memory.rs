@@ -19,10 +19,6 @@ const GRAPHICS_BASE: u32 = 0xA0000;
 /// every fourth offset. Mode X is the discovery of the other three.
 const CHAIN_4_OFFSET: u16 = !3;
 
-pub(crate) fn zeroed() -> Box<VideoMemory> {
-    vec![[0; 4]; PLANE_SIZE].try_into().expect("the length is that of the type")
-}
-
 /// The two settings under which nearly all drawing is done. In both, the graphics controller passes bytes through.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Shortcuts {
@@ -119,27 +115,31 @@ impl Vga {
         }
     }
 
-    /// Writes single bytes at any linear addresses, as if all at `now`.
-    pub fn write_each(&mut self, writes: &[(u32, u8)], now: u64) {
-        self.catch_up(now);
-        let chained_size = self.shortcuts.chained_size;
-        for &(address, byte) in writes {
-            match address.wrapping_sub(GRAPHICS_BASE) as usize {
-                offset if offset < chained_size => self.store_chained(offset, byte),
-                _ => self.write_run(address, &[byte]),
-            }
-        }
+    /// Gives away the planes and the latches, if reads and writes are now those of plain mode 13h. Nothing else may be
+    /// asked of the card until [`Vga::take_back`], and nothing written from the [`Vga::write_horizon`] on.
+    #[inline]
+    pub fn lend(&mut self, now: u64) -> Option<(Box<[[u8; 4]]>, [u8; 4])> {
+        (self.shortcuts.chained_size != 0 && self.shortcuts.readable_size != 0).then(|| {
+            self.catch_up(now);
+            (std::mem::take(&mut self.memory), self.latches.to_le_bytes())
+        })
+    }
+
+    /// Ends what [`Vga::lend`] began.
+    pub fn take_back(&mut self, memory: Box<[[u8; 4]]>, latches: [u8; 4]) {
+        (self.memory, self.latches) = (memory, Planes::from_le_bytes(latches));
     }
 
     /// The planes themselves, whatever the registers hold.
     pub fn memory(&self) -> &VideoMemory {
-        &self.memory
+        self.memory.as_array().expect("it is not lent")
     }
 
     /// The planes themselves, for changes that count as made at `now`.
+    #[inline]
     pub fn memory_mut(&mut self, now: u64) -> &mut VideoMemory {
         self.catch_up(now);
-        &mut self.memory
+        self.memory.as_mut_array().expect("it is not lent")
     }
 
     pub(crate) fn planes_at(&self, offset: u16) -> Planes {

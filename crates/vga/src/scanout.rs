@@ -124,7 +124,7 @@ impl Vga {
     pub fn render(&self) -> Picture {
         let frame = Frame::begin(self.frame.number, &self.registers);
         let mut canvas = Canvas::default();
-        canvas.draw(frame.format.height(), &self.registers, &self.memory, &frame);
+        canvas.draw(frame.format.height(), &self.registers, self.memory(), &frame);
         Picture::new(&frame.format, canvas.rgb)
     }
 
@@ -145,9 +145,13 @@ impl Vga {
 
     #[cold]
     fn draw_until(&mut self, now: u64) {
-        let rows = self.rows_reached(now);
-        self.scanout.canvas.draw(rows, &self.registers, &self.memory, &self.frame);
+        self.draw_rows(self.rows_reached(now));
         self.schedule_scan();
+    }
+
+    fn draw_rows(&mut self, rows: u32) {
+        let memory = self.memory.as_array().expect("it is not lent");
+        self.scanout.canvas.draw(rows, &self.registers, memory, &self.frame);
     }
 
     pub(crate) fn schedule_scan(&mut self) {
@@ -156,13 +160,15 @@ impl Vga {
 
     /// A blank frame takes the size of the mode that follows it.
     pub(crate) fn finish_picture(&mut self, next_format: &Format) {
+        if self.scanout.drawing && !self.frame.blank {
+            self.draw_rows(self.frame.format.height());
+        }
         let Scanout { drawing, canvas, finished, .. } = &mut self.scanout;
         if *drawing {
             let format = if self.frame.blank {
                 canvas.rgb.clear();
                 next_format
             } else {
-                canvas.draw(self.frame.format.height(), &self.registers, &self.memory, &self.frame);
                 &self.frame.format
             };
             let picture = Picture::new(format, std::mem::take(&mut canvas.rgb));

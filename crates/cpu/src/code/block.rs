@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use iced_x86::{OpKind, RflagsBits};
+use iced_x86::{FlowControl, OpKind, RflagsBits};
 
 use super::{
     Sequence,
@@ -56,13 +56,7 @@ impl Block {
         end_at_loop_head(&mut members);
         let last = members.len().checked_sub(1)?;
         drop_dead_flags(&mut members);
-        for index in 0..last {
-            if let [this, next, ..] = &mut members[index..]
-                && next.patched.is_empty()
-            {
-                this.step.lowered.fuse(model, &this.step.decoded, &next.step.decoded, &next.step.lowered.op);
-            }
-        }
+        fuse(model, &mut members);
 
         let mut span = start.linear()..start.linear();
         let mut ops = Vec::new();
@@ -149,13 +143,24 @@ fn constants(decoded: &Decoded) -> Vec<Constant> {
 fn end_at_loop_head(members: &mut Vec<Member>) {
     let closes_loop = |member: &Member| {
         let PathStep { decoded, lowered } = &member.step;
-        let is_call_or_return = decoded.instruction.is_stack_instruction();
-        lowered.op.next_ip <= lowered.op.ip && !is_call_or_return
+        let flow = decoded.instruction.flow_control();
+        matches!(flow, FlowControl::ConditionalBranch | FlowControl::UnconditionalBranch)
+            && lowered.op.next() <= decoded.at
     };
     if members.len() == MOST_INSTRUCTIONS
         && let Some(last) = members.iter().rposition(closes_loop)
     {
         members.truncate(last + 1);
+    }
+}
+
+/// Lets each instruction take on the work of those after it, where there is a handler for that.
+fn fuse(model: Model, members: &mut [Member]) {
+    for index in 0..members.len() {
+        let (this, rest) = members[index..].split_first_mut().expect("the index is in range");
+        let following = rest.iter().take_while(|member| member.patched.is_empty());
+        let following = following.map(|Member { step, .. }| (&step.decoded.instruction, &step.lowered.op));
+        this.step.lowered.fuse(model, &this.step.decoded, following);
     }
 }
 
@@ -169,14 +174,14 @@ fn drop_dead_flags(members: &mut [Member]) {
             live = EVERY_FLAG;
             continue;
         }
-        if let Some(FlagEffect { quiet, may_set, always_sets }) = lowered.flags {
-            if live & may_set == 0 {
-                lowered.op.handler = quiet;
-            }
-            // A shift whose count is patched to zero sets nothing.
-            if patched.is_empty() || !lowered.is_shift {
-                live &= !always_sets;
-            }
+        if let Some(FlagEffect { quiet, may_set }) = lowered.flags
+            && live & may_set == 0
+        {
+            lowered.op.handler = quiet;
+        }
+        // A shift whose count is patched to zero sets nothing.
+        if patched.is_empty() || !lowered.is_shift {
+            live &= !lowered.always_sets_flags;
         }
         live |= lowered.reads_flags;
     }

@@ -6,7 +6,7 @@ use iced_x86::{ConditionCode, Instruction, OpKind, Register};
 
 use super::{Cursor, specialise::handler};
 use crate::{
-    Cpu, Gpr, Seg,
+    Cpu, FarAddress, Gpr, Seg,
     decode::Decoded,
     execute::{Left, World},
 };
@@ -29,12 +29,14 @@ pub(crate) struct Op {
     pub(crate) ip: u16,
     /// Where the block goes on.
     pub(crate) next_ip: u16,
-    /// A branch's other way, a call's return address, a far pointer's segment, ENTER's level, or an x87 opcode.
+    /// The segment that it goes on in.
+    pub(crate) next_cs: u16,
+    /// A branch's other way, the return address of a call or INT, ENTER's level, or an x87 opcode.
     pub(crate) second: u16,
     pub(crate) operands: [Operand; 2],
     /// How many of the block's instructions come before it.
     pub(crate) position: u8,
-    /// Whether a conditional branch leads to `next_ip` when its condition holds.
+    /// Whether a branch leads to `next_ip` when its condition holds. That of a far one always does.
     pub(crate) expects_condition: bool,
     pub(crate) condition: ConditionCode,
     pub(crate) repeat: Repeat,
@@ -44,6 +46,7 @@ pub(crate) struct Op {
 pub(crate) struct Operand {
     pub(crate) kind: Kind,
     pub(crate) register: Gpr,
+    pub(crate) segment: Seg,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +54,7 @@ pub(crate) enum Kind {
     Register,
     /// AH, CH, DH or BH.
     HighByte,
-    Segment(Seg),
+    Segment,
     Immediate,
     /// An immediate that the program keeps rewriting. The operation holds its linear address.
     Patched,
@@ -95,7 +98,8 @@ impl Op {
             quick_limit: 0,
             ip,
             next_ip: ip,
-            second: 0,
+            next_cs: 0,
+            second: ip,
             operands: [Operand::of_kind(Kind::Immediate); 2],
             position: 0,
             expects_condition: false,
@@ -109,6 +113,7 @@ impl Op {
         let instruction = &decoded.instruction;
         let mut op = Self::blank(decoded.at.offset);
         op.next_ip = decoded.at.advanced(decoded.length()).offset;
+        (op.next_cs, op.second) = (decoded.at.segment, op.next_ip);
         op.condition = instruction.condition_code();
         op.address = Address::of(instruction);
         if instruction.has_repe_prefix() {
@@ -135,8 +140,8 @@ impl Op {
             }
             OpKind::NearBranch16 | OpKind::NearBranch32 => self.second = instruction.near_branch_target() as u16,
             OpKind::FarBranch16 | OpKind::FarBranch32 => {
-                self.immediate.set(instruction.far_branch16().into());
-                self.second = instruction.far_branch_selector();
+                self.immediate
+                    .set(u32::from(instruction.far_branch_selector()) << 16 | u32::from(instruction.far_branch16()));
             }
             OpKind::Immediate8_2nd => self.second = instruction.immediate8_2nd().into(),
             _ => self.immediate.set(instruction.try_immediate(index).unwrap_or(0) as u32),
@@ -148,6 +153,22 @@ impl Op {
     pub(super) fn follow_branch(&mut self) {
         std::mem::swap(&mut self.next_ip, &mut self.second);
         self.expects_condition = !self.expects_condition;
+    }
+
+    /// Makes the block go on at `target`, if that is where a far transfer leads.
+    pub(super) fn expect(&mut self, target: FarAddress) {
+        (self.next_cs, self.next_ip, self.expects_condition) = (target.segment, target.offset, true);
+    }
+
+    /// Whether the block goes on at the `target` of a far transfer.
+    #[inline(always)]
+    pub(crate) fn is_expecting(&self, target: FarAddress) -> bool {
+        self.expects_condition && target == self.next()
+    }
+
+    #[inline(always)]
+    pub(super) fn next(&self) -> FarAddress {
+        FarAddress::new(self.next_cs, self.next_ip)
     }
 
     /// Turns a jump on a negated condition into one on the condition itself, which halves the handlers needed.
@@ -167,19 +188,23 @@ impl Operand {
         self.register as usize
     }
 
+    pub(super) fn is_cs_or_ss(self) -> bool {
+        matches!(self.segment, Seg::Cs | Seg::Ss)
+    }
+
     fn of_kind(kind: Kind) -> Self {
-        Self { kind, register: Gpr::Ax }
+        Self { kind, register: Gpr::Ax, segment: Seg::Ds }
     }
 
     /// Control, debug and x87 registers keep their number where a general register's would be.
     fn of_register(register: Register) -> Self {
         let number = register.number() % 8;
         if register.is_segment_register() {
-            Self::of_kind(Kind::Segment(Seg::ALL[number]))
+            Self { segment: Seg::ALL[number], ..Self::of_kind(Kind::Segment) }
         } else if register.is_gpr8() && number >= 4 {
-            Self { kind: Kind::HighByte, register: Gpr::ALL[number - 4] }
+            Self { register: Gpr::ALL[number - 4], ..Self::of_kind(Kind::HighByte) }
         } else {
-            Self { kind: Kind::Register, register: Gpr::ALL[number] }
+            Self { register: Gpr::ALL[number], ..Self::of_kind(Kind::Register) }
         }
     }
 }

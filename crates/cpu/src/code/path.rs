@@ -9,15 +9,16 @@ use super::{
 use crate::{
     FarAddress, Model,
     decode::{Decoded, decode, fetch},
+    execute::interrupt::handler_address,
 };
 
-/// Follows jumps, calls and their returns, and guesses that a conditional branch is taken if it leads backwards. So a
-/// short loop unrolls by itself, and a small routine is inlined in its caller. A wrong guess just leaves the block.
+/// Follows jumps, calls, INTs and their returns, and guesses that a conditional branch is taken if it leads backwards.
+/// So a short loop unrolls by itself, and a small routine is inlined in its caller. A wrong guess just leaves the block.
 pub(crate) struct PredictedPath<'a> {
     model: Model,
     memory: &'a [u8],
     next: Option<FarAddress>,
-    return_addresses: Vec<u16>,
+    return_addresses: Vec<FarAddress>,
 }
 
 /// One instruction on a [`PredictedPath`].
@@ -33,25 +34,31 @@ impl<'a> PredictedPath<'a> {
 
     /// Points `op` at its likely successor. False if there is no telling.
     fn predict(&mut self, decoded: &Decoded, op: &mut Op) -> bool {
-        let instruction = &decoded.instruction;
+        let (instruction, return_address) = (&decoded.instruction, FarAddress::new(decoded.at.segment, op.second));
         match instruction.flow_control() {
-            FlowControl::Next => true,
-            FlowControl::UnconditionalBranch => !instruction.is_jmp_far(),
-            FlowControl::ConditionalBranch => {
-                if op.second <= op.ip {
-                    op.follow_branch();
+            FlowControl::Next => {}
+            FlowControl::ConditionalBranch if op.second > op.ip => {}
+            FlowControl::ConditionalBranch => op.follow_branch(),
+            FlowControl::UnconditionalBranch | FlowControl::Call => {
+                if instruction.is_jmp_far() || instruction.is_call_far() {
+                    op.expect(FarAddress::from_bits(op.immediate.get()));
                 }
-                true
+                if instruction.mnemonic() == Mnemonic::Call {
+                    self.return_addresses.push(return_address);
+                }
             }
-            FlowControl::Call if instruction.is_call_near() => {
-                self.return_addresses.push(op.second);
-                true
+            FlowControl::Interrupt if instruction.mnemonic() == Mnemonic::Int => {
+                op.expect(handler_address(self.memory, 0, instruction.immediate8()));
+                self.return_addresses.push(return_address);
             }
-            FlowControl::Return if instruction.mnemonic() == Mnemonic::Ret => {
-                self.return_addresses.pop().map(|address| op.next_ip = address).is_some()
-            }
-            _ => false,
+            FlowControl::Return => match self.return_addresses.pop() {
+                Some(address) if instruction.mnemonic() == Mnemonic::Ret => op.next_ip = address.offset,
+                Some(address) => op.expect(address),
+                None => return false,
+            },
+            _ => return false,
         }
+        true
     }
 }
 
@@ -63,7 +70,7 @@ impl Iterator for PredictedPath<'_> {
         let decoded = decode(self.model, at, &fetch(self.model.address_mask(), at, self.memory, |_| None));
         let mut lowered = lower(self.model, &decoded);
         if !lowered.ends_block && self.predict(&decoded, &mut lowered.op) {
-            self.next = Some(FarAddress::new(at.segment, lowered.op.next_ip));
+            self.next = Some(lowered.op.next());
         }
         Some(PathStep { decoded, lowered })
     }

@@ -39,11 +39,10 @@ impl<'o> Cursor<'o> {
         &self.0[0]
     }
 
-    /// This operation and the cursor of the next, at the cost of one test.
     #[inline(always)]
-    pub(crate) fn split(self) -> (&'o Op, Self) {
-        let [op, _, ..] = self.0 else { unreachable!("the last operation leaves") };
-        (op, Self(&self.0[1..]))
+    pub(crate) fn next(self) -> Self {
+        let [_, _, ..] = self.0 else { unreachable!("the last operation leaves") };
+        Self(&self.0[1..])
     }
 }
 

@@ -53,21 +53,35 @@ impl Context<'_, '_> {
     }
 
     #[inline(always)]
-    fn is_direct(&self, linear: u32) -> bool {
+    pub(super) fn is_direct(&self, linear: u32) -> bool {
         linear < if self.is_careful { self.world.direct_limit } else { self.op.quick_limit }
+    }
+
+    /// Whether the offset is to be trusted. The quick copy of a definition works out 32-bit ones wrongly.
+    #[inline(always)]
+    fn is_well_addressed(&self) -> bool {
+        self.is_careful || !self.op.address.wide
     }
 
     #[inline(always)]
     pub(crate) fn load<W: Width>(&mut self, pointer: Pointer) -> Outcome<u32> {
-        match self.unbroken::<W>(pointer) {
-            Some(linear) if self.is_direct(linear) => Ok(W::read(self.world.ram.bytes, linear)),
-            _ if !self.is_careful => Err(Exit::NeedsCare),
+        let linear = self.unbroken::<W>(pointer);
+        if let Some(linear) = linear {
+            if self.is_direct(linear) {
+                return Ok(W::read(self.world.ram.bytes, linear));
+            }
+            // Wider reads of video memory are too rare to lengthen every quick copy for.
+            if W::BYTES == 1
+                && self.is_well_addressed()
+                && let Some(pixel) = self.world.pixels.read(linear)
+            {
+                return Ok(pixel.into());
+            }
+        }
+        self.demand_care()?;
+        match linear {
             Some(linear) if is_in_video_window::<W>(linear) && self.world.accesses.is_none() => {
-                let (now, mut value) = (self.now(), 0);
-                for byte in 0..W::BYTES {
-                    value |= u32::from(self.world.read(linear + byte, now)) << (8 * byte);
-                }
-                Ok(value)
+                Ok(self.world.read_video::<W>(linear, self.now()))
             }
             _ => load_carefully::<W>(self.cpu, self.world, self.op, pointer),
         }
@@ -75,23 +89,10 @@ impl Context<'_, '_> {
 
     #[inline(always)]
     pub(crate) fn store<W: Width>(&mut self, pointer: Pointer, value: u32) -> Outcome {
-        self.store_as::<W, true>(pointer, value)
-    }
-
-    /// Unlike other stores, a push is hardly ever to video memory, so its quick copy need not allow for that.
-    #[inline(always)]
-    pub(super) fn store_on_stack<W: Width>(&mut self, pointer: Pointer, value: u32) -> Outcome {
-        self.store_as::<W, false>(pointer, value)
-    }
-
-    #[inline(always)]
-    fn store_as<W: Width, const MAY_DRAW: bool>(&mut self, pointer: Pointer, value: u32) -> Outcome {
         let linear = self.unbroken::<W>(pointer);
         let is_made = match linear {
             Some(linear) if self.is_direct(linear) => self.world.ram.write_unless_code::<W>(linear, value),
-            Some(linear) if MAY_DRAW && self.is_wide() == self.op.address.wide => {
-                is_in_video_window::<W>(linear) && self.world.posted.post::<W>(linear, value, self.now())
-            }
+            Some(linear) if self.is_well_addressed() => self.world.pixels.write::<W>(linear, value, self.now()),
             _ => false,
         };
         if is_made {
@@ -101,11 +102,7 @@ impl Context<'_, '_> {
         self.demand_care()?;
         match linear {
             Some(linear) if is_in_video_window::<W>(linear) && self.world.accesses.is_none() => {
-                let now = self.now();
-                for byte in 0..W::BYTES {
-                    self.world.write(linear + byte, (value >> (8 * byte)) as u8, now);
-                }
-                self.world.begin_posting(now);
+                self.world.write_video::<W>(linear, value, self.now());
             }
             _ => self.disturbed |= store_carefully::<W>(self.cpu, self.world, self.op, pointer, value)?,
         }
@@ -140,6 +137,25 @@ impl Context<'_, '_> {
 }
 
 impl World<'_> {
+    #[inline(never)]
+    fn read_video<W: Width>(&mut self, linear: u32, now: u64) -> u32 {
+        let mut value = 0;
+        for byte in 0..W::BYTES {
+            let pixel = self.pixels.read(linear + byte).unwrap_or_else(|| self.read(linear + byte, now));
+            value |= u32::from(pixel) << (8 * byte);
+        }
+        self.borrow_pixels(now);
+        value
+    }
+
+    #[inline(never)]
+    fn write_video<W: Width>(&mut self, linear: u32, value: u32, now: u64) {
+        for byte in 0..W::BYTES {
+            self.write(linear + byte, (value >> (8 * byte)) as u8, now);
+        }
+        self.borrow_pixels(now);
+    }
+
     /// One byte, from a device or from RAM.
     #[inline(always)]
     fn read(&mut self, address: u32, now: u64) -> u8 {
@@ -192,7 +208,7 @@ fn store_carefully<W: Width>(cpu: &mut Cpu, world: &mut World, op: &Op, pointer:
     let mut c = Context::careful(cpu, world, op);
     let (addresses, now) = (c.byte_addresses::<W>(pointer)?, c.now());
     if c.world.accesses.is_some() {
-        let peek = |address| (address >= UPPER_MEMORY).then(|| c.world.unsynced_bus.peek(address)).flatten();
+        let peek = |address| (address >= UPPER_MEMORY).then(|| c.world.lender.peek(address)).flatten();
         let old_bytes = addresses.clone().map(|address| peek(address).unwrap_or_else(|| c.world.ram.read(address)));
         let old = old_bytes.zip(0..).fold(0, |old, (byte, index)| old | u32::from(byte) << (8 * index));
         c.observe_bytes(addresses.clone(), |address, size, first| Access::Write {

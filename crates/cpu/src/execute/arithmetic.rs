@@ -6,31 +6,30 @@ use super::{
 };
 use crate::{Gpr, flags::Flags, width::Width};
 
-/// Adds or subtracts `b` and then `carry`, as `step` does.
 #[inline(always)]
-fn accumulate<W: Width>(
-    flags: &mut Flags,
-    a: u32,
-    b: u32,
-    carry: bool,
-    step: fn(u32, u32) -> (u32, bool, bool),
-) -> u32 {
-    let (partial, first_carry, first_overflow) = step(a, b);
-    let (result, second_carry, second_overflow) = step(partial, carry.into());
-    flags.carry = first_carry | second_carry;
-    flags.overflow = first_overflow ^ second_overflow;
-    flags.set_result::<W>(result, a ^ b ^ result);
+fn add<W: Width>(flags: &mut Flags, a: u32, b: u32) -> u32 {
+    sum_up::<W>(flags, a ^ b, W::add(a, b))
+}
+
+#[inline(always)]
+fn subtract<W: Width>(flags: &mut Flags, a: u32, b: u32) -> u32 {
+    sum_up::<W>(flags, a ^ b, W::subtract(a, b))
+}
+
+/// Adds or subtracts `b` and the carry, as `step` does.
+#[inline(always)]
+fn with_carry<W: Width>(flags: &mut Flags, a: u32, b: u32, step: fn(u64, u64) -> u64) -> u32 {
+    let exact = step(step(a.into(), b.into()), flags.carry.into());
+    let (result, carry) = (exact as u32 & W::MASK, exact >> W::BITS & 1 != 0);
+    // It overflows if what is carried into the top bit is not what is carried out.
+    sum_up::<W>(flags, a ^ b, (result, carry, carry != W::is_negative(a ^ b ^ result)))
+}
+
+#[inline(always)]
+fn sum_up<W: Width>(flags: &mut Flags, without_carries: u32, (result, carry, overflow): (u32, bool, bool)) -> u32 {
+    (flags.carry, flags.overflow) = (carry, overflow);
+    flags.set_sum::<W>(result, without_carries);
     result
-}
-
-#[inline(always)]
-fn add<W: Width>(flags: &mut Flags, a: u32, b: u32, carry: bool) -> u32 {
-    accumulate::<W>(flags, a, b, carry, W::add)
-}
-
-#[inline(always)]
-fn subtract<W: Width>(flags: &mut Flags, a: u32, b: u32, borrow: bool) -> u32 {
-    accumulate::<W>(flags, a, b, borrow, W::subtract)
 }
 
 #[inline(always)]
@@ -75,18 +74,18 @@ macro_rules! operations {
 pub(super) use operations;
 
 operations! {
-    Add => |flags, a, b| add::<W>(flags, a, b, false);
-    Adc => |flags, a, b| add::<W>(flags, a, b, flags.carry);
-    Sub => |flags, a, b| subtract::<W>(flags, a, b, false);
-    Sbb => |flags, a, b| subtract::<W>(flags, a, b, flags.carry);
-    Cmp (KEEPS_RESULT = false) => |flags, a, b| subtract::<W>(flags, a, b, false);
+    Add => |flags, a, b| add::<W>(flags, a, b);
+    Adc => |flags, a, b| with_carry::<W>(flags, a, b, u64::wrapping_add);
+    Sub => |flags, a, b| subtract::<W>(flags, a, b);
+    Sbb => |flags, a, b| with_carry::<W>(flags, a, b, u64::wrapping_sub);
+    Cmp (KEEPS_RESULT = false) => |flags, a, b| subtract::<W>(flags, a, b);
     And => |flags, a, b| logic::<W>(flags, a & b);
     Test (KEEPS_RESULT = false) => |flags, a, b| logic::<W>(flags, a & b);
     Or => |flags, a, b| logic::<W>(flags, a | b);
     Xor => |flags, a, b| logic::<W>(flags, a ^ b);
-    Inc => |flags, a, _| keeping_carry(flags, |flags| add::<W>(flags, a, 1, false));
-    Dec => |flags, a, _| keeping_carry(flags, |flags| subtract::<W>(flags, a, 1, false));
-    Neg => |flags, a, _| subtract::<W>(flags, 0, a, false);
+    Inc => |flags, a, _| keeping_carry(flags, |flags| add::<W>(flags, a, 1));
+    Dec => |flags, a, _| keeping_carry(flags, |flags| subtract::<W>(flags, a, 1));
+    Neg => |flags, a, _| subtract::<W>(flags, 0, a);
 }
 
 #[inline(always)]
@@ -125,7 +124,7 @@ pub(crate) fn not<W: Width, D: Place>(c: &mut Context) -> Outcome {
 /// XADD.
 pub(crate) fn exchange_and_add<W: Width>(c: &mut Context) -> Outcome {
     let (a, b) = (c.read::<W, Any>(0)?, c.read::<W, Any>(1)?);
-    let sum = add::<W>(c.flags(), a, b, false);
+    let sum = add::<W>(c.flags(), a, b);
     // The sum goes first, since the register may be part of its address. If both are one register, the sum stays.
     c.write::<W, Any>(0, sum)?;
     if c.op.operands[0] != c.op.operands[1] {
@@ -137,7 +136,7 @@ pub(crate) fn exchange_and_add<W: Width>(c: &mut Context) -> Outcome {
 /// CMPXCHG.
 pub(crate) fn compare_and_exchange<W: Width>(c: &mut Context) -> Outcome {
     let (expected, found) = (c.get::<W>(Gpr::Ax), c.read::<W, Any>(0)?);
-    subtract::<W>(c.flags(), expected, found, false);
+    subtract::<W>(c.flags(), expected, found);
     if expected == found {
         let replacement = c.read::<W, Any>(1)?;
         return c.write::<W, Any>(0, replacement);

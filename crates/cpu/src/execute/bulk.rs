@@ -41,7 +41,7 @@ pub(super) fn copy<W: Width>(c: &mut Context, most: u32) -> u32 {
     let from = indexes(&(start..start + to.len() as u32));
     if !VIDEO_WINDOW.contains(&to.start) {
         c.world.ram.bytes.copy_within(from, to.start as usize);
-    } else if !c.world.unsynced_bus.write(to.start, &c.world.ram.bytes[from], c.cpu.clock + u64::from(c.op.position)) {
+    } else if !c.world.lender.write(to.start, &c.world.ram.bytes[from], c.cpu.clock + u64::from(c.op.position)) {
         return 0;
     }
     c.add_to_counter(Gpr::Si, to.len() as u32);
@@ -50,7 +50,7 @@ pub(super) fn copy<W: Width>(c: &mut Context, most: u32) -> u32 {
 }
 
 /// The linear addresses of up to `most` elements at ES:DI that can be written together. If they are in video
-/// memory, the bus has had all posted writes.
+/// memory, the bus has its pixels back.
 fn writable<W: Width>(c: &mut Context, most: u32) -> Option<Range<u32>> {
     if most < FEWEST_ELEMENTS || c.flags().direction || c.world.accesses.is_some() {
         return None;

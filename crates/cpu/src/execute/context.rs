@@ -1,8 +1,8 @@
 //! What a definition works on, and how it can end.
 
-use super::PostedWrites;
+use super::Pixels;
 use crate::{
-    Access, Bus, Cpu, FarAddress, Gpr, Model, Pause, Registers,
+    Access, Bus, Cpu, FarAddress, Gpr, Model, Pause,
     code::Op,
     decode::{Window, fetch, is_plain_code},
     flags::Flags,
@@ -13,9 +13,9 @@ use crate::{
 /// Everything outside the processor, for the length of one run.
 pub(crate) struct World<'a> {
     pub(crate) ram: Ram<'a>,
-    /// It may not have had the posted writes; [`World::bus`] sees to that.
-    pub(super) unsynced_bus: &'a mut dyn Bus,
-    pub(super) posted: &'a mut PostedWrites,
+    /// The bus, which may be without its `pixels`. [`World::bus`] sees to that.
+    pub(super) lender: &'a mut dyn Bus,
+    pub(super) pixels: Pixels,
     /// Operands below this address go straight to RAM. It is zero when accesses are observed.
     pub(super) direct_limit: u32,
     pub(super) accesses: Option<&'a mut Vec<Access>>,
@@ -27,7 +27,6 @@ pub(crate) struct World<'a> {
 impl<'a> World<'a> {
     pub(crate) fn new(
         ram: Ram<'a>,
-        posted: &'a mut PostedWrites,
         bus: &'a mut dyn Bus,
         deadline: u64,
         accesses: Option<&'a mut Vec<Access>>,
@@ -36,8 +35,8 @@ impl<'a> World<'a> {
         Self {
             ram,
             interrupt_requested: bus.interrupt_requested(),
-            unsynced_bus: bus,
-            posted,
+            lender: bus,
+            pixels: Pixels::default(),
             direct_limit,
             accesses,
             deadline,
@@ -51,13 +50,7 @@ impl<'a> World<'a> {
         if !is_plain_code(at) {
             self.bus();
         }
-        fetch(address_mask, at, self.ram.bytes, |address| self.unsynced_bus.peek(address))
-    }
-
-    /// See [`Bus::stand_in`].
-    pub(crate) fn offer_handler(&mut self, registers: &Registers, now: u64) -> Option<u16> {
-        self.bus();
-        self.unsynced_bus.stand_in(registers, self.ram.bytes, now)
+        fetch(address_mask, at, self.ram.bytes, |address| self.lender.peek(address))
     }
 
     #[inline(always)]
@@ -168,10 +161,11 @@ impl<'c, 'w> Context<'c, 'w> {
         Err(if self.disturbed { Exit::Disturbed } else { Exit::Jumped })
     }
 
+    /// Goes to any segment, and leaves the block unless that goes on there.
     #[inline(always)]
     pub(crate) fn jump_far(&mut self, target: FarAddress) -> Outcome {
         self.cpu.registers.set_cs(target.segment);
-        self.jump(target.offset)
+        if self.op.is_expecting(target) { Ok(()) } else { self.jump(target.offset) }
     }
 
     #[inline(always)]

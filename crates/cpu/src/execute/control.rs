@@ -63,14 +63,14 @@ pub(crate) fn call<W: Width>(c: &mut Context) -> Outcome {
 #[inline(always)]
 pub(crate) fn call_indirect<W: Width>(c: &mut Context) -> Outcome {
     let target = c.read::<W, Any>(0)?;
-    c.push::<W, 1>([c.op.next_ip.into()])?;
+    c.push::<W, 1>([c.op.second.into()])?;
     c.jump(target as u16)
 }
 
 #[inline(always)]
 pub(crate) fn call_far<W: Width>(c: &mut Context) -> Outcome {
     let target = far_target::<W>(c)?;
-    c.push::<W, 2>([c.cpu.registers.cs().into(), c.op.next_ip.into()])?;
+    c.push::<W, 2>([c.cpu.registers.cs().into(), c.op.second.into()])?;
     c.jump_far(target)
 }
 

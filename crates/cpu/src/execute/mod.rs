@@ -16,8 +16,8 @@ pub(crate) mod interrupt;
 pub(crate) mod multiply;
 pub(crate) mod operand;
 pub(crate) mod patch;
+mod pixels;
 pub(crate) mod ports;
-mod posted;
 pub(crate) mod shift;
 pub(crate) mod stack;
 pub(crate) mod status;
@@ -28,6 +28,6 @@ pub(crate) mod transfer;
 
 pub(crate) use context::{Context, Exit, Fault, Outcome, World};
 pub(crate) use interrupt::enter_handler;
-pub(crate) use posted::PostedWrites;
+pub use pixels::Pixels;
 pub(crate) use system::SystemRegisters;
 pub(crate) use thread::{Left, dispatch, thread};

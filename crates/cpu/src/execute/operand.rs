@@ -1,11 +1,12 @@
 //! Operand kinds as types, so that a definition compiles to straight code for each.
 
 use super::{Context, Outcome, access::Pointer, patch};
-use crate::{code::Kind, flags::Flags, width::Width};
+use crate::{Seg, code::Kind, flags::Flags, width::Width};
 
 /// Where an operand's value is.
 pub(crate) trait Place: Copy {
     const MAY_BE_MEMORY: bool = true;
+    const IS_CONSTANT: bool = false;
 
     /// Finds the instruction's operand number `index`.
     fn of(c: &Context, index: usize) -> Self;
@@ -20,6 +21,10 @@ pub(crate) struct Reg(usize);
 /// AH, CH, DH or BH.
 #[derive(Clone, Copy)]
 pub(crate) struct High(usize);
+
+/// A segment register.
+#[derive(Clone, Copy)]
+pub(crate) struct Segment(Seg);
 
 /// The immediate.
 #[derive(Clone, Copy)]
@@ -70,9 +75,31 @@ registers! {
     High >> 8;
 }
 
+impl Place for Segment {
+    const MAY_BE_MEMORY: bool = false;
+
+    #[inline(always)]
+    fn of(c: &Context, index: usize) -> Self {
+        Self(c.op.operands[index].segment)
+    }
+
+    #[inline(always)]
+    fn read<W: Width>(self, c: &mut Context) -> Outcome<u32> {
+        Ok(c.cpu.registers.segment(self.0).into())
+    }
+
+    #[inline(always)]
+    fn write<W: Width>(self, c: &mut Context, value: u32) -> Outcome {
+        c.cpu.registers.set_segment(self.0, value as u16);
+        Ok(())
+    }
+}
+
 macro_rules! constants {
     ($($place:ident => |$c:pat_param| $value:expr;)*) => {$(
         impl Place for $place {
+            const IS_CONSTANT: bool = true;
+
             #[inline(always)]
             fn of(_: &Context, _: usize) -> Self {
                 Self
@@ -124,7 +151,7 @@ impl Place for Any {
         match c.op.operands[self.0].kind {
             Kind::Register => Reg(self.0).read::<W>(c),
             Kind::HighByte => High(self.0).read::<W>(c),
-            Kind::Segment(segment) => Ok(c.cpu.registers.segment(segment).into()),
+            Kind::Segment => c.read::<W, Segment>(self.0),
             Kind::Immediate => Imm.read::<W>(c),
             Kind::Patched => Patched.read::<W>(c),
             Kind::Memory => c.load::<W>(c.pointer()),
@@ -135,10 +162,7 @@ impl Place for Any {
     fn write<W: Width>(self, c: &mut Context, value: u32) -> Outcome {
         match c.op.operands[self.0].kind {
             Kind::Memory => c.store::<W>(c.pointer(), value),
-            Kind::Segment(segment) => {
-                c.cpu.registers.set_segment(segment, value as u16);
-                Ok(())
-            }
+            Kind::Segment => c.write::<W, Segment>(self.0, value),
             Kind::HighByte => High(self.0).write::<W>(c, value),
             _ => Reg(self.0).write::<W>(c, value),
         }

@@ -24,8 +24,8 @@ pub(crate) fn displacement<'o, W: Width>(cpu: &mut Cpu, world: &mut World, curso
 /// Definitions use only as many bits of a constant as they are due, so extending the sign is always right.
 #[inline(always)]
 fn refresh<'o, W: Width>(world: &World, cursor: Cursor<'o>, field: impl Fn(&Op) -> &Cell<u32>) -> Cursor<'o> {
-    let (op, next) = cursor.split();
-    let user = if op.second == 0 { next } else { next.split().1 };
+    let (op, next) = (cursor.op(), cursor.next());
+    let user = if op.second == 0 { next } else { next.next() };
     field(user.op()).set(W::signed(constant::<W>(world, op)) as u32);
     next
 }

@@ -17,7 +17,7 @@ impl Context<'_, '_> {
 
     #[inline(always)]
     pub(super) fn output<W: Width>(&mut self, port: u16, value: u32) {
-        let (now, bus) = (self.now(), self.world.end_posting());
+        let (now, bus) = (self.now(), self.world.bus());
         for byte in 0..W::BYTES {
             bus.output(port.wrapping_add(byte as u16), (value >> (8 * byte)) as u8, now);
         }
@@ -27,7 +27,7 @@ impl Context<'_, '_> {
     #[inline(always)]
     fn finish_port_access(&mut self, access: Access) {
         self.world.observe(access);
-        if self.world.unsynced_bus.needs_attention() {
+        if self.world.lender.needs_attention() {
             self.pause(Pause::Attention);
         }
     }

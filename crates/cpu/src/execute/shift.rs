@@ -73,7 +73,8 @@ fn shifted_right<W: Width>(flags: &mut Flags, all_but_last: i64) -> u32 {
 pub(crate) fn shift<W: Width, D: Place, C: Place, O: Operation, F: Liveness>(c: &mut Context) -> Outcome {
     let count = c.read::<u8, C>(1)?;
     let count = match c.model() {
-        Model::I8086 => count,
+        // The 8086 has no constant count but one, and testing for that at compile time saves asking for the model.
+        Model::I8086 if !C::IS_CONSTANT => count,
         // The 386 leaves out whole turns through the carry, so they leave the overflow flag alone too.
         Model::I386 if O::ROTATES_CARRY => count % 32 % (W::BITS + 1),
         _ => count % 32,

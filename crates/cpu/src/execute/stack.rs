@@ -18,9 +18,21 @@ impl Context<'_, '_> {
     #[inline(always)]
     pub(super) fn push<W: Width, const N: usize>(&mut self, values: [u32; N]) -> Outcome {
         let mut sp = self.get::<u16>(Gpr::Sp);
-        for value in values {
-            sp = sp.wrapping_sub(W::BYTES);
-            self.store_on_stack::<W>(on_stack(sp), value)?;
+        if self.is_careful {
+            for value in values {
+                sp = sp.wrapping_sub(W::BYTES);
+                self.store::<W>(on_stack(sp), value)?;
+            }
+        } else {
+            sp = sp.wrapping_sub(N as u32 * W::BYTES) & 0xFFFF;
+            let top = self.direct_slots::<W, N>(sp)?;
+            let slot = |index: usize| top + (N - 1 - index) as u32 * W::BYTES;
+            if (0..N).fold(0, |marks, index| marks | W::read(self.world.ram.is_code, slot(index))) != 0 {
+                return Err(Exit::NeedsCare);
+            }
+            for (index, value) in values.into_iter().enumerate() {
+                W::write(self.world.ram.bytes, slot(index), value);
+            }
         }
         self.set::<u16>(Gpr::Sp, sp);
         Ok(())
@@ -29,14 +41,25 @@ impl Context<'_, '_> {
     /// Pops `N` values. SP moves only once all are loaded.
     #[inline(always)]
     pub(super) fn pop<W: Width, const N: usize>(&mut self) -> Outcome<[u32; N]> {
-        let mut sp = self.get::<u16>(Gpr::Sp);
+        let sp = self.get::<u16>(Gpr::Sp);
+        let top = if self.is_careful { None } else { Some(self.direct_slots::<W, N>(sp)?) };
         let mut values = [0; N];
-        for value in &mut values {
-            *value = self.load::<W>(on_stack(sp))?;
-            sp += W::BYTES;
+        for (value, index) in values.iter_mut().zip(0..) {
+            *value = match top {
+                Some(top) => W::read(self.world.ram.bytes, top + index * W::BYTES),
+                None => self.load::<W>(on_stack(sp + index * W::BYTES))?,
+            };
         }
-        self.set::<u16>(Gpr::Sp, sp);
+        self.set::<u16>(Gpr::Sp, sp.wrapping_add(N as u32 * W::BYTES));
         Ok(values)
+    }
+
+    /// The linear address of `offset`, if `N` values from there up lie together in plain RAM.
+    #[inline(always)]
+    fn direct_slots<W: Width, const N: usize>(&self, offset: u32) -> Outcome<u32> {
+        let span = (N as u32 - 1) * W::BYTES;
+        let first = (offset <= 0x1_0000 - span - W::BYTES).then(|| self.linear(Pointer { segment: Seg::Ss, offset }));
+        first.filter(|first| self.is_direct(first + span)).ok_or(Exit::NeedsCare)
     }
 }
 

@@ -23,7 +23,7 @@ pub(crate) fn thread<'o>(
     definition: impl Fn(&mut Context) -> Outcome,
     then: impl FnOnce(Arguments<'_, '_, 'o>) -> Left<'o>,
 ) -> Left<'o> {
-    let (op, next) = cursor.split();
+    let (op, next) = (cursor.op(), cursor.next());
     let mut context = Context { is_careful: false, ..Context::careful(cpu, world, op) };
     let outcome = definition(&mut context);
     match context.conclude(outcome) {
@@ -47,7 +47,7 @@ fn thread_carefully<'o>(
     cursor: Cursor<'o>,
     definition: impl Fn(&mut Context) -> Outcome,
 ) -> Left<'o> {
-    let (op, next) = cursor.split();
+    let (op, next) = (cursor.op(), cursor.next());
     let mut context = Context::careful(cpu, world, op);
     let outcome = definition(&mut context);
     match context.conclude(outcome) {

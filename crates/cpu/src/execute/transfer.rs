@@ -20,7 +20,7 @@ pub(crate) fn load_cs_or_ss(c: &mut Context) -> Outcome {
 }
 
 pub(super) fn after_loading_cs_or_ss(c: &mut Context) {
-    if c.op.operands[0].kind == Kind::Segment(Seg::Ss) {
+    if c.op.operands[0].segment == Seg::Ss {
         c.cpu.shadow = Shadow::DevicesAndSingleStep;
     }
     c.disturbed = true;
@@ -77,8 +77,10 @@ pub(super) fn far_pointer<W: Width>(c: &mut Context) -> Outcome<(u32, u16)> {
 /// The target of a far jump or call, from the instruction or from memory.
 #[inline(always)]
 pub(super) fn far_target<W: Width>(c: &mut Context) -> Outcome<FarAddress> {
-    let (offset, segment) =
-        if c.op.operands[0].kind == Kind::Memory { far_pointer::<W>(c)? } else { (c.op.immediate.get(), c.op.second) };
+    if c.op.operands[0].kind != Kind::Memory {
+        return Ok(FarAddress::from_bits(c.op.immediate.get()));
+    }
+    let (offset, segment) = far_pointer::<W>(c)?;
     Ok(FarAddress::new(segment, offset as u16))
 }
 

@@ -2,9 +2,12 @@
 //! exactly as they do when stepped.
 
 use proptest::{collection::vec, prelude::*, sample::select};
-use vgarun_cpu::{FarAddress, Gpr, Model};
+use vgarun_cpu::{FarAddress, Gpr, Model, Seg};
 
-use crate::rig::{DEVICE_VECTOR, Rig, START, assemble, seeded};
+use crate::{
+    devices::DEVICE_VECTOR,
+    rig::{Rig, START, assemble, seeded},
+};
 
 /// One line each, to be strung together at random. Offsets below 40h lie in the loop itself, so stores there patch it.
 const PIECES: &str = "add ax, bx | adc cl, dh | sub si, 1234h | sbb bl, 7 | cmp ax, dx | and dx, bp | xor ah, al
@@ -18,11 +21,14 @@ const PIECES: &str = "add ax, bx | adc cl, dh | sub si, 1234h | sbb bl, 7 | cmp 
     rep stosb | rep movsw | repe cmpsb | repne scasb | rep outsb | push ax | pop bx | pushf | pusha | popa | sti | cli
     in al, 40h | out 41h, al | int 21h | into | jz $+3 | jc $+4 | jl $+5 | jpe $+3 | ja $-4 | jns $-7 | loop $-3
     xchg al, ah | xchg dh, bl | xchg bh, ch | xchg [si], dh | xchg [di], bp
+    mov al, [es:di] | add [es:bx], dl | mov bx, [es:si] | mov [es:di], eax | es lodsb | add al, [es:ebx] | push es | pop es
+    call 1010h:3 | call 1000h:104h | call far [114h] | int 22h | mov [fs:88h], bl | mov es, dx | mov bx, es | push 7 | mul bp
     jcxz $+3 | jmp $+2 | call $+3 | call 100h | mov es, [110h] | mov es, [112h] | fld1 | fadd st0, st0 | fistp word [8]";
 
-/// A routine at 100h, two segment values at 110h, and at 120h a handler that skips a byte so that faults make progress.
-const SUPPORT: &str =
-    "cmp ax, bx\nret\nalign 16\ndw 0A000h, 2000h\nalign 16\npush bp\nmov bp, sp\ninc word [bp+2]\npop bp\niret";
+/// A near routine at 100h and far ones after it, two segment values and a far pointer at 110h, and at 120h a handler
+/// that skips a byte so that faults make progress.
+const SUPPORT: &str = "cmp ax, bx | ret | inc dx | retf | align 16 | dw 0A000h, 2000h, 4, 1010h | align 16
+    push bp | mov bp, sp | inc word [bp+2] | pop bp | iret";
 const HANDLER: FarAddress = START.advanced(0x120);
 const IRET: FarAddress = START.advanced(0x127);
 
@@ -55,6 +61,8 @@ fn looping(model: Model, body: Vec<Vec<u8>>, registers: [u32; 8], support: &[u8]
     (0..=255).for_each(|vector| rig.set_vector(vector, if matches!(vector, 0 | 6 | 13) { HANDLER } else { IRET }));
     Gpr::ALL.into_iter().zip(registers).for_each(|(register, value)| rig.cpu.registers.set(register, value));
     rig.cpu.registers.set_ss(0x3000);
+    rig.cpu.registers.set_segment(Seg::Fs, 0);
+    rig.cpu.registers.set_es(if registers[0] % 2 == 0 { 0xA000 } else { START.segment });
     rig
 }
 
@@ -71,6 +79,8 @@ fn assert_fast_path_matches_stepping(mut fast: Rig, slices: Vec<(u64, bool)>) ->
             slow.cpu.step(&mut slow.memory, &mut slow.devices, slow.cpu.now() + 1, &mut Vec::new());
         }
         prop_assert_eq!(&fast.cpu, &slow.cpu);
+        fast.devices.scan(deadline);
+        slow.devices.scan(deadline);
     }
     prop_assert!(fast == slow, "memory or the devices differ");
     Ok(())
@@ -86,7 +96,7 @@ fn slices() -> impl Strategy<Value = Vec<(u64, bool)>> {
 
 #[test]
 fn loops_of_random_instructions_run_as_they_step() {
-    let support = assemble(SUPPORT);
+    let support = assemble(&SUPPORT.replace('|', "\n"));
     let cases = (models(), vec(select(pieces()), 1..16), any::<[u32; 8]>(), slices());
     let check = |(model, body, registers, slices)| {
         assert_fast_path_matches_stepping(looping(model, body, registers, &support), slices)
@@ -96,7 +106,7 @@ fn loops_of_random_instructions_run_as_they_step() {
 
 #[test]
 fn loops_of_random_bytes_run_as_they_step() {
-    let support = assemble(SUPPORT);
+    let support = assemble(&SUPPORT.replace('|', "\n"));
     let cases = (models(), vec(any::<u8>(), 1..24), any::<[u32; 8]>(), slices());
     let check = |(model, bytes, registers, slices): (_, Vec<u8>, _, _)| {
         let body = bytes.into_iter().map(|byte| vec![byte]).filter(|piece| piece != &[0xE8]).collect();

@@ -2,7 +2,10 @@
 
 use vgarun_cpu::{Model::*, Pause};
 
-use crate::rig::{DEVICE_VECTOR, Rig, START};
+use crate::{
+    devices::DEVICE_VECTOR,
+    rig::{Rig, START},
+};
 
 const SET_TRAP_FLAG: &str = "mov ax, 100h | push ax | popf";
 

@@ -3,10 +3,11 @@
 use std::{fs, process::Command};
 
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
-use vgarun_cpu::{Bus, Cpu, FarAddress, Memory, Model, Pause, Seg};
+use vgarun_cpu::{Cpu, FarAddress, Memory, Model, Pause, Seg};
+
+use crate::devices::Devices;
 
 pub(crate) const START: FarAddress = FarAddress::new(0x1000, 0);
-pub(crate) const DEVICE_VECTOR: u8 = 8;
 
 pub(crate) fn assemble(source: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
@@ -21,43 +22,6 @@ pub(crate) fn seeded(cases: u32) -> TestRunner {
     TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
 }
 
-/// An interrupt line, video memory, and a record of when each device was touched.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Devices {
-    pub(crate) interrupt: bool,
-    video_writes: Vec<(u32, u8)>,
-    port_accesses: Vec<(u16, u8, u64)>,
-}
-
-impl Bus for Devices {
-    fn write(&mut self, address: u32, bytes: &[u8], _: u64) -> bool {
-        let is_video = (0xA_0000..0xC_0000).contains(&address);
-        self.video_writes.extend((address..).zip(bytes.iter().copied()).filter(|_| is_video));
-        is_video
-    }
-
-    fn write_horizon(&self, now: u64) -> u64 {
-        now.next_multiple_of(100)
-    }
-
-    fn input(&mut self, _: u16, now: u64) -> u8 {
-        now as u8
-    }
-
-    fn output(&mut self, port: u16, value: u8, now: u64) {
-        self.port_accesses.push((port, value, now));
-    }
-
-    fn interrupt_requested(&self) -> bool {
-        self.interrupt
-    }
-
-    fn acknowledge_interrupt(&mut self) -> u8 {
-        self.interrupt = false;
-        DEVICE_VECTOR
-    }
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Rig {
     pub(crate) cpu: Cpu,
@@ -68,7 +32,7 @@ pub(crate) struct Rig {
 impl Rig {
     /// `code` at 1000:0000, with every segment register there. Each vector leads to a HLT at 0050:vector.
     pub(crate) fn with_code(model: Model, code: &[u8]) -> Self {
-        let mut rig = Self { cpu: Cpu::new(model), memory: Memory::new(), devices: Devices::default() };
+        let mut rig = Self { cpu: Cpu::new(model), memory: Memory::new(), devices: Devices::new() };
         rig.memory.load(START.linear(), code);
         rig.memory.load(0x500, &[0xF4; 256]);
         (0..=255).for_each(|vector| rig.set_vector(vector, FarAddress::new(0x50, vector.into())));

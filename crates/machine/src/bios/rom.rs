@@ -12,8 +12,6 @@ use crate::{
 };
 
 pub(crate) const TRAP_PORTS: RangeInclusive<u16> = 0xE0..=0xE3;
-/// The bytes of the OUT with which a stub begins.
-pub(crate) const TRAP_SIZE: u16 = 2;
 
 const SEGMENT: u16 = 0xF000;
 /// The signature, and the version of this contract.

@@ -95,10 +95,13 @@ impl Shape<'_> {
             Shrd => double_shift!(Right),
             _ => return None,
         };
+        Some((handler, FlagEffect { quiet, may_set }))
+    }
+
+    /// Whether it is a shift that may leave the flags alone.
+    pub(super) fn count_may_be_zero(&self) -> bool {
         let is_constant = self.instruction.op_kinds().last() != Some(OpKind::Register);
-        let count_may_be_zero =
-            self.is_shift() && (!is_constant || self.op.immediate.get().is_multiple_of(32)) || self.rotates_carry();
-        Some((handler, FlagEffect { quiet, may_set, always_sets: if count_may_be_zero { 0 } else { may_set } }))
+        self.is_shift() && (!is_constant || self.op.immediate.get().is_multiple_of(32)) || self.rotates_carry()
     }
 
     pub(super) fn is_shift(&self) -> bool {

@@ -1,23 +1,44 @@
-//! One handler for a comparison and the conditional jump after it, which saves a dispatch and a trip through memory.
+//! One handler for several instructions, which saves a dispatch and a trip through memory.
 
-use iced_x86::{ConditionCode, Mnemonic};
+use iced_x86::{Code, ConditionCode, Instruction, Mnemonic};
 
-use super::Shape;
+use super::{Lowered, Shape};
 use crate::{
+    Model,
     code::{
-        op::{Handler, Kind},
+        op::{Handler, Kind, Op},
         specialise::{as_byte, by_operands, by_width},
     },
+    decode::Decoded,
     execute::{
-        Context, arithmetic, control, dispatch,
+        Context, arithmetic, control, dispatch, interrupt,
         operand::{High, Imm, Live, Mem, Patched, Reg},
         thread,
     },
 };
 
+impl Lowered {
+    /// Takes on the work of the instructions `following` it in its block, if it can be fused with them.
+    pub(in crate::code) fn fuse<'a>(
+        &mut self,
+        model: Model,
+        decoded: &Decoded,
+        mut following: impl Iterator<Item = (&'a Instruction, &'a Op)>,
+    ) {
+        let Some((next, next_op)) = following.next() else { return };
+        let codes = (decoded.instruction.code(), next.code(), following.next().map(|(third, _)| third.code()));
+        if codes == (Code::Int_imm8, Code::Out_imm8_AL, Some(Code::Iretw)) {
+            self.op.handler = interrupt::call_stub;
+        } else if next.is_jcc_short_or_near() {
+            let fused = Shape::new(model, decoded, &self.op).fused_with_jump(next_op.condition);
+            self.op.handler = fused.unwrap_or(self.op.handler);
+        }
+    }
+}
+
 impl Shape<'_> {
     /// The handler for this instruction when a jump on `condition` follows it in its block.
-    pub(super) fn fused_with_jump(&self, condition: ConditionCode) -> Option<Handler> {
+    fn fused_with_jump(&self, condition: ConditionCode) -> Option<Handler> {
         let (kinds, size) = (self.kinds, self.sizes[0]);
         // The selecting macros build whatever `handler!` means where they are used.
         macro_rules! fused {

@@ -11,7 +11,7 @@ use crate::{
     },
     execute::{
         arithmetic, bits, control, decimal, interrupt, multiply,
-        operand::{Any, High, Imm, Mem, Patched, Reg},
+        operand::{Any, High, Imm, Mem, Patched, Reg, Segment},
         ports, stack, status, string, system, transfer,
     },
 };
@@ -21,7 +21,6 @@ impl Shape<'_> {
     pub(super) fn data_move(&self) -> Option<Handler> {
         use Mnemonic::*;
         let (kinds, size, source_size) = (self.kinds, self.sizes[0], self.sizes[1]);
-        let names_segment = kinds.iter().any(|kind| matches!(kind, Kind::Segment(_)));
         macro_rules! extend {
             ($definition:ident) => {
                 match source_size {
@@ -31,8 +30,10 @@ impl Shape<'_> {
             };
         }
         Some(match self.instruction.mnemonic() {
-            Mov if self.names_system_register() || matches!(kinds[0], Kind::Segment(Seg::Cs | Seg::Ss)) => return None,
-            Mov if names_segment => by_word_width!(size, transfer::copy, Any, Any),
+            Mov if self.names_system_register() || self.op.operands[0].is_cs_or_ss() => return None,
+            Mov if kinds == [Kind::Segment, Kind::Register] => handler!(transfer::copy::<u16, Segment, Reg>),
+            Mov if kinds[0] == Kind::Segment => handler!(transfer::copy::<u16, Segment, Mem>),
+            Mov if kinds[1] == Kind::Segment => by_operand!(kinds[0], by_word_width!(size, transfer::copy, Segment)),
             Mov => by_operands!(kinds, size, transfer::copy),
             Movzx => extend!(zero_extend),
             Movsx => extend!(sign_extend),
@@ -155,10 +156,13 @@ impl Shape<'_> {
             Push if self.model == Model::I8086 && self.instruction.op0_register() == Register::SP => {
                 handler!(stack::push_decremented_sp)
             }
+            Push if kinds[0] == Kind::Segment => by_word_width!(stack_bytes, stack::push, Segment),
+            Push if kinds[0] == Kind::Immediate => by_word_width!(stack_bytes, stack::push, Imm),
             Push => by_operand!(kinds[0], by_word_width!(stack_bytes, stack::push)),
-            Pop if matches!(kinds[0], Kind::Segment(Seg::Cs | Seg::Ss)) => {
+            Pop if self.op.operands[0].is_cs_or_ss() => {
                 by_word_width!(stack_bytes, stack::pop_cs_or_ss)
             }
+            Pop if kinds[0] == Kind::Segment => by_word_width!(stack_bytes, stack::pop, Segment),
             Pop => by_operand!(kinds[0], by_word_width!(stack_bytes, stack::pop)),
             Pusha | Pushad => by_word_width!(stack_bytes / 8, stack::push_all),
             Popa | Popad => by_word_width!(stack_bytes / 8, stack::pop_all),

@@ -26,6 +26,7 @@ pub(super) struct Lowered {
     pub(super) runs_alone: bool,
     pub(super) reads_flags: u32,
     pub(super) flags: Option<FlagEffect>,
+    pub(super) always_sets_flags: u32,
     pub(super) is_shift: bool,
 }
 
@@ -34,7 +35,6 @@ pub(super) struct FlagEffect {
     /// The same operation without its effect on the flags.
     pub(super) quiet: Handler,
     pub(super) may_set: u32,
-    pub(super) always_sets: u32,
 }
 
 /// What selects a handler besides the mnemonic.
@@ -105,18 +105,13 @@ fn lower_with(model: Model, decoded: &Decoded, mut op: Op) -> Lowered {
         runs_alone: handler.is_none() || !ordinary,
         reads_flags: if shape.rotates_carry() { RflagsBits::CF } else { instruction.rflags_read() },
         flags: computation.map(|(_, effect)| effect),
+        always_sets_flags: match computation {
+            _ if shape.count_may_be_zero() => 0,
+            Some((_, effect)) => effect.may_set,
+            None => instruction.rflags_written(),
+        },
         is_shift,
         op: Op { handler: handler.unwrap_or(handler!(interrupt::invalid)), ..op },
-    }
-}
-
-impl Lowered {
-    /// Takes on the work of `next`, if that is a conditional jump which it can be fused with.
-    pub(super) fn fuse(&mut self, model: Model, decoded: &Decoded, next: &Decoded, next_op: &Op) {
-        if next.instruction.is_jcc_short_or_near() {
-            let fused = Shape::new(model, decoded, &self.op).fused_with_jump(next_op.condition);
-            self.op.handler = fused.unwrap_or(self.op.handler);
-        }
     }
 }
 

@@ -64,6 +64,7 @@ pub(crate) fn screen_rows(memory: &Memory, vga: &Vga) -> Vec<Vec<u8>> {
 
 /// Serves the call if it is function 0Ch in plain mode 13h, which beginners and tiny intros make for every pixel.
 /// [`Video::service`] gives the same result, but the processor has to pause for it.
+#[inline]
 pub(crate) fn put_pixel_at_once(registers: &Registers, ram: &[u8], vga: &mut Vga, now: u64) -> bool {
     let is_plain =
         registers.ah() == 0x0C && ram[data_area::MODE as usize] == 0x13 && ram[data_area::COLUMNS as usize] == 40;
