@@ -97,6 +97,7 @@ impl Registers {
     );
 
     /// Reads all 32 bits of a general register.
+    #[inline(always)]
     pub fn get(&self, register: Gpr) -> u32 {
         self.read::<u32>(register)
     }
@@ -141,6 +142,7 @@ impl Registers {
     }
 
     /// The flags, as PUSHF would store them.
+    #[inline]
     pub fn flags(&self) -> u16 {
         self.flags.bits()
     }

@@ -130,6 +130,7 @@ impl Cpu {
     }
 
     /// Does the one thing that comes next.
+    #[inline(always)]
     fn advance(&mut self, world: &mut World, cache: &mut CodeCache) {
         if self.single_step_pending {
             self.single_step_pending = false;
@@ -145,6 +146,7 @@ impl Cpu {
         }
     }
 
+    #[inline(always)]
     fn run_instruction(&mut self, world: &mut World, cache: &mut CodeCache) {
         let at = self.registers.location();
         let window = match self.unfinished_repeat {
@@ -171,6 +173,7 @@ impl Cpu {
         }
     }
 
+    #[inline(always)]
     fn settle(&mut self, world: &mut World, exit: Exit, op: &Op) {
         let Exit::Fault(fault) = exit else { return };
         self.last_fault = Some((fault as u8, FarAddress::new(self.registers.cs(), op.ip)));
@@ -179,6 +182,7 @@ impl Cpu {
         execute::enter_handler(self, world, fault as u8, InterruptSource::Fault);
     }
 
+    #[cold]
     fn take_interrupt(&mut self, world: &mut World, vector: u8, source: InterruptSource) {
         self.halted = false;
         execute::enter_handler(self, world, vector, source);

@@ -41,18 +41,24 @@ pub(crate) struct Single {
 
 impl CodeCache {
     /// The cache in `slot`, made anew unless it was filled for `model`.
+    #[inline(always)]
     pub(crate) fn for_model(slot: &mut Option<Self>, model: Model) -> &mut Self {
         if slot.as_ref().is_some_and(|cache| cache.model != model) {
             *slot = None;
         }
-        slot.get_or_insert_with(|| Self {
+        slot.get_or_insert_with(|| Self::new(model))
+    }
+
+    #[cold]
+    fn new(model: Model) -> Self {
+        Self {
             model,
             blocks: Vec::new(),
             block_slots: zeroed(),
             visits: zeroed(),
             patches: zeroed(),
             singles: zeroed(),
-        })
+        }
     }
 
     /// The block at `start`, if there is one. `link` remembers its number, which saves a lookup on the critical path.
@@ -103,14 +109,19 @@ impl CodeCache {
         let bytes = u128::from_le_bytes(*window);
         let single = &mut self.singles[slot(at) % SINGLE_SLOTS];
         single.take_if(|single| single.at != at || (single.bytes ^ bytes) & single.bytes_that_matter != 0);
-        single.get_or_insert_with(|| {
-            let decoded = decode(self.model, at, window);
-            let ops = Sequence::new(vec![lower(self.model, &decoded).op]);
-            let is_clear_cut = decoded.form == Form::Ordinary && decoded.needs.is_none();
-            let unused_bytes = if is_clear_cut { 16 - decoded.length() } else { 0 };
-            let bytes_that_matter = u128::MAX >> (8 * unused_bytes);
-            Box::new(Single { at, bytes, bytes_that_matter, ops, needs: decoded.needs })
-        })
+        single.get_or_insert_with(|| Single::new(self.model, at, window))
+    }
+}
+
+impl Single {
+    #[cold]
+    fn new(model: Model, at: FarAddress, window: &Window) -> Box<Self> {
+        let decoded = decode(model, at, window);
+        let ops = Sequence::new(vec![lower(model, &decoded).op]);
+        let is_clear_cut = decoded.form == Form::Ordinary && decoded.needs.is_none();
+        let unused_bytes = if is_clear_cut { 16 - decoded.length() } else { 0 };
+        let (bytes, bytes_that_matter) = (u128::from_le_bytes(*window), u128::MAX >> (8 * unused_bytes));
+        Box::new(Self { at, bytes, bytes_that_matter, ops, needs: decoded.needs })
     }
 }
 

@@ -85,16 +85,20 @@ pub(crate) fn decode(model: Model, at: FarAddress, window: &Window) -> Decoded {
 }
 
 /// The bytes at `at`, wrapping within the segment. `device` answers for the video window.
-#[inline]
 pub(crate) fn fetch(address_mask: u32, at: FarAddress, memory: &[u8], device: impl Fn(u32) -> Option<u8>) -> Window {
-    match memory[at.linear() as usize..].first_chunk() {
-        Some(&window) if is_plain_code(at) => window,
-        _ => std::array::from_fn(|index| {
+    plain_window(at, memory).unwrap_or_else(|| {
+        std::array::from_fn(|index| {
             let address = at.advanced(index as u16).linear() & address_mask;
             let in_device = if VIDEO_WINDOW.contains(&address) { device(address) } else { None };
             in_device.unwrap_or(memory[address as usize])
-        }),
-    }
+        })
+    })
+}
+
+/// The bytes at `at`, if they neither wrap nor lie in a device.
+#[inline(always)]
+pub(crate) fn plain_window(at: FarAddress, memory: &[u8]) -> Option<Window> {
+    memory[at.linear() as usize..].first_chunk().filter(|_| is_plain_code(at)).copied()
 }
 
 /// Whether the window at `at` is consecutive bytes of plain memory.

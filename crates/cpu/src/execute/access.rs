@@ -70,6 +70,7 @@ impl Context<'_, '_> {
             if self.is_direct(linear) {
                 return Ok(W::read(self.world.ram.bytes, linear));
             }
+            std::hint::cold_path();
             // Wider reads of video memory are too rare to lengthen every quick copy for.
             if W::BYTES == 1
                 && self.is_well_addressed()
@@ -122,6 +123,7 @@ impl Context<'_, '_> {
     }
 
     /// Reports an access in one piece, or byte by byte if it wraps.
+    #[inline(always)]
     fn observe_bytes(
         &mut self,
         addresses: impl Iterator<Item = u32> + Clone,

@@ -4,7 +4,7 @@ use super::Pixels;
 use crate::{
     Access, Bus, Cpu, FarAddress, Gpr, Model, Pause,
     code::Op,
-    decode::{Window, fetch, is_plain_code},
+    decode::{Window, fetch, plain_window},
     flags::Flags,
     memory::{DIRECT_LIMIT, Ram},
     width::Width,
@@ -45,11 +45,14 @@ impl<'a> World<'a> {
     }
 
     /// The bytes of the instruction at `at`, which may lie in video memory.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fetch(&mut self, address_mask: u32, at: FarAddress) -> Window {
-        if !is_plain_code(at) {
-            self.bus();
-        }
+        plain_window(at, self.ram.bytes).unwrap_or_else(|| self.fetch_carefully(address_mask, at))
+    }
+
+    #[cold]
+    fn fetch_carefully(&mut self, address_mask: u32, at: FarAddress) -> Window {
+        self.bus();
         fetch(address_mask, at, self.ram.bytes, |address| self.lender.peek(address))
     }
 

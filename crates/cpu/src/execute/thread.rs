@@ -23,11 +23,11 @@ pub(crate) fn thread<'o>(
     definition: impl Fn(&mut Context) -> Outcome,
     then: impl FnOnce(Arguments<'_, '_, 'o>) -> Left<'o>,
 ) -> Left<'o> {
-    let (op, next) = (cursor.op(), cursor.next());
+    let op = cursor.op();
     let mut context = Context { is_careful: false, ..Context::careful(cpu, world, op) };
     let outcome = definition(&mut context);
     match context.conclude(outcome) {
-        Ok(()) => then((cpu, world, next)),
+        Ok(()) => then((cpu, world, cursor.next())),
         Err(Exit::NeedsCare) => thread_carefully(cpu, world, cursor, definition),
         Err(exit) => (exit, op),
     }
@@ -47,11 +47,11 @@ fn thread_carefully<'o>(
     cursor: Cursor<'o>,
     definition: impl Fn(&mut Context) -> Outcome,
 ) -> Left<'o> {
-    let (op, next) = (cursor.op(), cursor.next());
+    let op = cursor.op();
     let mut context = Context::careful(cpu, world, op);
     let outcome = definition(&mut context);
     match context.conclude(outcome) {
-        Ok(()) => next.run(cpu, world),
+        Ok(()) => cursor.next().run(cpu, world),
         Err(exit) => (exit, op),
     }
 }
