@@ -64,6 +64,7 @@ impl Goal {
     }
 
     /// `at_landmark` says that the user has stood at this tick before, which makes it the end of a step.
+    #[inline(always)]
     pub(crate) fn is_met_by(&mut self, step: &Step, machine: &Machine, at_landmark: bool) -> bool {
         match self {
             Goal::Onward | Goal::Frame(_) => false,

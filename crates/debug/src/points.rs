@@ -68,7 +68,11 @@ impl Points {
     }
 
     /// The number of a point that the step sets off, watchpoints first, and whether it is a breakpoint.
+    #[inline(always)]
     pub(crate) fn set_off_by(&mut self, step: &Step, machine: &Machine) -> Option<(u32, bool)> {
+        if self.by_number.is_empty() {
+            return None;
+        }
         let hits = self.by_number.iter_mut().filter_map(|(&number, point)| {
             point.is_set_off_by(step, machine).then_some((number, matches!(point, Point::Break(_))))
         });

@@ -24,6 +24,7 @@ pub(crate) struct Code {
 }
 
 impl Code {
+    #[cold]
     pub(crate) fn at(at: FarAddress, machine: &Machine) -> Code {
         Code { at, instruction: disassemble(machine.cpu().model(), at, machine.memory()), trace_text: OnceCell::new() }
     }
@@ -56,6 +57,7 @@ pub(crate) struct Step {
 
 impl Step {
     /// Makes the machine's next step, and becomes the record of it.
+    #[inline(always)]
     pub(crate) fn take(&mut self, machine: &mut Machine, host: &mut dyn Host, deadline: u64) -> Option<Stop> {
         (self.tick, self.count, self.before) = (machine.now(), machine.instructions(), *machine.registers());
         self.accesses.clear();
@@ -65,9 +67,12 @@ impl Step {
         stop
     }
 
+    #[inline(always)]
     fn code_at(&mut self, machine: &Machine) -> Rc<Code> {
         let at = machine.registers().location();
-        self.known_code.resize(CODE_SLOTS, None);
+        if self.known_code.is_empty() {
+            self.known_code.resize(CODE_SLOTS, None);
+        }
         let slot = &mut self.known_code[at.linear() as usize % CODE_SLOTS];
         let memory = &machine.memory().bytes()[at.linear() as usize..];
         slot.take_if(|code| code.at != at || !memory.starts_with(&code.instruction.bytes));

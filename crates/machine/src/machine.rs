@@ -126,6 +126,7 @@ impl Machine {
     ///
     /// The machine is exactly as it would have been once it has made one more round, which it has time for.
     #[doc(hidden)]
+    #[inline]
     pub fn skip_polling(&mut self, deadline: u64) -> Option<Skip> {
         self.polling.skip(&mut self.cpu, &self.memory, &self.board, deadline)
     }
@@ -144,6 +145,7 @@ impl Machine {
     }
 
     /// Runs the processor to the next event or the tick `limit`, or for one step if there are `accesses` to record.
+    #[inline(always)]
     fn advance(
         &mut self,
         host: &mut dyn Host,
@@ -162,7 +164,8 @@ impl Machine {
                 (stop, until) = (Some(Stop::Halted), self.now() + 1);
             }
         }
-        until = until.min(self.board.next_event());
+        let next_event = self.board.next_event();
+        until = until.min(next_event);
 
         if self.busy_until > self.now() {
             self.cpu.idle(until.min(self.busy_until) - self.now());
@@ -172,6 +175,9 @@ impl Machine {
                 Some(accesses) => self.cpu.step(&mut self.memory, &mut self.board, until, accesses),
                 None => self.cpu.run(&mut self.memory, &mut self.board, until),
             };
+            if pause == Pause::Deadline && self.board.attention.is_none() && self.now() < next_event {
+                return stop;
+            }
             stop = self.attend(host, pause, accesses).or(stop);
         }
 
@@ -183,6 +189,7 @@ impl Machine {
         self.ending().or(stop)
     }
 
+    #[cold]
     fn begin_frame(&mut self, host: &mut dyn Host) {
         self.key_wait_is_reported = false;
         self.pipe.begin_frame();

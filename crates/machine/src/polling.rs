@@ -74,6 +74,7 @@ impl Before {
 
 impl Polling {
     /// Takes note of a step that has just been made.
+    #[inline(always)]
     pub(crate) fn watch(&mut self, before: Before, accesses: &[Access], cpu: &Cpu, memory: &Memory, board: &Board) {
         let mut step = before.step;
         if step.tick != self.ends_at || self.steps.len() as u64 > 4 * LONGEST_ROUND {
@@ -98,6 +99,7 @@ impl Polling {
     }
 
     /// Whether an access leaves the devices as they are.
+    #[inline(always)]
     fn note(&mut self, access: &Access, step: &mut QuietStep) -> bool {
         match *access {
             Access::Read { .. } | Access::Interrupt { source: InterruptSource::Instruction, .. } => true,
@@ -116,6 +118,7 @@ impl Polling {
         }
     }
 
+    #[inline(never)]
     fn meet_loop_head(&mut self, cpu: &Cpu, memory: &Memory) {
         let here = cpu.registers.location();
         let Some(head) = self.heads.iter_mut().find(|(head, _)| head.registers.location() == here) else {
@@ -138,6 +141,7 @@ impl Polling {
     }
 
     /// If the latest step completed a round that changed nothing, skips as many more as fit before `deadline`.
+    #[inline(always)]
     pub(crate) fn skip(&mut self, cpu: &mut Cpu, memory: &Memory, board: &Board, deadline: u64) -> Option<Skip> {
         let round = &self.steps[self.proven_from.take().filter(|_| cpu.now() == self.ends_at)?..];
         let steady_until = |step: &QuietStep| match step.reads_video_status {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
+use crate::background::BackgroundFile;
 use crate::paths::folder_of;
 
 pub(crate) struct Destination {
@@ -75,8 +76,20 @@ impl Destination {
     pub(crate) fn stream(&self) -> Result<Box<dyn Write>> {
         match self.kind {
             Kind::Stdout => Ok(Box::new(io::stdout())),
-            _ => Ok(Box::new(self.explain(File::create(&self.name).map_err(Into::into))?)),
+            _ => Ok(Box::new(self.create()?)),
         }
+    }
+
+    /// The same, for so much output that a file is worth a thread.
+    pub(crate) fn heavy_stream(&self) -> Result<Box<dyn Write>> {
+        match self.kind {
+            Kind::File(_) => Ok(Box::new(BackgroundFile::new(self.create()?))),
+            _ => self.stream(),
+        }
+    }
+
+    fn create(&self) -> Result<File> {
+        self.explain(File::create(&self.name).map_err(Into::into))
     }
 
     /// A nameless file on the same disk, for output that is gathered during the run.

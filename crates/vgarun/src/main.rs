@@ -4,6 +4,7 @@
 //! come from [`host`]; its frames go to the [`window`] and to [`capture`]; [`debugging`] puts tools on it.
 
 mod assembler;
+mod background;
 mod capture;
 mod debugging;
 mod desk;

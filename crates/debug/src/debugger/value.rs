@@ -5,7 +5,7 @@ use vgarun_machine::{FarAddress, Gpr, Machine, Registers, Seg};
 use crate::{
     Symbols,
     symbols::hexadecimal,
-    words::state::{FLAGS, GENERAL, SEGMENTS},
+    words::state::{GENERAL, SEGMENTS, flag_name},
 };
 
 /// Something that `set` can change.
@@ -33,7 +33,7 @@ impl Target {
                 .or_else(|| Some(Target::General(general(name.strip_prefix('E')?)?, 0, 32)))
                 .or_else(|| half('L', 0).or(half('H', 8)))
                 .or_else(|| SEGMENTS.iter().find(|known| known.0 == name).map(|known| Target::Segment(known.1)))
-                .or_else(|| FLAGS.iter().find(|known| known.0 == name).map(|known| Target::Flags(known.1.into(), 1))),
+                .or_else(|| (0..16).find(|&bit| flag_name(bit) == Some(&name)).map(|bit| Target::Flags(bit as u32, 1))),
         }
     }
 

@@ -88,9 +88,17 @@ impl Symbols {
 
     /// The nearest label at or before a linear address, as `name` or `name+3`.
     pub(crate) fn label(&self, address: u32) -> Option<String> {
+        let (name, distance) = self.nearest_label(address)?;
+        Some(if distance == 0 { name.into() } else { format!("{name}+{distance}") })
+    }
+
+    /// The same, as the name and how far beyond it the address lies.
+    pub(crate) fn nearest_label(&self, address: u32) -> Option<(&str, u32)> {
+        if !self.extent.contains(&address) {
+            return None;
+        }
         let (start, name) = self.labels[..self.labels.partition_point(|label| label.0 <= address)].last()?;
-        let name = || if address == *start { name.clone() } else { format!("{name}+{}", address - start) };
-        self.extent.contains(&address).then(name)
+        Some((name, address - start))
     }
 
     /// As `label`, for an instruction.

@@ -72,10 +72,12 @@ impl Timeline {
         self.advance(outside, limit, |machine, host, limit| Some(machine.run(host, limit)))
     }
 
+    #[inline(always)]
     pub(crate) fn step(&mut self, outside: &mut dyn Host, deadline: u64, step: &mut Step) -> Option<Stop> {
         self.advance(outside, deadline, |machine, host, limit| step.take(machine, host, limit))
     }
 
+    #[inline(always)]
     fn advance(
         &mut self,
         outside: &mut dyn Host,
@@ -109,6 +111,7 @@ impl Timeline {
         deadline.min(history.next_edit(self.now()).map_or(self.frontier, |edit| edit.machine.now()))
     }
 
+    #[inline(always)]
     pub(crate) fn skip_polling(&mut self, deadline: u64) -> Option<Skip> {
         let limit = self.limit(deadline);
         let skip = self.present.machine.skip_polling(limit)?;

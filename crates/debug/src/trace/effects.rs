@@ -1,5 +1,7 @@
 //! What one instruction did, in the terms that both formats show.
 
+use std::num::NonZero;
+
 use vgarun_machine::{Access, Machine};
 
 use crate::{
@@ -7,7 +9,7 @@ use crate::{
     step::{Step, VIDEO_MEMORY, is_in_rom},
     words::{
         self,
-        state::{FLAGS, GENERAL, SEGMENTS},
+        state::{GENERAL, SEGMENTS, flag_name},
     },
 };
 
@@ -41,24 +43,34 @@ impl Effects<'_> {
         self.machine.instructions() - self.step.count
     }
 
+    #[inline(always)]
     pub(super) fn registers(&self) -> impl Iterator<Item = Change> {
         let (before, after) = (&self.step.before, self.machine.registers());
-        let general = GENERAL.iter().map(|&(name, register)| (name, before.get(register), after.get(register)));
-        let segments = SEGMENTS
-            .iter()
-            .map(|&(name, register)| (name, before.segment(register).into(), after.segment(register).into()));
-        general.chain(segments).filter(|(_, old, new)| old != new).map(|(name, old, new)| {
+        let entry = move |index: usize| match GENERAL.get(index) {
+            Some(&(name, register)) => (name, before.get(register), after.get(register)),
+            None => {
+                let (name, register) = SEGMENTS[index - GENERAL.len()];
+                (name, before.segment(register).into(), after.segment(register).into())
+            }
+        };
+        // Gathered without a branch, since the host cannot guess which will differ.
+        let mut changed = 0;
+        for (index, (_, register)) in GENERAL.into_iter().enumerate() {
+            changed |= u16::from(before.get(register) != after.get(register)) << index;
+        }
+        for (index, (_, register)) in SEGMENTS.into_iter().enumerate() {
+            changed |= u16::from(before.segment(register) != after.segment(register)) << (GENERAL.len() + index);
+        }
+        set_bits(changed).map(entry).map(|(name, old, new)| {
             let is_wide = (old ^ new) > 0xFFFF;
             Change { name, value: if is_wide { new } else { new & 0xFFFF }, is_wide }
         })
     }
 
+    #[inline(always)]
     pub(super) fn flags(&self) -> impl Iterator<Item = (&'static str, bool)> {
         let (before, after) = (self.step.before.flags(), self.machine.registers().flags());
-        FLAGS
-            .into_iter()
-            .filter(move |(_, bit)| (before ^ after) >> bit & 1 != 0)
-            .map(move |(name, bit)| (name, after >> bit & 1 != 0))
+        set_bits(before ^ after).filter_map(move |bit| Some((flag_name(bit)?, after >> bit & 1 != 0)))
     }
 
     /// The top of the x87's stack, after an instruction of its own.
@@ -91,7 +103,11 @@ impl Effects<'_> {
     }
 
     /// The interrupts that led to the instruction or that it caused, in words.
+    #[inline(always)]
     pub(super) fn remark(&self) -> Option<String> {
+        if self.cause.is_none() && self.step.interrupt().is_none() {
+            return None;
+        }
         let caused =
             self.step.interrupt().and_then(|(vector, source)| words::interrupt(vector, source, &self.step.before));
         match (&self.cause, caused) {
@@ -99,4 +115,13 @@ impl Effects<'_> {
             (cause, caused) => caused.or(cause.clone()),
         }
     }
+}
+
+/// The number of each bit that is set, from the lowest.
+fn set_bits(mut bits: u16) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = NonZero::new(bits)?.trailing_zeros();
+        bits &= bits - 1;
+        Some(lowest as usize)
+    })
 }

@@ -3,8 +3,6 @@
 //! A fold opens when the machine skips some rounds, and lasts while execution stays on that loop's instructions. The
 //! round in progress is held back, so that the one which ends the wait is shown whole.
 
-use std::collections::VecDeque;
-
 use vgarun_machine::{FarAddress, Skip};
 
 use crate::step::Step;
@@ -41,17 +39,18 @@ struct Open {
 #[derive(Default)]
 pub(super) struct Fold {
     /// The latest instructions, and whether each passed the filters.
-    recent: VecDeque<(FarAddress, bool)>,
+    recent: Vec<(FarAddress, bool)>,
     count: u64,
     open: Option<Open>,
 }
 
 impl Fold {
+    #[inline(always)]
     pub(super) fn judge(&mut self, step: &Step, is_shown: bool) -> Verdict {
-        if self.recent.len() == REMEMBERED {
-            self.recent.pop_front();
+        if self.recent.len() == 2 * REMEMBERED {
+            self.recent.drain(..REMEMBERED);
         }
-        self.recent.push_back((step.at(), is_shown));
+        self.recent.push((step.at(), is_shown));
         self.count = step.count + 1;
         let Some(open) = &mut self.open else { return Verdict::Write };
         if open.round[open.progress % open.round.len()] != step.at() {
@@ -64,12 +63,14 @@ impl Fold {
         Verdict::Hold
     }
 
-    pub(super) fn hold(&mut self, line: &[u8]) {
-        self.open.iter_mut().for_each(|open| open.held_lines.extend(line));
+    pub(super) fn hold(&mut self, append: impl FnOnce(&mut Vec<u8>)) {
+        if let Some(open) = &mut self.open {
+            append(&mut open.held_lines);
+        }
     }
 
     pub(super) fn skip(&mut self, skip: Skip) {
-        let round = self.recent.range(self.recent.len().saturating_sub(skip.round_length as usize)..);
+        let round = self.recent[self.recent.len().saturating_sub(skip.round_length as usize)..].iter();
         if self.open.is_none() && round.clone().any(|&(_, is_shown)| is_shown) {
             let round: Vec<_> = round.map(|&(at, _)| at).collect();
             let summary = Summary { at: round[0], count: self.count + 1, rounds: 0, instructions: 0 };

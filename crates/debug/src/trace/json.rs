@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{
     effects::{Effects, MOST_LISTED},
     fold::Summary,
+    numbers::push_number,
 };
 use crate::step::Code;
 
@@ -96,8 +97,4 @@ fn push_key(line: &mut Vec<u8>, prefix: &str, name: &str) {
     line.push(b'"');
     line.extend(prefix.bytes().chain(name.bytes()).map(|letter| letter.to_ascii_lowercase()));
     line.extend(b"\":");
-}
-
-fn push_number(line: &mut Vec<u8>, number: u64) {
-    line.extend(itoa::Buffer::new().format(number).as_bytes());
 }

@@ -3,12 +3,14 @@
 mod effects;
 mod fold;
 mod json;
+mod numbers;
 mod output;
 mod text;
 
 use std::{io, ops::Range, rc::Rc};
 
 use fold::{Fold, Verdict};
+use numbers::Counter;
 use output::Output;
 use vgarun_machine::{FarAddress, Machine, Skip};
 
@@ -53,7 +55,7 @@ pub struct Trace {
     fold: Fold,
     /// The device's interrupt that led to the next instruction.
     interrupted_by: Option<String>,
-    line: Vec<u8>,
+    counter: Counter,
     output: Output,
 }
 
@@ -72,7 +74,7 @@ impl Trace {
             routine,
             fold: Fold::default(),
             interrupted_by: None,
-            line: Vec::new(),
+            counter: Counter::default(),
             output,
         }
     }
@@ -108,13 +110,12 @@ impl Trace {
         if !is_shown {
             return;
         }
-        self.line.clear();
         let effects = effects::Effects { step, machine, symbols: &self.symbols, cause };
-        match self.format {
-            TraceFormat::Text => text::instruction(&mut self.line, code, &effects),
-            TraceFormat::JsonLines => json::instruction(&mut self.line, code, &effects),
-        }
-        if verdict == Verdict::Hold { self.fold.hold(&self.line) } else { self.output.write(&self.line) }
+        let append = |line: &mut Vec<u8>| match self.format {
+            TraceFormat::Text => text::instruction(line, &mut self.counter, code, &effects),
+            TraceFormat::JsonLines => json::instruction(line, code, &effects),
+        };
+        if verdict == Verdict::Hold { self.fold.hold(append) } else { self.output.write(append) }
     }
 
     pub(crate) fn skip(&mut self, skip: Skip) {
@@ -140,14 +141,15 @@ impl Trace {
         is_inside && self.from.is_empty()
     }
 
+    #[cold]
     fn end_fold(&mut self) {
         let Some((summary, last_round)) = self.fold.take() else { return };
-        self.line.clear();
-        match self.format {
-            TraceFormat::Text => text::fold(&mut self.line, &summary, &self.symbols),
-            TraceFormat::JsonLines => json::fold(&mut self.line, &summary),
+        self.output.write(|line| match self.format {
+            TraceFormat::Text => text::fold(line, &mut self.counter, &summary, &self.symbols),
+            TraceFormat::JsonLines => json::fold(line, &summary),
+        });
+        for held in last_round.split_inclusive(|&byte| byte == b'\n') {
+            self.output.write(|line| line.extend(held));
         }
-        self.output.write(&self.line);
-        last_round.split_inclusive(|&byte| byte == b'\n').for_each(|line| self.output.write(line));
     }
 }

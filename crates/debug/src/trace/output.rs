@@ -2,13 +2,15 @@
 
 use std::{
     collections::VecDeque,
-    io::{self, BufWriter, Write},
+    io::{self, Write},
 };
 
-const BUFFER_SIZE: usize = 1 << 16;
+const BUFFER_SIZE: usize = 1 << 18;
 
 pub(super) struct Output {
-    sink: BufWriter<Box<dyn Write>>,
+    sink: Box<dyn Write>,
+    /// Lines are built in place at its end.
+    buffer: Vec<u8>,
     lines_left: u64,
     /// How many lines to keep for the end, and those kept so far.
     tail: Option<(usize, VecDeque<Vec<u8>>)>,
@@ -17,38 +19,56 @@ pub(super) struct Output {
 
 impl Output {
     pub(super) fn new(sink: Box<dyn Write>, limit: Option<u64>, last: Option<usize>) -> Output {
-        let (sink, tail) = (BufWriter::with_capacity(BUFFER_SIZE, sink), last.map(|count| (count, VecDeque::new())));
-        Output { sink, lines_left: limit.unwrap_or(u64::MAX), tail, failure: None }
+        let tail = last.map(|count| (count, VecDeque::new()));
+        Output { sink, buffer: Vec::new(), lines_left: limit.unwrap_or(u64::MAX), tail, failure: None }
     }
 
     pub(super) fn is_closed(&self) -> bool {
         self.lines_left == 0
     }
 
-    pub(super) fn write(&mut self, line: &[u8]) {
+    /// Writes the line that `append` adds to the bytes that it is given.
+    #[inline(always)]
+    pub(super) fn write(&mut self, append: impl FnOnce(&mut Vec<u8>)) {
         let Some(lines_left) = self.lines_left.checked_sub(1) else { return };
         self.lines_left = lines_left;
-        match &mut self.tail {
-            Some((0, _)) => {}
-            Some((count, lines)) => {
-                let mut kept = if lines.len() == *count { lines.pop_front().unwrap_or_default() } else { Vec::new() };
-                line.clone_into(&mut kept);
-                lines.push_back(kept);
-            }
-            None => {
-                if let Err(error) = self.sink.write_all(line) {
-                    (self.failure, self.lines_left) = (Some(error), 0);
-                }
-            }
+        append(&mut self.buffer);
+        if self.tail.is_some() {
+            self.move_to_tail();
+        } else if self.buffer.len() >= BUFFER_SIZE {
+            self.pass_on();
         }
     }
 
     pub(super) fn flush(&mut self) -> io::Result<()> {
+        self.pass_on();
         self.failure.take().map_or_else(|| self.sink.flush(), Err)
     }
 
     pub(super) fn finish(&mut self) -> io::Result<()> {
-        self.tail.take().into_iter().flat_map(|(_, lines)| lines).try_for_each(|line| self.sink.write_all(&line))?;
+        for line in self.tail.take().into_iter().flat_map(|(_, lines)| lines) {
+            self.buffer.extend(line);
+            if self.buffer.len() >= BUFFER_SIZE {
+                self.pass_on();
+            }
+        }
         self.flush()
+    }
+
+    fn move_to_tail(&mut self) {
+        let Some((count, lines)) = &mut self.tail else { return };
+        lines.push_back(std::mem::take(&mut self.buffer));
+        if lines.len() > *count {
+            self.buffer = lines.pop_front().unwrap_or_default();
+            self.buffer.clear();
+        }
+    }
+
+    #[cold]
+    fn pass_on(&mut self) {
+        if let Err(error) = self.sink.write_all(&self.buffer) {
+            (self.failure, self.lines_left) = (Some(error), 0);
+        }
+        self.buffer.clear();
     }
 }

@@ -1,29 +1,29 @@
-//! The trace as columns of text. Lines are built byte by byte, because formatting would take most of the time.
+//! The trace as columns of text.
 
 use std::io::Write;
+
+use vgarun_machine::Access;
 
 use super::{
     effects::{Effects, MOST_LISTED},
     fold::Summary,
+    numbers::{Counter, push_hex, push_number},
 };
 use crate::{Symbols, step::Code, words};
 
-const COUNT_WIDTH: usize = 9;
-
-pub(super) fn instruction(line: &mut Vec<u8>, code: &Code, effects: &Effects) {
-    push_count(line, effects.step.count + 1);
-    let columns = code.trace_text.get_or_init(|| {
-        let label = effects.symbols.code_label(code.at).unwrap_or_default();
-        format!(" {} {label:<30} {:<12} {:<28}", code.at, code.hex(), code.text(effects.symbols))
-    });
-    line.extend(columns.as_bytes());
+pub(super) fn instruction(line: &mut Vec<u8>, counter: &mut Counter, code: &Code, effects: &Effects) {
+    counter.push(line, effects.step.count + 1);
+    line.extend(code.trace_text.get_or_init(|| fixed_columns(code, effects.symbols)).as_bytes());
 
     if effects.iterations() > 1 {
         let _ = write!(line, " x{}", effects.iterations());
     }
     for change in effects.registers() {
-        line.extend(if change.is_wide { &b" E"[..] } else { b" " });
-        line.extend(change.name.as_bytes());
+        let name = change.name.as_bytes();
+        match change.is_wide {
+            true => line.extend([b' ', b'E', name[0], name[1]]),
+            false => line.extend([b' ', name[0], name[1]]),
+        }
         push_value(line, change.value, if change.is_wide { 4 } else { 2 });
     }
     for (name, is_set) in effects.flags() {
@@ -32,7 +32,7 @@ pub(super) fn instruction(line: &mut Vec<u8>, code: &Code, effects: &Effects) {
     if let Some(top) = effects.x87_top() {
         let _ = write!(line, " ST0={top:?}");
     }
-    if !effects.step.accesses.is_empty() {
+    if effects.step.accesses.iter().any(|access| !matches!(access, Access::Read { .. })) {
         push_writes(line, effects);
         push_ports(line, effects);
     }
@@ -43,9 +43,15 @@ pub(super) fn instruction(line: &mut Vec<u8>, code: &Code, effects: &Effects) {
     line.push(b'\n');
 }
 
-pub(super) fn fold(line: &mut Vec<u8>, summary: &Summary, symbols: &Symbols) {
+#[cold]
+fn fixed_columns(code: &Code, symbols: &Symbols) -> String {
+    let label = symbols.code_label(code.at).unwrap_or_default();
+    format!(" {} {label:<30} {:<12} {:<28}", code.at, code.hex(), code.text(symbols))
+}
+
+pub(super) fn fold(line: &mut Vec<u8>, counter: &mut Counter, summary: &Summary, symbols: &Symbols) {
     let Summary { at, count, rounds, instructions } = *summary;
-    push_count(line, count);
+    counter.push(line, count);
     let label = symbols.code_label(at).unwrap_or_default();
     let _ = writeln!(line, " {at} {label:<30} ... polling loop repeated {rounds} times ({instructions} instructions)");
 }
@@ -63,9 +69,19 @@ fn push_writes(line: &mut Vec<u8>, effects: &Effects) {
         line.push(b']');
         push_value(line, write.value, write.size);
         if let Some((x, y)) = effects.pixel(write.place) {
-            let _ = write!(line, " (pixel {x},{y})");
-        } else if let Some(label) = effects.symbols.label(write.place) {
-            let _ = write!(line, " ({label})");
+            line.extend(b" (pixel ");
+            push_number(line, x.into());
+            line.push(b',');
+            push_number(line, y.into());
+            line.push(b')');
+        } else if let Some((name, distance)) = effects.symbols.nearest_label(write.place) {
+            line.extend(b" (");
+            line.extend(name.as_bytes());
+            if distance != 0 {
+                line.push(b'+');
+                push_number(line, distance.into());
+            }
+            line.push(b')');
         }
     }
 }
@@ -91,18 +107,8 @@ fn push_ports(line: &mut Vec<u8>, effects: &Effects) {
     }
 }
 
-fn push_count(line: &mut Vec<u8>, count: u64) {
-    let mut digits = itoa::Buffer::new();
-    let digits = digits.format(count);
-    line.resize(line.len() + COUNT_WIDTH.saturating_sub(digits.len()), b' ');
-    line.extend(digits.as_bytes());
-}
-
+#[inline(always)]
 fn push_value(line: &mut Vec<u8>, value: u32, bytes: u8) {
     line.push(b'=');
     push_hex(line, value, 2 * bytes);
-}
-
-fn push_hex(line: &mut Vec<u8>, value: u32, digits: u8) {
-    line.extend((0..digits).rev().map(|digit| b"0123456789ABCDEF"[(value >> (4 * digit) & 0xF) as usize]));
 }

@@ -19,9 +19,12 @@ pub(crate) const GENERAL: [(&str, Gpr); 8] = [
 ];
 pub(crate) const SEGMENTS: [(&str, Seg); 6] =
     [("CS", Seg::Cs), ("DS", Seg::Ds), ("ES", Seg::Es), ("SS", Seg::Ss), ("FS", Seg::Fs), ("GS", Seg::Gs)];
-/// Each flag's name and bit number.
-pub(crate) const FLAGS: [(&str, u16); 9] =
-    [("CF", 0), ("PF", 2), ("AF", 4), ("ZF", 6), ("SF", 7), ("TF", 8), ("IF", 9), ("DF", 10), ("OF", 11)];
+
+/// The flag that is this bit of FLAGS, if there is one.
+pub(crate) fn flag_name(bit: usize) -> Option<&'static str> {
+    const NAMES: [&str; 12] = ["CF", "", "PF", "", "AF", "", "ZF", "SF", "TF", "IF", "DF", "OF"];
+    NAMES.get(bit).copied().filter(|name| !name.is_empty())
+}
 
 /// Two lines. A register is shown with all 32 bits if it uses them.
 pub(crate) fn registers(machine: &Machine) -> String {
@@ -33,7 +36,7 @@ pub(crate) fn registers(machine: &Machine) -> String {
     let segment_count = if machine.cpu().model() == Model::I386 { 6 } else { 4 };
     let segments = SEGMENTS.map(|(name, register)| format!("{name}={:04X}", registers.segment(register)));
     let (ip, flags) = (registers.ip(), registers.flags());
-    let set: Vec<_> = FLAGS.iter().filter(|(_, bit)| flags >> bit & 1 != 0).map(|flag| flag.0).collect();
+    let set: Vec<_> = (0..16).filter(|bit| flags >> bit & 1 != 0).filter_map(flag_name).collect();
     format!(
         "{}\n{} IP={ip:04X} FLAGS={flags:04X} [{}]\n",
         general.join(" "),

@@ -55,7 +55,7 @@ fn trace(options: &Debugging, symbols: &Rc<Symbols>) -> Result<Option<Trace>> {
         Format::Text => TraceFormat::Text,
         Format::Jsonl => TraceFormat::JsonLines,
     };
-    Ok(Some(Trace::new(Destination::new(path).stream()?, format, filter, Rc::clone(symbols))))
+    Ok(Some(Trace::new(Destination::new(path).heavy_stream()?, format, filter, Rc::clone(symbols))))
 }
 
 /// How much of a program's file is put in memory: all but the header of an .EXE.
