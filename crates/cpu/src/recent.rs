@@ -1,20 +1,20 @@
 //! Where the processor has just been, for crash reports.
 
-use crate::{FarAddress, Memory, Model, code::PredictedPath};
+use crate::{FarAddress, Memory, Model, code::Route};
 
 const BLOCKS: usize = 32;
 
 /// A ring of the latest blocks, each with the number of its instructions that ran.
-#[derive(Clone, Debug, Default, Eq)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct RecentBlocks {
-    ring: [(FarAddress, u32); BLOCKS],
+    ring: [(Route, u32); BLOCKS],
     next: usize,
 }
 
 impl RecentBlocks {
     #[inline(always)]
-    pub(crate) fn record(&mut self, start: FarAddress, instructions: u32) {
-        self.ring[self.next % BLOCKS] = (start, instructions);
+    pub(crate) fn record(&mut self, route: Route, instructions: u32) {
+        self.ring[self.next % BLOCKS] = (route, instructions);
         self.next = (self.next + 1) % BLOCKS;
     }
 
@@ -22,7 +22,7 @@ impl RecentBlocks {
     pub(crate) fn instructions(&self, model: Model, memory: &Memory) -> Vec<FarAddress> {
         let (newer, older) = self.ring.split_at(self.next);
         let mut addresses: Vec<_> = (older.iter().chain(newer))
-            .flat_map(|&(start, count)| PredictedPath::new(model, start, memory.bytes()).take(count as usize))
+            .flat_map(|&(route, count)| route.retrace(model, memory.bytes()).take(count as usize))
             .map(|step| step.decoded.at)
             .collect();
         addresses.split_off(addresses.len().saturating_sub(BLOCKS))
@@ -35,3 +35,5 @@ impl PartialEq for RecentBlocks {
         true
     }
 }
+
+impl Eq for RecentBlocks {}

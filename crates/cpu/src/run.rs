@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use crate::{
     Access, Bus, Cpu, FarAddress, Feature, InterruptSource, Memory, Model,
-    code::{CodeCache, Op},
+    code::{CodeCache, Op, Route},
     cpu::Shadow,
     execute::{self, Exit, World},
 };
@@ -112,8 +112,8 @@ impl Cpu {
                 return ChainEnd::NearDeadline;
             }
             let (exit, last) = block.ops.start().run(self, world);
-            self.count_up_to(start, last);
-            if !matches!(exit, Exit::Jumped) {
+            self.count_up_to(block.route, last);
+            if exit != Exit::Jumped {
                 self.settle(world, exit, last);
                 return ChainEnd::Disturbed;
             }
@@ -121,12 +121,12 @@ impl Cpu {
         }
     }
 
-    /// Accounts for a block that began at `start` and was left at `last`.
+    /// Accounts for a block that took `route` and was left at `last`.
     #[inline(always)]
-    fn count_up_to(&mut self, start: FarAddress, last: &Op) {
+    fn count_up_to(&mut self, route: Route, last: &Op) {
         let instructions = u32::from(last.position) + 1;
         self.clock += u64::from(instructions);
-        self.recent.record(start, instructions);
+        self.recent.record(route, instructions);
     }
 
     /// Does the one thing that comes next.
@@ -160,8 +160,10 @@ impl Cpu {
         let was_trapping = self.registers.flags.trap;
         self.shadow = Shadow::None;
         let (exit, op) = single.ops.start().run(self, world);
-        self.count_up_to(at, op);
-        self.settle(world, exit, op);
+        self.count_up_to(Route { start: at, contrary_branches: 0 }, op);
+        if exit != Exit::Jumped {
+            self.settle(world, exit, op);
+        }
 
         // From the 286 on, entering a handler cancels the trap; the 8086 steps into the handler.
         let entered_handler = matches!(exit, Exit::Interrupted | Exit::Fault(_));
@@ -171,9 +173,12 @@ impl Cpu {
         if let Some(needs) = single.needs {
             world.pause.get_or_insert(Pause::LaterInstruction { at, needs });
         }
+        if let Some(guess) = single.first_guess {
+            cache.note_branch(at, self.registers.ip != guess);
+        }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn settle(&mut self, world: &mut World, exit: Exit, op: &Op) {
         let Exit::Fault(fault) = exit else { return };
         self.last_fault = Some((fault as u8, FarAddress::new(self.registers.cs(), op.ip)));

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use iced_x86::{FlowControl, OpKind, RflagsBits};
+use iced_x86::{FlowControl, Mnemonic, OpKind, RflagsBits};
 
 use super::{
     Sequence,
+    leanings::Leanings,
     lower::{FlagEffect, lower_patched},
     op::{Handler, Op},
-    path::{PathStep, PredictedPath},
+    path::{PathStep, PredictedPath, Route},
 };
 use crate::{
     FarAddress, Model,
@@ -18,10 +19,11 @@ use crate::{
 };
 
 /// Longer blocks spread the cost of finding one, but take longer to build and are left early more often.
-const MOST_INSTRUCTIONS: usize = 64;
+/// A [`Route`] has room for no more branches.
+const MOST_INSTRUCTIONS: usize = u64::BITS as usize;
 
 pub(crate) struct Block {
-    pub(super) start: FarAddress,
+    pub(crate) route: Route,
     pub(crate) instructions: u32,
     pub(crate) ops: Sequence,
     /// Linear addresses that include all of its code.
@@ -49,9 +51,17 @@ impl Block {
         model: Model,
         start: FarAddress,
         ram: &mut Ram,
+        leanings: &Leanings,
         is_volatile: impl Fn(u32) -> bool,
     ) -> Option<Self> {
-        let path = PredictedPath::new(model, start, ram.bytes).take(MOST_INSTRUCTIONS);
+        let (mut route, mut branches) = (Route { start, contrary_branches: 0 }, 0);
+        let is_contrary = |branch| {
+            let is_contrary = leanings.is_contrary(branch);
+            route.contrary_branches |= u64::from(is_contrary) << branches;
+            branches += 1;
+            is_contrary
+        };
+        let path = PredictedPath::new(model, start, ram.bytes, is_contrary).take(MOST_INSTRUCTIONS);
         let mut members: Vec<_> = path.map_while(|step| Member::admit(model, step, &is_volatile)).collect();
         end_at_loop_head(&mut members);
         let last = members.len().checked_sub(1)?;
@@ -69,13 +79,14 @@ impl Block {
             let refreshes: Vec<_> = patched.into_iter().filter_map(|constant| constant.refresh).collect();
             let between = (0..refreshes.len() as u16).rev();
             ops.extend(refreshes.into_iter().zip(between).map(|(refresh, second)| Op { second, ..refresh }));
-            // The block already goes on at a direct jump's target, so the jump only needs counting.
-            if position == last || !step.decoded.instruction.is_jmp_short_or_near() {
+            // The block already goes on at a direct jump's target, so like a NOP it only needs counting.
+            let instruction = &step.decoded.instruction;
+            if position == last || !(instruction.is_jmp_short_or_near() || instruction.mnemonic() == Mnemonic::Nop) {
                 let quick_limit = if step.lowered.op.address.wide { 0 } else { DIRECT_LIMIT };
                 ops.push(Op { position: position as u8, quick_limit, ..step.lowered.op });
             }
         }
-        Some(Self { start, instructions: last as u32 + 1, ops: Sequence::new(ops), span })
+        Some(Self { route, instructions: last as u32 + 1, ops: Sequence::new(ops), span })
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::cell::Cell;
 
-use super::{Sequence, block::Block, lower::lower};
+use iced_x86::FlowControl;
+
+use super::{Sequence, block::Block, leanings::Leanings, lower::lower};
 use crate::{
     FarAddress, Model,
     decode::{Form, Window, decode},
@@ -26,6 +28,7 @@ pub(crate) struct CodeCache {
     block_slots: Box<[u16; BLOCK_SLOTS]>,
     visits: Box<[u8; BLOCK_SLOTS]>,
     patches: Box<[u8; memory::SIZE]>,
+    leanings: Leanings,
     singles: Box<[Option<Box<Single>>; SINGLE_SLOTS]>,
 }
 
@@ -37,6 +40,8 @@ pub(crate) struct Single {
     bytes_that_matter: u128,
     pub(crate) ops: Sequence,
     pub(crate) needs: Option<Model>,
+    /// Where it is first guessed to lead, if it is a conditional branch.
+    pub(crate) first_guess: Option<u16>,
 }
 
 impl CodeCache {
@@ -57,6 +62,7 @@ impl CodeCache {
             block_slots: zeroed(),
             visits: zeroed(),
             patches: zeroed(),
+            leanings: Leanings::new(),
             singles: zeroed(),
         }
     }
@@ -64,7 +70,7 @@ impl CodeCache {
     /// The block at `start`, if there is one. `link` remembers its number, which saves a lookup on the critical path.
     #[inline(always)]
     pub(crate) fn block(&self, start: FarAddress, link: &Cell<u16>) -> Option<&Block> {
-        let linked = || self.blocks.get(usize::from(link.get())).filter(|block| block.start == start);
+        let linked = || self.blocks.get(usize::from(link.get())).filter(|block| block.route.start == start);
         linked().or_else(|| {
             link.set(self.block_slots[slot(start)]);
             linked()
@@ -80,7 +86,7 @@ impl CodeCache {
             return None;
         }
         let is_volatile = |address: u32| self.patches[address as usize] >= PATCHES_BEFORE_VOLATILE;
-        let block = Block::build(self.model, start, ram, is_volatile)?;
+        let block = Block::build(self.model, start, ram, &self.leanings, is_volatile)?;
         *visits = 0;
         if self.blocks.len() == MOST_BLOCKS {
             self.blocks.clear();
@@ -97,9 +103,21 @@ impl CodeCache {
         for address in overwritten.drain(..) {
             self.patches[address as usize] = self.patches[address as usize].saturating_add(1);
         }
-        self.blocks.retain(|block| last < block.span.start || first >= block.span.end);
+        self.drop_blocks(|block| last >= block.span.start && first < block.span.end);
+    }
+
+    /// Learns from a conditional branch that has run alone, and drops the blocks that would now go the other way.
+    #[inline(never)]
+    pub(crate) fn note_branch(&mut self, at: FarAddress, went_contrary: bool) {
+        if self.leanings.note(at, went_contrary) {
+            self.drop_blocks(|block| block.span.contains(&at.linear()) && block.ops.has_instruction_at(at.offset));
+        }
+    }
+
+    fn drop_blocks(&mut self, is_stale: impl Fn(&Block) -> bool) {
+        self.blocks.retain(|block| !is_stale(block));
         for (index, block) in self.blocks.iter().enumerate() {
-            self.block_slots[slot(block.start)] = index as u16;
+            self.block_slots[slot(block.route.start)] = index as u16;
         }
     }
 
@@ -117,11 +135,13 @@ impl Single {
     #[cold]
     fn new(model: Model, at: FarAddress, window: &Window) -> Box<Self> {
         let decoded = decode(model, at, window);
-        let ops = Sequence::new(vec![lower(model, &decoded).op]);
+        let op = lower(model, &decoded).op;
+        let first_guess = (decoded.instruction.flow_control() == FlowControl::ConditionalBranch)
+            .then(|| if op.leads_back() { op.second } else { op.next_ip });
         let is_clear_cut = decoded.form == Form::Ordinary && decoded.needs.is_none();
         let unused_bytes = if is_clear_cut { 16 - decoded.length() } else { 0 };
         let (bytes, bytes_that_matter) = (u128::from_le_bytes(*window), u128::MAX >> (8 * unused_bytes));
-        Box::new(Self { at, bytes, bytes_that_matter, ops, needs: decoded.needs })
+        Box::new(Self { at, bytes, bytes_that_matter, ops: Sequence::new(vec![op]), needs: decoded.needs, first_guess })
     }
 }
 

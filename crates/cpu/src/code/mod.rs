@@ -2,6 +2,7 @@
 
 mod block;
 mod cache;
+mod leanings;
 mod lower;
 mod op;
 mod path;
@@ -10,5 +11,5 @@ mod specialise;
 
 pub(crate) use cache::CodeCache;
 pub(crate) use op::{Kind, Op, Repeat};
-pub(crate) use path::PredictedPath;
+pub(crate) use path::Route;
 pub(crate) use sequence::{Cursor, Sequence};

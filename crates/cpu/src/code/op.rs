@@ -149,6 +149,11 @@ impl Op {
         Operand::of_kind(Kind::Immediate)
     }
 
+    /// Whether a direct branch that has not been followed would close a loop.
+    pub(super) fn leads_back(&self) -> bool {
+        self.second <= self.ip
+    }
+
     /// Makes the block go on at a direct branch's target.
     pub(super) fn follow_branch(&mut self) {
         std::mem::swap(&mut self.next_ip, &mut self.second);

@@ -12,13 +12,33 @@ use crate::{
     execute::interrupt::handler_address,
 };
 
-/// Follows jumps, calls, INTs and their returns, and guesses that a conditional branch is taken if it leads backwards.
-/// So a short loop unrolls by itself, and a small routine is inlined in its caller. A wrong guess just leaves the block.
-pub(crate) struct PredictedPath<'a> {
+/// Follows jumps, calls, INTs and their returns, and the likely way of each conditional branch. So a short loop unrolls
+/// by itself, and a small routine is inlined in its caller. A wrong guess just leaves the block.
+pub(super) struct PredictedPath<'a, F> {
+    /// Asked of each conditional branch in turn: whether to go against the rule that only those that lead back are taken.
+    is_contrary: F,
     model: Model,
     memory: &'a [u8],
     next: Option<FarAddress>,
     return_addresses: Vec<FarAddress>,
+}
+
+/// Enough to follow a block's path again.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Route {
+    pub(crate) start: FarAddress,
+    /// A bit for each conditional branch, from the lowest, that is set if the path goes against the rule there.
+    pub(crate) contrary_branches: u64,
+}
+
+impl Route {
+    pub(crate) fn retrace(mut self, model: Model, memory: &[u8]) -> impl Iterator<Item = PathStep> {
+        PredictedPath::new(model, self.start, memory, move |_| {
+            let is_contrary = self.contrary_branches & 1 != 0;
+            self.contrary_branches >>= 1;
+            is_contrary
+        })
+    }
 }
 
 /// One instruction on a [`PredictedPath`].
@@ -27,9 +47,9 @@ pub(crate) struct PathStep {
     pub(super) lowered: Lowered,
 }
 
-impl<'a> PredictedPath<'a> {
-    pub(crate) fn new(model: Model, start: FarAddress, memory: &'a [u8]) -> Self {
-        Self { model, memory, next: Some(start), return_addresses: Vec::new() }
+impl<'a, F: FnMut(FarAddress) -> bool> PredictedPath<'a, F> {
+    pub(super) fn new(model: Model, start: FarAddress, memory: &'a [u8], is_contrary: F) -> Self {
+        Self { is_contrary, model, memory, next: Some(start), return_addresses: Vec::new() }
     }
 
     /// Points `op` at its likely successor. False if there is no telling.
@@ -37,8 +57,11 @@ impl<'a> PredictedPath<'a> {
         let (instruction, return_address) = (&decoded.instruction, FarAddress::new(decoded.at.segment, op.second));
         match instruction.flow_control() {
             FlowControl::Next => {}
-            FlowControl::ConditionalBranch if op.second > op.ip => {}
-            FlowControl::ConditionalBranch => op.follow_branch(),
+            FlowControl::ConditionalBranch => {
+                if op.leads_back() != (self.is_contrary)(decoded.at) {
+                    op.follow_branch();
+                }
+            }
             FlowControl::UnconditionalBranch | FlowControl::Call => {
                 if instruction.is_jmp_far() || instruction.is_call_far() {
                     op.expect(FarAddress::from_bits(op.immediate.get()));
@@ -62,7 +85,7 @@ impl<'a> PredictedPath<'a> {
     }
 }
 
-impl Iterator for PredictedPath<'_> {
+impl<F: FnMut(FarAddress) -> bool> Iterator for PredictedPath<'_, F> {
     type Item = PathStep;
 
     fn next(&mut self) -> Option<PathStep> {

@@ -30,6 +30,10 @@ impl Sequence {
         Self(ops.into())
     }
 
+    pub(super) fn has_instruction_at(&self, ip: u16) -> bool {
+        self.0.iter().any(|op| op.ip == ip)
+    }
+
     #[inline(always)]
     pub(crate) fn start(&self) -> Cursor<'_> {
         Cursor(NonNull::from_ref(&*self.0).cast(), PhantomData)

@@ -22,14 +22,19 @@ impl Context<'_, '_> {
     /// The instruction's memory operand.
     #[inline(always)]
     pub(crate) fn pointer(&self) -> Pointer {
+        self.pointer_as::<true>()
+    }
+
+    #[inline(always)]
+    pub(super) fn pointer_as<const MAY_HAVE_INDEX: bool>(&self) -> Pointer {
         let (address, registers) = (&self.op.address, &self.cpu.registers);
         let displacement = address.displacement.get();
         let offset = if self.is_wide() {
             let index = registers.term::<u32>(address.index).wrapping_mul(address.scale.into());
             registers.term::<u32>(address.base).wrapping_add(index).wrapping_add(displacement)
         } else {
-            (registers.term::<u16>(address.base) + registers.term::<u16>(address.index)).wrapping_add(displacement)
-                & 0xFFFF
+            let index = if MAY_HAVE_INDEX { registers.term::<u16>(address.index) } else { 0 };
+            (registers.term::<u16>(address.base) + index).wrapping_add(displacement) & 0xFFFF
         };
         Pointer { segment: address.segment, offset }
     }

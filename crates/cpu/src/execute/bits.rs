@@ -43,7 +43,7 @@ pub(crate) fn test<W: Width, D: Place, S: Place, C: Change>(c: &mut Context) -> 
 pub(crate) fn test_in_array<W: Width, C: Change>(c: &mut Context) -> Outcome {
     let number = c.read::<W, Reg>(1)?;
     let distance = (W::signed(number) >> 3) as u32 & !(W::BYTES - 1);
-    test_at::<W, C>(c, Mem(c.beyond(c.pointer(), distance)), number)
+    test_at::<W, C>(c, Mem::<true>(c.beyond(c.pointer(), distance)), number)
 }
 
 #[inline(always)]

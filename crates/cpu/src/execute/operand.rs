@@ -40,7 +40,7 @@ pub(crate) struct One;
 
 /// Memory.
 #[derive(Clone, Copy)]
-pub(crate) struct Mem(pub(super) Pointer);
+pub(crate) struct Mem<const MAY_HAVE_INDEX: bool = true>(pub(super) Pointer);
 
 /// Whichever it turns out to be, for instructions too rare to be worth specialising.
 #[derive(Clone, Copy)]
@@ -123,10 +123,10 @@ constants! {
     One => |_| 1;
 }
 
-impl Place for Mem {
+impl<const MAY_HAVE_INDEX: bool> Place for Mem<MAY_HAVE_INDEX> {
     #[inline(always)]
     fn of(c: &Context, _: usize) -> Self {
-        Self(c.pointer())
+        Self(c.pointer_as::<MAY_HAVE_INDEX>())
     }
 
     #[inline(always)]

@@ -58,8 +58,11 @@ impl Context<'_, '_> {
     #[inline(always)]
     fn direct_slots<W: Width, const N: usize>(&self, offset: u32) -> Outcome<u32> {
         let span = (N as u32 - 1) * W::BYTES;
-        let first = (offset <= 0x1_0000 - span - W::BYTES).then(|| self.linear(Pointer { segment: Seg::Ss, offset }));
-        first.filter(|first| self.is_direct(first + span)).ok_or(Exit::NeedsCare)
+        if offset > 0x1_0000 - span - W::BYTES {
+            return Err(Exit::NeedsCare);
+        }
+        let first = self.linear(Pointer { segment: Seg::Ss, offset });
+        if self.is_direct(first + span) { Ok(first) } else { Err(Exit::NeedsCare) }
     }
 }
 

@@ -60,6 +60,13 @@ pub(crate) fn exchange<W: Width, A: Place, B: Place>(c: &mut Context) -> Outcome
     second.write::<W>(c, a)
 }
 
+/// XCHG of the two bytes of one register.
+#[inline(always)]
+pub(crate) fn exchange_halves(c: &mut Context) -> Outcome {
+    let word = c.read::<u16, Reg>(0)? as u16;
+    c.write::<u16, Reg>(0, word.swap_bytes().into())
+}
+
 /// LEA.
 #[inline(always)]
 pub(crate) fn load_address<W: Width>(c: &mut Context) -> Outcome {

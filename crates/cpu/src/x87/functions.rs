@@ -38,15 +38,29 @@ impl Fpu {
         !is_too_large
     }
 
+    #[inline(always)]
     pub(crate) fn sine(&mut self) {
-        if self.accepts_angle() {
-            self.replace_top(|fpu, angle| fpu.accept(libm::sin(angle.double()), &[angle]));
+        self.wave(libm::sin);
+    }
+
+    #[inline(always)]
+    pub(crate) fn cosine(&mut self) {
+        self.wave(libm::cos);
+    }
+
+    #[inline(always)]
+    fn wave(&mut self, function: fn(f64) -> f64) {
+        let is_ordinary = |angle: &f64| (f64::MIN_POSITIVE..LARGEST_ANGLE).contains(&angle.abs());
+        match self.register(0).double().filter(is_ordinary) {
+            Some(angle) if self.status & (INEXACT | C2) == INEXACT => self.set(0, function(angle).into()),
+            _ => self.wave_carefully(function),
         }
     }
 
-    pub(crate) fn cosine(&mut self) {
+    #[cold]
+    fn wave_carefully(&mut self, function: fn(f64) -> f64) {
         if self.accepts_angle() {
-            self.replace_top(|fpu, angle| fpu.accept(libm::cos(angle.double()), &[angle]));
+            self.replace_top(|fpu, angle| fpu.accept(function(angle.double()), &[angle]));
         }
     }
 

@@ -23,7 +23,7 @@ const PIECES: &str = "add ax, bx | adc cl, dh | sub si, 1234h | sbb bl, 7 | cmp 
     xchg al, ah | xchg dh, bl | xchg bh, ch | xchg [si], dh | xchg [di], bp
     mov al, [es:di] | add [es:bx], dl | mov bx, [es:si] | mov [es:di], eax | es lodsb | add al, [es:ebx] | push es | pop es
     call 1010h:3 | call 1000h:104h | call far [114h] | int 22h | mov [fs:88h], bl | mov es, dx | mov bx, es | push 7 | mul bp
-    jcxz $+3 | jmp $+2 | call $+3 | call 100h | mov es, [110h] | mov es, [112h] | fld1 | fadd st0, st0 | fistp word [8]";
+    or dx, dx | or al, bl | nop | jcxz $+3 | jmp $+2 | call $+3 | call 100h | mov es, [110h] | mov es, [112h] | fld1 | fadd st0, st0 | fistp word [8]";
 
 /// A near routine at 100h and far ones after it, two segment values and a far pointer at 110h, and at 120h a handler
 /// that skips a byte so that faults make progress.

@@ -1,6 +1,6 @@
 //! Hardware interrupts, HLT, the trap flag, and the clock.
 
-use vgarun_cpu::{Model::*, Pause};
+use vgarun_cpu::{FarAddress, Model::*, Pause};
 
 use crate::{
     devices::DEVICE_VECTOR,
@@ -70,4 +70,20 @@ fn recent_instructions_follow_the_way_that_was_taken() {
     let rig = Rig::finished(I8086, "mov cx, 1000 | on: call inner | loop on | hlt | inner: ret");
     let offsets: Vec<u16> = rig.cpu.recent_instructions(&rig.memory).iter().map(|at| at.offset).collect();
     assert!(offsets.ends_with(&[3, 9, 6, 3, 9, 6, 8]), "{offsets:?}");
+}
+
+#[test]
+fn recent_instructions_follow_ints_far_calls_and_branches_that_go_the_unlikely_way() {
+    let mut fast =
+        Rig::new(I8086, "on: inc ax | test al, 7 | jnz over | call 1000h:away | over: int 60h | jmp on | away: retf");
+    fast.memory.write(0x2_0000, 0xCF);
+    fast.set_vector(0x60, FarAddress::new(0x2000, 0));
+    let mut slow = fast.clone();
+    for deadline in (0..20_000).step_by(211) {
+        fast.run(deadline);
+        while slow.cpu.now() < deadline {
+            slow.run(slow.cpu.now() + 1);
+        }
+        assert_eq!(fast.cpu.recent_instructions(&fast.memory), slow.cpu.recent_instructions(&slow.memory));
+    }
 }

@@ -82,6 +82,9 @@ impl Shape<'_> {
             (Mnemonic::Dec, ConditionCode::e) if kinds[0] == Kind::Register => {
                 fused!(e, by_width!(size, arithmetic::unary, Reg, arithmetic::Dec, Live))
             }
+            (Mnemonic::Or, ConditionCode::e) if kinds == [Kind::Register; 2] => {
+                fused!(e, by_width!(size, arithmetic::binary, Reg, Reg, arithmetic::Or, Live))
+            }
             _ => return None,
         })
     }

@@ -11,7 +11,7 @@ use crate::{
     },
     execute::{
         arithmetic, bits, control, decimal, interrupt, multiply,
-        operand::{Any, High, Imm, Mem, Patched, Reg, Segment},
+        operand::{self, Any, High, Imm, Mem, Patched, Reg, Segment},
         ports, stack, status, string, system, transfer,
     },
 };
@@ -21,6 +21,7 @@ impl Shape<'_> {
     pub(super) fn data_move(&self) -> Option<Handler> {
         use Mnemonic::*;
         let (kinds, size, source_size) = (self.kinds, self.sizes[0], self.sizes[1]);
+        let [first, second] = self.op.operands;
         macro_rules! extend {
             ($definition:ident) => {
                 match source_size {
@@ -30,14 +31,24 @@ impl Shape<'_> {
             };
         }
         Some(match self.instruction.mnemonic() {
-            Mov if self.names_system_register() || self.op.operands[0].is_cs_or_ss() => return None,
+            Mov if self.names_system_register() || first.is_cs_or_ss() => return None,
             Mov if kinds == [Kind::Segment, Kind::Register] => handler!(transfer::copy::<u16, Segment, Reg>),
             Mov if kinds[0] == Kind::Segment => handler!(transfer::copy::<u16, Segment, Mem>),
             Mov if kinds[1] == Kind::Segment => by_operand!(kinds[0], by_word_width!(size, transfer::copy, Segment)),
+            Mov if kinds.contains(&Kind::Memory) && self.op.address.index.is_none() => {
+                // The selecting macros use whatever `Mem` means where they are used.
+                type Mem = operand::Mem<false>;
+                by_operands!(kinds, size, transfer::copy)
+            }
             Mov => by_operands!(kinds, size, transfer::copy),
             Movzx => extend!(zero_extend),
             Movsx => extend!(sign_extend),
             Xchg => match kinds {
+                [Kind::Register, Kind::HighByte] | [Kind::HighByte, Kind::Register]
+                    if first.register == second.register =>
+                {
+                    handler!(transfer::exchange_halves)
+                }
                 [Kind::Register, Kind::Register] => by_width!(size, transfer::exchange, Reg, Reg),
                 [Kind::Register, _] => as_byte!(transfer::exchange, Reg, High),
                 [Kind::HighByte, Kind::Register] => as_byte!(transfer::exchange, High, Reg),
