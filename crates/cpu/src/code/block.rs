@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use iced_x86::{FlowControl, Mnemonic, OpKind, RflagsBits};
+use iced_x86::{FlowControl, OpKind};
 
 use super::{
     Sequence,
     leanings::Leanings,
-    lower::{FlagEffect, lower_patched},
+    lower::lower_patched,
     op::{Handler, Op},
+    optimise::optimise,
     path::{PathStep, PredictedPath, Route},
 };
 use crate::{
@@ -31,14 +32,14 @@ pub(crate) struct Block {
 }
 
 /// An instruction chosen for a block.
-struct Member {
-    step: PathStep,
+pub(super) struct Member {
+    pub(super) step: PathStep,
     /// Its constants that the program keeps rewriting, which are read afresh each time it runs.
-    patched: Vec<Constant>,
+    pub(super) patched: Vec<Constant>,
 }
 
 /// An immediate or a displacement.
-struct Constant {
+pub(super) struct Constant {
     addresses: Range<u32>,
     is_immediate: bool,
     /// What copies it into the instruction's operation, unless that reads it by itself.
@@ -65,8 +66,7 @@ impl Block {
         let mut members: Vec<_> = path.map_while(|step| Member::admit(model, step, &is_volatile)).collect();
         end_at_loop_head(&mut members);
         let last = members.len().checked_sub(1)?;
-        drop_dead_flags(&mut members);
-        fuse(model, &mut members);
+        optimise(model, &mut members);
 
         let mut span = start.linear()..start.linear();
         let mut ops = Vec::new();
@@ -79,9 +79,7 @@ impl Block {
             let refreshes: Vec<_> = patched.into_iter().filter_map(|constant| constant.refresh).collect();
             let between = (0..refreshes.len() as u16).rev();
             ops.extend(refreshes.into_iter().zip(between).map(|(refresh, second)| Op { second, ..refresh }));
-            // The block already goes on at a direct jump's target, so like a NOP it only needs counting.
-            let instruction = &step.decoded.instruction;
-            if position == last || !(instruction.is_jmp_short_or_near() || instruction.mnemonic() == Mnemonic::Nop) {
+            if position == last || !step.lowered.is_only_counted {
                 let quick_limit = if step.lowered.op.address.wide { 0 } else { DIRECT_LIMIT };
                 ops.push(Op { position: position as u8, quick_limit, ..step.lowered.op });
             }
@@ -162,38 +160,5 @@ fn end_at_loop_head(members: &mut Vec<Member>) {
         && let Some(last) = members.iter().rposition(closes_loop)
     {
         members.truncate(last + 1);
-    }
-}
-
-/// Lets each instruction take on the work of those after it, where there is a handler for that.
-fn fuse(model: Model, members: &mut [Member]) {
-    for index in 0..members.len() {
-        let (this, rest) = members[index..].split_first_mut().expect("the index is in range");
-        let following = rest.iter().take_while(|member| member.patched.is_empty());
-        let following = following.map(|Member { step, .. }| (&step.decoded.instruction, &step.lowered.op));
-        this.step.lowered.fuse(model, &this.step.decoded, following);
-    }
-}
-
-/// Gives an instruction its quiet handler if all the flags that it sets are set again before anything can see them.
-fn drop_dead_flags(members: &mut [Member]) {
-    const EVERY_FLAG: u32 = !RflagsBits::NONE;
-    let mut live = EVERY_FLAG;
-    for Member { step, patched } in members.iter_mut().rev() {
-        let lowered = &mut step.lowered;
-        if lowered.may_leave {
-            live = EVERY_FLAG;
-            continue;
-        }
-        if let Some(FlagEffect { quiet, may_set }) = lowered.flags
-            && live & may_set == 0
-        {
-            lowered.op.handler = quiet;
-        }
-        // A shift whose count is patched to zero sets nothing.
-        if patched.is_empty() || !lowered.is_shift {
-            live &= !lowered.always_sets_flags;
-        }
-        live |= lowered.reads_flags;
     }
 }

@@ -5,6 +5,7 @@ mod cache;
 mod leanings;
 mod lower;
 mod op;
+mod optimise;
 mod path;
 mod sequence;
 mod specialise;

@@ -22,26 +22,32 @@ const PIECES: &str = "add ax, bx | adc cl, dh | sub si, 1234h | sbb bl, 7 | cmp 
     in al, 40h | out 41h, al | int 21h | into | jz $+3 | jc $+4 | jl $+5 | jpe $+3 | ja $-4 | jns $-7 | loop $-3
     xchg al, ah | xchg dh, bl | xchg bh, ch | xchg [si], dh | xchg [di], bp
     mov al, [es:di] | add [es:bx], dl | mov bx, [es:si] | mov [es:di], eax | es lodsb | add al, [es:ebx] | push es | pop es
-    call 1010h:3 | call 1000h:104h | call far [114h] | int 22h | mov [fs:88h], bl | mov es, dx | mov bx, es | push 7 | mul bp
+    call 1010h:3 | call 1000h:104h | call far [114h] | int 22h | int 23h | int 23h | mov [fs:88h], bl | mov es, dx | mov bx, es | push 7 | mul bp
     or dx, dx | or al, bl | nop | jcxz $+3 | jmp $+2 | call $+3 | call 100h | mov es, [110h] | mov es, [112h] | fld1 | fadd st0, st0 | fistp word [8]";
 
+/// So few that the pairs which a block merges, and their near misses, often meet.
+const MERGING_PIECES: &str = "shl ax, 1 | shl bx, 1 | shr ax, 1 | sar bx, 1 | shl word [si], 1 | xor ah, ah | sub bh, bh
+    mov ah, 0 | xor ah, bh | mov al, [si] | mov bl, [di] | mov bl, [bx] | mov al, [3] | add ax, bx | dec bx | inc byte [3]
+    adc dx, ax | lahf | jz $+4 | times 7 shl ax, 1";
+
 /// A near routine at 100h and far ones after it, two segment values and a far pointer at 110h, and at 120h a handler
-/// that skips a byte so that faults make progress.
+/// that skips a byte so that faults make progress. Last comes a stub like a ROM's.
 const SUPPORT: &str = "cmp ax, bx | ret | inc dx | retf | align 16 | dw 0A000h, 2000h, 4, 1010h | align 16
-    push bp | mov bp, sp | inc word [bp+2] | pop bp | iret";
+    push bp | mov bp, sp | inc word [bp+2] | pop bp | iret | out 0E0h, al | iret";
+const CALL: u8 = 0xE8;
 const HANDLER: FarAddress = START.advanced(0x120);
 const IRET: FarAddress = START.advanced(0x127);
+const STUB: FarAddress = FarAddress::new(0x1012, 8);
 
-fn pieces() -> Vec<Vec<u8>> {
+fn pieces(lines: &str) -> Vec<Vec<u8>> {
     const SLOT: usize = 16;
     let slot = |line: &str| format!("db %$e-%$s\n%$s: {line}\n%$e: align {SLOT}\n");
-    let source: String = PIECES.split(['|', '\n']).map(|line| format!("%push\n{}%pop\n", slot(line))).collect();
+    let source: String = lines.split(['|', '\n']).map(|line| format!("%push\n{}%pop\n", slot(line))).collect();
     assemble(&source).chunks(SLOT).map(|slot| slot[1..][..slot[0].into()].to_vec()).collect()
 }
 
 fn looping(model: Model, body: Vec<Vec<u8>>, registers: [u32; 8], support: &[u8]) -> Rig {
     const JMP: u8 = 0xE9;
-    const CALL: u8 = 0xE8;
     let mut code = Vec::new();
     for piece in body {
         code.extend(&piece);
@@ -59,6 +65,7 @@ fn looping(model: Model, body: Vec<Vec<u8>>, registers: [u32; 8], support: &[u8]
     let mut rig = Rig::with_code(model, &code);
     rig.memory.load(START.advanced(0x100).linear(), support);
     (0..=255).for_each(|vector| rig.set_vector(vector, if matches!(vector, 0 | 6 | 13) { HANDLER } else { IRET }));
+    rig.set_vector(0x23, STUB);
     Gpr::ALL.into_iter().zip(registers).for_each(|(register, value)| rig.cpu.registers.set(register, value));
     rig.cpu.registers.set_ss(0x3000);
     rig.cpu.registers.set_segment(Seg::Fs, 0);
@@ -94,25 +101,28 @@ fn slices() -> impl Strategy<Value = Vec<(u64, bool)>> {
     vec((1..900u64, any::<bool>()), 12)
 }
 
-#[test]
-fn loops_of_random_instructions_run_as_they_step() {
+fn assert_loops_run_as_they_step(count: u32, bodies: impl Strategy<Value = Vec<Vec<u8>>>) {
     let support = assemble(&SUPPORT.replace('|', "\n"));
-    let cases = (models(), vec(select(pieces()), 1..16), any::<[u32; 8]>(), slices());
     let check = |(model, body, registers, slices)| {
         assert_fast_path_matches_stepping(looping(model, body, registers, &support), slices)
     };
-    seeded(1500).run(&cases, check).unwrap();
+    seeded(count).run(&(models(), bodies, any::<[u32; 8]>(), slices()), check).unwrap();
+}
+
+#[test]
+fn loops_of_random_instructions_run_as_they_step() {
+    assert_loops_run_as_they_step(1500, vec(select(pieces(PIECES)), 1..16));
+}
+
+#[test]
+fn loops_of_instructions_that_merge_run_as_they_step() {
+    assert_loops_run_as_they_step(500, vec(select(pieces(MERGING_PIECES)), 2..16));
 }
 
 #[test]
 fn loops_of_random_bytes_run_as_they_step() {
-    let support = assemble(&SUPPORT.replace('|', "\n"));
-    let cases = (models(), vec(any::<u8>(), 1..24), any::<[u32; 8]>(), slices());
-    let check = |(model, bytes, registers, slices): (_, Vec<u8>, _, _)| {
-        let body = bytes.into_iter().map(|byte| vec![byte]).filter(|piece| piece != &[0xE8]).collect();
-        assert_fast_path_matches_stepping(looping(model, body, registers, &support), slices)
-    };
-    seeded(1000).run(&cases, check).unwrap();
+    let byte = any::<u8>().prop_filter("a call is given a target", |&byte| byte != CALL);
+    assert_loops_run_as_they_step(1000, vec(byte.prop_map(|byte| vec![byte]), 1..24));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A bus that keeps a record of all that is done to it, and when.
 
-use vgarun_cpu::{Bus, Pixels};
+use vgarun_cpu::{Bus, Pixels, Registers};
 
 pub(crate) const DEVICE_VECTOR: u8 = 8;
 const VIDEO: u32 = 0xA_0000;
@@ -81,6 +81,14 @@ impl Bus for Devices {
 
     fn output(&mut self, port: u16, value: u8, now: u64) {
         self.port_accesses.push((port, value, now, self.latches));
+    }
+
+    fn stand_in(&mut self, registers: &Registers, ram: &[u8], now: u64) -> bool {
+        let accepts = registers.al().is_multiple_of(2);
+        if accepts {
+            self.output(ram[registers.location().linear() as usize + 1].into(), registers.al(), now);
+        }
+        accepts
     }
 
     fn interrupt_requested(&self) -> bool {

@@ -45,7 +45,9 @@ impl Shape<'_> {
         macro_rules! shift {
             ($operation:ident, $sets:expr) => {
                 match kinds {
-                    [Kind::Register, Kind::Immediate] if !self.constants.has_immediate() => {
+                    [Kind::Register, Kind::Immediate]
+                        if !self.constants.has_immediate() && self.op.immediate.get() == 1 =>
+                    {
                         both!($sets, by_width!(size, shift::shift, Reg, One, shift::$operation))
                     }
                     [Kind::Register, Kind::Immediate] => {

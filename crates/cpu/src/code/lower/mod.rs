@@ -3,6 +3,7 @@
 mod computation;
 mod float;
 mod fusion;
+pub(super) mod idioms;
 mod integer;
 
 use iced_x86::{Code, ConstantOffsets, Instruction, Mnemonic, OpKind, RflagsBits};
@@ -24,7 +25,10 @@ pub(super) struct Lowered {
     pub(super) may_leave: bool,
     pub(super) ends_block: bool,
     pub(super) runs_alone: bool,
+    /// Whether a block needs no operation for it: it does nothing, or the block or a neighbour does that for it.
+    pub(super) is_only_counted: bool,
     pub(super) reads_flags: u32,
+    /// `None` also once its flags have been found dead.
     pub(super) flags: Option<FlagEffect>,
     pub(super) always_sets_flags: u32,
     pub(super) is_shift: bool,
@@ -103,6 +107,7 @@ fn lower_with(model: Model, decoded: &Decoded, mut op: Op) -> Lowered {
         may_leave: straight.is_none() || risks_memory,
         ends_block: instruction.is_string_instruction() && op.repeat != Repeat::Once,
         runs_alone: handler.is_none() || !ordinary,
+        is_only_counted: instruction.is_jmp_short_or_near() || instruction.mnemonic() == Mnemonic::Nop,
         reads_flags: if shape.rotates_carry() { RflagsBits::CF } else { instruction.rflags_read() },
         flags: computation.map(|(_, effect)| effect),
         always_sets_flags: match computation {
