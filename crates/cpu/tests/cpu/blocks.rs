@@ -28,7 +28,7 @@ const PIECES: &str = "add ax, bx | adc cl, dh | sub si, 1234h | sbb bl, 7 | cmp 
 /// So few that the pairs which a block merges, and their near misses, often meet.
 const MERGING_PIECES: &str = "shl ax, 1 | shl bx, 1 | shr ax, 1 | sar bx, 1 | shl word [si], 1 | xor ah, ah | sub bh, bh
     mov ah, 0 | xor ah, bh | mov al, [si] | mov bl, [di] | mov bl, [bx] | mov al, [3] | add ax, bx | dec bx | inc byte [3]
-    adc dx, ax | lahf | jz $+4 | times 7 shl ax, 1";
+    adc dx, ax | lahf | jz $+4 | mov bh, 0 | mov bx, 4002h | times 7 shl ax, 1";
 
 /// A near routine at 100h and far ones after it, two segment values and a far pointer at 110h, and at 120h a handler
 /// that skips a byte so that faults make progress. Last comes a stub like a ROM's.

@@ -198,15 +198,32 @@ fn pixels_drawn_through_the_bios_are_the_same_at_full_speed_as_step_by_step() {
         "mov ax, 12h | int 10h",
         "mov ax, 13h | int 10h | push 40h | pop es | mov byte [es:4Ah], 45",
     ];
-    for mode in modes {
-        let mut stepped = guest(&format!("{mode} | {draw}")).speed(3_000_000).start();
-        let mut running = stepped.clone();
-        for deadline in (20_000..150_000).step_by(1_009) {
-            while running.machine.run(&mut running.outside, deadline) != Stop::Deadline {}
-            while stepped.machine.step(&mut stepped.outside, deadline, &mut Vec::new()) != Some(Stop::Deadline) {}
-            let history = |run: &Run| run.machine.cpu().recent_instructions(run.machine.memory());
-            assert!(running == stepped && running.machine.picture() == stepped.machine.picture(), "{mode}");
-            assert_eq!(history(&running), history(&stepped));
-        }
+    modes.into_iter().for_each(|mode| assert_draws_as_it_steps(&format!("{mode} | {draw}")));
+}
+
+#[test]
+fn reading_and_writing_the_screen_under_the_beam_is_the_same_at_full_speed_as_step_by_step() {
+    let smear = "mov ax, 13h | int 10h | push 0A000h | pop es | a: mov cx, 200 | b: imul si, 25173 | add si, 13849 \
+        | mov al, [es:si] | add al, cl | stosb | add [es:si+1], ax | xor [es:di+317], esi | loop b";
+    // Nothing, a copy of the latches that the last read left, one plane masked off and on, and Mode X off and on.
+    let between_runs = [
+        "nop",
+        "mov dx, 3CEh | mov ax, 4105h | out dx, ax | stosb | mov ah, 40h | out dx, ax",
+        "mov dx, 3C4h | xor bx, 400h | lea ax, [bx+0B02h] | out dx, ax",
+        "mov dx, 3C4h | xor bx, 800h | lea ax, [bx+604h] | out dx, ax",
+    ];
+    between_runs.into_iter().for_each(|ports| assert_draws_as_it_steps(&format!("{smear} | {ports} | jmp a")));
+}
+
+fn assert_draws_as_it_steps(source: &str) {
+    let mut stepped = guest(source).speed(3_000_000).start();
+    let mut running = stepped.clone();
+    for deadline in (20_000..150_000).step_by(1_009) {
+        while running.machine.run(&mut running.outside, deadline) != Stop::Deadline {}
+        while stepped.machine.step(&mut stepped.outside, deadline, &mut Vec::new()) != Some(Stop::Deadline) {}
+        let history = |run: &Run| run.machine.cpu().recent_instructions(run.machine.memory());
+        assert!(running == stepped && running.machine.picture() == stepped.machine.picture(), "{source}");
+        assert_eq!(history(&running), history(&stepped));
     }
+    assert!(running.machine.picture().rgb().iter().any(|&byte| byte != 0), "{source} drew nothing");
 }
