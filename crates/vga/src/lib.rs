@@ -28,7 +28,7 @@ mod sequencer;
 
 pub use beam::BeamPosition;
 pub use inspect::{Cell, CellBits, PixelSource, View};
-pub use memory::{PLANE_SIZE, VideoMemory};
+pub use memory::{Cells, PLANE_SIZE, VideoMemory};
 pub use picture::Picture;
 
 use beam::Beam;
@@ -44,8 +44,7 @@ const DAC_DATA: u16 = 0x3C9;
 #[derive(Clone, PartialEq)]
 pub struct Vga {
     registers: Registers,
-    /// A [`VideoMemory`], or empty while that is lent.
-    memory: Box<[[u8; 4]]>,
+    memory: Cells,
     latches: Planes,
     shortcuts: Shortcuts,
     beam: Beam,

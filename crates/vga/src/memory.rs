@@ -13,6 +13,9 @@ pub const PLANE_SIZE: usize = 0x1_0000;
 /// All of video memory, indexed by offset and then by plane.
 pub type VideoMemory = [[u8; 4]; PLANE_SIZE];
 
+/// A [`VideoMemory`] that can be lent, which leaves it empty.
+pub type Cells = Box<[[u8; 4]]>;
+
 const GRAPHICS_BASE: u32 = 0xA0000;
 
 /// Chain 4 takes the plane from an address's low two bits but does not shift the rest down, so mode 13h uses only
@@ -118,7 +121,7 @@ impl Vga {
     /// Gives away the planes and the latches, if reads and writes are now those of plain mode 13h. Nothing else may be
     /// asked of the card until [`Vga::take_back`], and nothing written from the [`Vga::write_horizon`] on.
     #[inline]
-    pub fn lend(&mut self, now: u64) -> Option<(Box<[[u8; 4]]>, [u8; 4])> {
+    pub fn lend(&mut self, now: u64) -> Option<(Cells, [u8; 4])> {
         (self.shortcuts.chained_size != 0 && self.shortcuts.readable_size != 0).then(|| {
             self.catch_up(now);
             (std::mem::take(&mut self.memory), self.latches.to_le_bytes())
@@ -126,7 +129,7 @@ impl Vga {
     }
 
     /// Ends what [`Vga::lend`] began.
-    pub fn take_back(&mut self, memory: Box<[[u8; 4]]>, latches: [u8; 4]) {
+    pub fn take_back(&mut self, memory: Cells, latches: [u8; 4]) {
         (self.memory, self.latches) = (memory, Planes::from_le_bytes(latches));
     }
 
