@@ -69,7 +69,7 @@ fn looping(model: Model, body: Vec<Vec<u8>>, registers: [u32; 8], support: &[u8]
     Gpr::ALL.into_iter().zip(registers).for_each(|(register, value)| rig.cpu.registers.set(register, value));
     rig.cpu.registers.set_ss(0x3000);
     rig.cpu.registers.set_segment(Seg::Fs, 0);
-    rig.cpu.registers.set_es(if registers[0] % 2 == 0 { 0xA000 } else { START.segment });
+    rig.cpu.registers.set_es(if registers[0].is_multiple_of(2) { 0xA000 } else { START.segment });
     rig
 }
 
