@@ -91,7 +91,12 @@ pub(crate) fn divide_signed<W: Width, S: Place>(c: &mut Context) -> Outcome {
     let is_8086 = c.model() == Model::I8086;
     // The 8086 checks the quotient's size before giving it its sign, so it refuses the most negative one.
     let range = -i64::from(W::SIGN) + i64::from(is_8086)..W::SIGN.into();
-    let (quotient, remainder) = match dividend.checked_div(divisor) {
+    // Some hosts take several times as long to divide 64 bits as 32.
+    let quotient = match W::BYTES {
+        4 => dividend.checked_div(divisor),
+        _ => (dividend as i32).checked_div(divisor as i32).map(i64::from),
+    };
+    let (quotient, remainder) = match quotient {
         Some(quotient) if range.contains(&quotient) => (quotient, dividend - quotient * divisor),
         _ => overflow_missed_by_286::<W>(c.model(), dividend, divisor).ok_or(Exit::Fault(Fault::DivideError))?,
     };
