@@ -40,9 +40,10 @@ impl Output {
         }
     }
 
+    /// It does not wait for a sink that works in the background.
     pub(super) fn flush(&mut self) -> io::Result<()> {
         self.pass_on();
-        self.failure.take().map_or_else(|| self.sink.flush(), Err)
+        self.failure.take().map_or(Ok(()), Err)
     }
 
     pub(super) fn finish(&mut self) -> io::Result<()> {
@@ -52,7 +53,7 @@ impl Output {
                 self.pass_on();
             }
         }
-        self.flush()
+        self.flush().and_then(|()| self.sink.flush())
     }
 
     fn move_to_tail(&mut self) {
