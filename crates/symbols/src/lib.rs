@@ -1,0 +1,9 @@
+//! What is known of a program beyond its bytes, in one form for every assembler and compiler.
+//!
+//! This crate is a part of the `vgarun` command, and its interface changes with it.
+
+mod info;
+
+pub use info::{
+    Content, DebugInfo, Label, Procedure, Segment, Shape, SourceFile, SourceLine, StackVariable, Statement,
+};
