@@ -8,6 +8,7 @@ mod outside;
 use arbitrary::Unstructured;
 use vgarun_debug::{Player, Symbols};
 use vgarun_machine::{Config, FarAddress, Host, KeyScript, Machine, Model, Program, Stop};
+use vgarun_symbols::NasmOutput;
 
 use outside::Outside;
 
@@ -30,7 +31,13 @@ pub fn listing(input: &[u8]) {
     let mut parts = text.splitn(3, '\x0C');
     let [listing, map, locations] = std::array::from_fn(|_| parts.next().unwrap_or_default());
     let start = FarAddress::new(0x1000, 0x100);
-    let symbols = Symbols::from_nasm("main.asm", listing, map, start);
+    // The binary is what the listing's first column of bytes would be in one section.
+    let digits: Vec<u8> =
+        listing.lines().flat_map(|row| row.get(16..34)).flat_map(|bytes| bytes.trim().bytes()).collect();
+    let binary: Vec<u8> =
+        digits.chunks(2).flat_map(|pair| u8::from_str_radix(&String::from_utf8_lossy(pair), 16)).collect();
+    let info = NasmOutput { source: "main.asm", binary: &binary, listing, map }.read(-0x100);
+    let symbols = Symbols::new(info, start.linear(), start);
     let found = locations.lines().flat_map(|location| symbols.locate_all(location).unwrap_or_default());
     for at in found.chain((0..32).map(|distance| start.advanced(distance))) {
         assert!(symbols.describe(at).starts_with(&at.to_string()));

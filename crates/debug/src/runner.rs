@@ -13,6 +13,10 @@ use crate::{
     timeline::{Search, Timeline},
 };
 
+/// [`Runner::run`] returns after so many ticks at full speed, or so many single steps.
+const TICKS_IN_INTERVAL: u64 = 1 << 22;
+const STEPS_IN_INTERVAL: u32 = 1 << 16;
+
 /// The tools that see each instruction once, when it first runs.
 #[derive(Default)]
 pub struct Instruments {
@@ -48,6 +52,8 @@ pub enum Event {
     Until,
     /// It got where a debugger sent it.
     Arrived(Arrival),
+    /// Nothing has happened for a while. However long a frame is, the caller gets to answer the user.
+    Interval,
 }
 
 /// Where a debugger's command has led.
@@ -118,7 +124,7 @@ impl Runner {
 
     /// Runs until something happens, and never past the tick `deadline`.
     pub fn run(&mut self, host: &mut dyn Host, deadline: u64) -> Event {
-        loop {
+        for _ in 0..STEPS_IN_INTERVAL {
             if let Some(event) = self.pending.take() {
                 return event;
             }
@@ -129,7 +135,12 @@ impl Runner {
             let stop = if is_observed || self.goal.needs_steps() || !self.points.by_number.is_empty() {
                 self.take_step(host, deadline, is_observed)
             } else {
-                self.timeline.run(host, deadline)
+                let end_of_interval = self.timeline.now() + TICKS_IN_INTERVAL;
+                let stop = self.timeline.run(host, deadline.min(end_of_interval));
+                if stop.is_none() && self.timeline.now() == end_of_interval {
+                    return Event::Interval;
+                }
+                stop
             };
             if matches!(self.goal, Goal::Frame(number) if self.machine().frames() >= number) {
                 self.pending.get_or_insert(Event::Arrived(Arrival::Goal));
@@ -138,6 +149,7 @@ impl Runner {
                 return Event::Stop(stop);
             }
         }
+        Event::Interval
     }
 
     fn take_step(&mut self, host: &mut dyn Host, deadline: u64, is_observed: bool) -> Option<Stop> {

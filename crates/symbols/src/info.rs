@@ -42,6 +42,13 @@ pub struct SourceLine {
     pub number: u32,
 }
 
+impl SourceLine {
+    /// Another line of the same file.
+    pub fn with_number(self, number: u32) -> SourceLine {
+        SourceLine { number, ..self }
+    }
+}
+
 /// A segment or section.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Segment {

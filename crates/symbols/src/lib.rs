@@ -3,7 +3,9 @@
 //! This crate is a part of the `vgarun` command, and its interface changes with it.
 
 mod info;
+mod nasm;
 
 pub use info::{
     Content, DebugInfo, Label, Procedure, Segment, Shape, SourceFile, SourceLine, StackVariable, Statement,
 };
+pub use nasm::NasmOutput;

@@ -118,3 +118,29 @@ fn control_characters_in_a_source_never_reach_the_terminal() {
         assert!(!output.contains(|c: char| c.is_control() && c != '\n'), "{output:?}");
     }
 }
+
+#[test]
+fn lines_are_known_however_sections_are_switched() {
+    let text_macro = "%macro text 1\n[section .data]\n%%s: db %1\n__SECT__\nmov dx, %%s\n%endmacro\ntext 'hi'";
+    for opening in [
+        text_macro,
+        &text_macro.replace("text 1", "text 1.nolist"),
+        "%ifdef EXE\nsegment code\n%endif",
+        "section .data\ndb 1, 2, 3, 4, 5, 6, 7, 8, 9\nsection .text\n%if 0\nsection .data\n%endif",
+        "%if 0\nabsolute 0\n%endif",
+        "%define CODE section .text\nsection .data\ndw 1\nCODE",
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("a.asm", format!("org 100h\n{opening}\nmov cx, 7\ninc cx\nret\n"));
+        let commands = format!("b a.asm:{}; c", opening.lines().count() + 3);
+        assert_in_order(&debug(&sandbox, "a.asm", &commands).stdout, ["Breakpoint 1, ", "inc cx\n=>", "inc cx"]);
+    }
+}
+
+#[test]
+fn a_local_label_before_all_others_keeps_its_own_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.asm", "org 100h\nnop\n.first: nop\ntext: ret\n.last: ret\n");
+    let outcome = debug(&sandbox, "a.asm", "info address .first; info address .last");
+    assert_in_order(&outcome.stdout, ["0101 in .first at a.asm:3", "0103 in text.last at a.asm:5"]);
+}

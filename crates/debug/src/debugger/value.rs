@@ -127,8 +127,9 @@ impl Scope<'_> {
     pub(super) fn size_at(self, text: &str) -> u16 {
         self.address(text)
             .ok()
-            .and_then(|at| self.symbols.statement(at.linear()))
-            .map_or(1, |statement| statement.unit())
+            .and_then(|at| self.symbols.item_size(at.linear()))
+            .filter(|&size| size <= 4)
+            .unwrap_or(1)
     }
 
     /// A sum of registers, labels and numbers, or what is in memory.

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use vgarun_machine::FarAddress;
 
-use super::{SourceLine, Statement, Symbols};
+use vgarun_symbols::{Label, SourceLine, Statement};
+
+use super::Symbols;
 
 /// A location that names no place in the program.
 #[derive(Debug, thiserror::Error)]
@@ -32,7 +34,7 @@ impl Symbols {
                 None => return self.locate_line(segment, offset).map_err(UnknownLocation),
             },
             None if self.looks_like_line_number(text) => {
-                let file = &self.files[0].name;
+                let file = &self.info.files[0].name;
                 return Err(UnknownLocation(format!("write {file}:{text} for that line, or 0x{text} for that offset")));
             }
             None => self.named(text)?.or(word(text).map(|offset| FarAddress::new(self.start.segment, offset))),
@@ -42,7 +44,7 @@ impl Symbols {
 
     /// Whether it would be a line of the source, and as an offset would lie outside the program.
     fn looks_like_line_number(&self, text: &str) -> bool {
-        let is_line = |number| self.files.first().is_some_and(|main| main.lines.contains_key(&number));
+        let is_line = |number| self.info.files.first().is_some_and(|main| main.lines.contains_key(&number));
         let is_outside = |offset| !self.extent.contains(&FarAddress::new(self.start.segment, offset).linear());
         text.parse().is_ok_and(is_line) && u16::from_str_radix(text, 16).is_ok_and(is_outside)
     }
@@ -53,28 +55,54 @@ impl Symbols {
             Some((name, number)) => (self.file_named(name)?, number),
             None => (current.map_or(0, |line| line.file), text),
         };
-        Some(SourceLine { file, number: number.parse().ok()? }).filter(|_| !self.files.is_empty())
+        Some(SourceLine { file, number: number.parse().ok()? }).filter(|_| !self.info.files.is_empty())
     }
 
     fn file_named(&self, name: &str) -> Option<usize> {
-        let is_named = |a: &Path, b: &Path| a.ends_with(b) || b.ends_with(a);
-        self.files.iter().position(|file| !name.is_empty() && is_named(Path::new(&file.name), Path::new(name)))
+        let find = |spell: fn(&str) -> String| {
+            let is_named = |a: &Path, b: &Path| a.ends_with(b) || b.ends_with(a);
+            self.info.files.iter().position(|file| is_named(spell(&file.name).as_ref(), spell(name).as_ref()))
+        };
+        // DOS tools name files in any letter case, and with backslashes.
+        find(str::to_owned).or_else(|| find(|name| name.to_lowercase().replace('\\', "/"))).filter(|_| !name.is_empty())
     }
 
     /// A label, perhaps with `+N` after it as it is shown. A local label may go by its own name if that is unique.
     pub(crate) fn named(&self, text: &str) -> Result<Option<FarAddress>, UnknownLocation> {
         let with_distance = text.split_once('+').and_then(|(name, distance)| Some((name, distance.parse().ok()?)));
         let (name, distance) = with_distance.unwrap_or((text, 0));
-        let matches = |label: &&(u32, String)| label.1 == name || name.starts_with('.') && label.1.ends_with(name);
-        match self.labels.iter().filter(matches).collect::<Vec<_>>()[..] {
-            [] => Ok(self.constant(name).map(|value| FarAddress::new(self.start.segment, value as u16))),
-            [(address, _)] => Ok(Some(self.far(*address).advanced(distance))),
-            [(_, first), (_, second), ..] => Err(UnknownLocation(format!("`{name}` could be `{first}` or `{second}`"))),
+        Ok(match self.label_named(name)? {
+            Some(label) => Some(self.far(self.linear(label.position)).advanced(distance)),
+            None => self.constant(name).map(|value| FarAddress::new(self.start.segment, value as u16)),
+        })
+    }
+
+    fn label_named(&self, name: &str) -> Result<Option<&Label>, UnknownLocation> {
+        let labels = || self.info.labels.iter();
+        let mut found: Vec<_> = labels().filter(|label| self.is_same_name(&label.name, name)).collect();
+        if found.is_empty() || name.starts_with('.') {
+            let own_name = format!(".{}", name.strip_prefix('.').unwrap_or(name));
+            let may_be_local = name.starts_with('.') || self.info.ignores_case;
+            let has_own_name = |label: &&Label| {
+                let ending = label.name.get(label.name.len().saturating_sub(own_name.len())..);
+                may_be_local && label.is_local && ending.is_some_and(|ending| self.is_same_name(ending, &own_name))
+            };
+            found = labels().filter(has_own_name).collect();
+        }
+        match found[..] {
+            [first, second, ..] if first.position != second.position => {
+                Err(UnknownLocation(format!("`{name}` could be `{}` or `{}`", first.name, second.name)))
+            }
+            _ => Ok(found.first().copied()),
         }
     }
 
+    fn is_same_name(&self, a: &str, b: &str) -> bool {
+        if self.info.ignores_case { a.eq_ignore_ascii_case(b) } else { a == b }
+    }
+
     fn constant(&self, name: &str) -> Option<u32> {
-        self.constants.iter().find(|constant| constant.0 == name).map(|constant| constant.1)
+        self.info.constants.iter().find(|constant| self.is_same_name(&constant.0, name)).map(|constant| constant.1)
     }
 
     /// A line with nothing to run stands for the next one that has.
@@ -82,33 +110,39 @@ impl Symbols {
         let number: u32 = number.parse().map_err(|_| format!("`{number}` is not a line number or an offset"))?;
         let file = self.file_named(file_name).ok_or_else(|| self.explain_absence(&format!("file `{file_name}`")))?;
         let lines = |statement: &Statement| [Some(statement.line), statement.in_macro].into_iter().flatten();
-        let later = self.statements.iter().flat_map(lines).filter(|line| line.file == file && line.number >= number);
+        let later =
+            self.info.statements.iter().flat_map(lines).filter(|line| line.file == file && line.number >= number);
         let line: SourceLine =
             later.min_by_key(|line| line.number).ok_or(format!("{file_name} has no code at or after line {number}"))?;
 
         let mut places = Vec::new();
         let mut previous: Option<&Statement> = None;
-        for statement in &self.statements {
+        for statement in &self.info.statements {
             // A macro call makes several statements in a row, of which only the first begins its line.
             let continues_call = statement.in_macro.is_some() && previous.is_some_and(|other| other.line == line);
             if statement.in_macro == Some(line) || statement.line == line && !continues_call {
-                places.push(self.far(statement.address));
+                places.push(self.far(self.linear(statement.position)));
             }
             previous = Some(statement);
         }
         Ok(places)
     }
 
-    /// A linear address in the program, in the program's segment if that reaches it.
+    /// A linear address, in the segment that the source puts it in, or else in the first instruction's if that reaches.
     pub(crate) fn far(&self, address: u32) -> FarAddress {
-        let offset = address.checked_sub(u32::from(self.start.segment) * 16).and_then(|offset| offset.try_into().ok());
-        offset.map_or(FarAddress::new((address / 16) as u16, address as u16 % 16), |offset| {
-            FarAddress::new(self.start.segment, offset)
-        })
+        let position = self.position(address).unwrap_or(u32::MAX);
+        let declared = self.info.segments.iter().find(|segment| segment.positions.contains(&position));
+        let declared =
+            declared.and_then(|segment| u16::try_from(self.base.checked_add_signed(segment.origin)? / 16).ok());
+        let reaching = |segment: u16| {
+            Some(FarAddress::new(segment, address.checked_sub(u32::from(segment) * 16)?.try_into().ok()?))
+        };
+        let nearest = FarAddress::new((address / 16) as u16, address as u16 % 16);
+        declared.and_then(reaching).or(reaching(self.start.segment)).unwrap_or(nearest)
     }
 
     fn explain_absence(&self, what: &str) -> String {
-        match self.files.first() {
+        match self.info.files.first() {
             Some(main) => format!("there is no {what} in {} or what it includes", main.name),
             None => {
                 format!("there is no {what}: without the source and NASM, give a hexadecimal OFFSET or SEGMENT:OFFSET")

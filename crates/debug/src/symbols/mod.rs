@@ -1,59 +1,28 @@
 //! Labels and source lines, by address and by name.
 
-mod listing;
 mod location;
-mod map;
 
 use std::ops::Range;
 
-use listing::Content;
 pub use location::UnknownLocation;
 pub(crate) use location::hexadecimal;
 use vgarun_machine::FarAddress;
+pub(crate) use vgarun_symbols::SourceLine;
+use vgarun_symbols::{Content, DebugInfo, Label, Statement};
 
 use crate::step::is_in_rom;
 
-/// What is known of a program's source. With none, everything is told in addresses.
+/// A program's debug information, placed where the program lies. With none, everything is told in addresses.
 #[derive(Default)]
 pub struct Symbols {
-    /// Where the program's first byte lies.
-    start: FarAddress,
-    /// The linear addresses of its sections, from first to last.
+    /// Its labels and statements are in the order of their positions.
+    info: DebugInfo,
+    /// The linear address of position 0.
+    base: u32,
+    /// The linear addresses of its segments, from first to last.
     extent: Range<u32>,
-    /// By linear address.
-    labels: Vec<(u32, String)>,
-    constants: Vec<(String, u32)>,
-    /// By linear address.
-    statements: Vec<Statement>,
-    files: Vec<listing::File>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct SourceLine {
-    file: usize,
-    pub(crate) number: u32,
-}
-
-impl SourceLine {
-    /// Another line of the same file.
-    pub(crate) fn with_number(self, number: u32) -> SourceLine {
-        SourceLine { number, ..self }
-    }
-}
-
-/// The memory that one source line produced.
-pub(crate) struct Statement {
-    address: u32,
-    content: Content,
-    pub(crate) line: SourceLine,
-    in_macro: Option<SourceLine>,
-}
-
-impl Statement {
-    /// The size of each item that it declares, or one byte if it is code.
-    pub(crate) fn unit(&self) -> u16 {
-        if let Content::Data(size) = self.content { size } else { 1 }
-    }
+    /// The program's first instruction.
+    start: FarAddress,
 }
 
 impl Symbols {
@@ -62,28 +31,26 @@ impl Symbols {
         Symbols { start, ..Symbols::default() }
     }
 
-    /// The symbols in NASM's `listing` and full `map` of the file named `source`, for a program loaded at `start`.
-    pub fn from_nasm(source: &str, listing: &str, map: &str, start: FarAddress) -> Symbols {
-        let (listing, map) = (listing::read(source, listing), map::read(map));
-        let linear = |position: u32| start.linear().saturating_add(position);
-        let place = |item: listing::Item| {
-            let (_, section) = map.sections.iter().find(|(name, _)| name.eq_ignore_ascii_case(&item.section))?;
-            let address = linear(section.start.checked_add(item.offset).filter(|position| section.contains(position))?);
-            Some(Statement { address, content: item.content, line: item.line, in_macro: item.in_macro })
-        };
-        let mut statements: Vec<_> = listing.items.into_iter().filter_map(place).collect();
-        statements.sort_by_key(|statement| statement.address);
-        let mut labels: Vec<_> = map.labels.into_iter().map(|(name, position)| (linear(position), name)).collect();
+    /// The symbols of a program that is loaded from the linear address `base` on, and begins to run at `start`.
+    pub fn new(mut info: DebugInfo, base: u32, start: FarAddress) -> Symbols {
+        // Some of the characters that names may hold are commands to a terminal.
+        let names = info.labels.iter_mut().map(|label| &mut label.name);
+        for name in names.chain(info.files.iter_mut().map(|file| &mut file.name)) {
+            *name = name.replace(char::is_control, "?");
+        }
+        info.statements.sort_by_key(|statement| statement.position);
         // Of the labels at one address the last is shown, and a routine's own name says more than a local label.
-        labels.sort_by_key(|(address, name)| (*address, !is_local(name)));
-        let extent = linear(0)..linear(map.sections.iter().map(|(_, section)| section.end).max().unwrap_or(0));
-        Symbols { start, extent, labels, constants: map.constants, statements, files: listing.files }
+        info.labels.sort_by_key(|label| (label.position, !label.is_local));
+        let size = info.segments.iter().map(|segment| segment.positions.end).max().unwrap_or(0);
+        Symbols { info, base, extent: base..base.saturating_add(size), start }
     }
 
-    /// Renames each file, which goes at first by the name that included it.
-    pub fn with_file_names(mut self, rename: impl Fn(&str) -> String) -> Symbols {
-        self.files.iter_mut().for_each(|file| file.name = rename(&file.name).replace(char::is_control, "?"));
-        self
+    fn linear(&self, position: u32) -> u32 {
+        self.base.saturating_add(position)
+    }
+
+    fn position(&self, address: u32) -> Option<u32> {
+        self.extent.contains(&address).then(|| address - self.base)
     }
 
     /// The nearest label at or before a linear address, as `name` or `name+3`.
@@ -94,11 +61,13 @@ impl Symbols {
 
     /// The same, as the name and how far beyond it the address lies.
     pub(crate) fn nearest_label(&self, address: u32) -> Option<(&str, u32)> {
-        if !self.extent.contains(&address) {
-            return None;
-        }
-        let (start, name) = self.labels[..self.labels.partition_point(|label| label.0 <= address)].last()?;
-        Some((name, address - start))
+        let label = self.label_before(address)?;
+        Some((&label.name, address - self.linear(label.position)))
+    }
+
+    fn label_before(&self, address: u32) -> Option<&Label> {
+        let (labels, position) = (&self.info.labels, self.position(address)?);
+        labels[..labels.partition_point(|label| label.position <= position)].last()
     }
 
     /// As `label`, for an instruction.
@@ -108,30 +77,39 @@ impl Symbols {
 
     /// From a label to the next one that is not local to it, in linear addresses.
     pub(crate) fn routine(&self, address: u32) -> Option<Range<u32>> {
-        self.labels.iter().find(|label| label.0 == address)?;
-        let next = self.labels.iter().find(|(start, name)| *start > address && !is_local(name));
-        Some(address..next.map_or(self.extent.end, |label| label.0))
+        let position = self.label_before(address).filter(|label| self.linear(label.position) == address)?.position;
+        if let Some(procedure) = self.info.procedures.iter().find(|procedure| procedure.positions.start == position) {
+            return Some(address..self.linear(procedure.positions.end));
+        }
+        let next = self.info.labels.iter().find(|label| label.position > position && !label.is_local);
+        Some(address..next.map_or(self.extent.end, |label| self.linear(label.position)))
     }
 
     pub(crate) fn statement(&self, address: u32) -> Option<&Statement> {
-        let before = &self.statements[..self.statements.partition_point(|statement| statement.address <= address)];
-        before.last().filter(|_| self.extent.contains(&address))
+        let (statements, position) = (&self.info.statements, self.position(address)?);
+        statements[..statements.partition_point(|statement| statement.position <= position)].last()
+    }
+
+    /// The size of each item that the source declares at a linear address, if it declares data there.
+    pub(crate) fn item_size(&self, address: u32) -> Option<u16> {
+        if let Content::Data(size) = self.statement(address)?.content { Some(size) } else { None }
     }
 
     /// The linear addresses that the source declares as data.
     pub(crate) fn data_ranges(&self) -> impl Iterator<Item = Range<u32>> {
-        let ends = self.statements.iter().skip(1).map(|next| next.address).chain([self.extent.end]);
-        let data = self.statements.iter().zip(ends).filter(|(statement, _)| statement.content != Content::Code);
-        data.map(|(statement, end)| statement.address..end)
+        let statements = &self.info.statements;
+        let ends = statements.iter().skip(1).map(|next| self.linear(next.position)).chain([self.extent.end]);
+        let data = statements.iter().zip(ends).filter(|(statement, _)| statement.content != Content::Code);
+        data.map(|(statement, end)| self.linear(statement.position)..end)
     }
 
     pub(crate) fn file_name(&self, line: SourceLine) -> &str {
-        &self.files[line.file].name
+        &self.info.files[line.file].name
     }
 
     /// The lines of `line`'s file that have these numbers.
     pub(crate) fn text(&self, line: SourceLine, numbers: Range<u32>) -> impl Iterator<Item = (u32, &str)> {
-        self.files[line.file].lines.range(numbers).map(|(&number, text)| (number, text.as_str()))
+        self.info.files[line.file].lines.range(numbers).map(|(&number, text)| (number, text.as_str()))
     }
 
     /// `file.asm:12`, and the line within a macro if there is one.
@@ -153,9 +131,4 @@ impl Symbols {
         let source = self.source(at.linear()).map(|source| format!(" at {source}"));
         format!("{at}{}{}", label.unwrap_or_default(), source.unwrap_or_default())
     }
-}
-
-/// NASM gives a local label the name of the label before it, a dot, and its own.
-fn is_local(name: &str) -> bool {
-    name.contains('.')
 }

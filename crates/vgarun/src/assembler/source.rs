@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use vgarun_debug::Symbols;
 use vgarun_machine::FarAddress;
+use vgarun_symbols::NasmOutput;
 
 use super::nasm::{self, Build};
 
@@ -27,8 +28,11 @@ impl Source {
 
     pub(crate) fn symbols(&self) -> Rc<Symbols> {
         let read = |path: &Path, build: &Build| {
-            Symbols::from_nasm(&path.to_string_lossy(), &build.listing, &build.map, self.start)
-                .with_file_names(|name| nasm::locate(name, path).to_string_lossy().into())
+            let (source, Build { listing, map, .. }) = (&path.to_string_lossy(), build);
+            let mut info =
+                NasmOutput { source, binary: &self.binary, listing, map }.read(-i32::from(self.start.offset));
+            info.files.iter_mut().for_each(|file| file.name = nasm::locate(&file.name, path).to_string_lossy().into());
+            Symbols::new(info, self.start.linear(), self.start)
         };
         let find = || match &self.build {
             // An .EXE's first byte is its header, which is not loaded.

@@ -118,6 +118,7 @@ impl<'a> Session<'a> {
             let pause = match event {
                 Event::Stop(Stop::Frame) => self.after_frame()?.map(Pause::Ending),
                 Event::Stop(stop) => self.ending_for(stop).map(Pause::Ending),
+                Event::Interval => None,
                 Event::Until => Some(Pause::Ending(Ending::Until)),
                 Event::Arrived(arrival) => Some(Pause::Arrived(arrival)),
             };

@@ -27,15 +27,10 @@ pub(super) fn read(text: &str) -> Map {
             [value, name] if in_symbols => map.constants.extend(number(value).map(|value| (name.into(), value))),
             // Names that start so are NASM's own, for the labels in macros.
             [real, _, name] if in_symbols && !name.starts_with("..@") => {
-                map.labels.extend(position(real).map(|position| (printable(name), position)));
+                map.labels.extend(position(real).map(|position| (name.into(), position)));
             }
             _ => {}
         }
     }
     map
-}
-
-/// NASM allows any character beyond ASCII in a name, and some of those are commands to a terminal.
-fn printable(name: &str) -> String {
-    name.replace(char::is_control, "?")
 }

@@ -3,28 +3,26 @@
 //! A row is a line number, an offset in the current section, some bytes, a nesting depth such as `<2>`, and the text.
 //! It never names the file. That follows from what opened each depth: an `%include`, a macro call or a `%rep`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use super::SourceLine;
+use crate::{Content, SourceFile, SourceLine};
 
 const NUMBER: std::ops::Range<usize> = 0..6;
 const OFFSET: std::ops::Range<usize> = 7..15;
+const BYTES: std::ops::Range<usize> = 16..35;
 const DEPTH: std::ops::Range<usize> = 35..39;
 const TEXT_COLUMN: usize = 40;
 
-/// What a source line puts in memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Content {
-    Code,
-    /// Of items with so many bytes each.
-    Data(u16),
-}
-
 /// A line that takes up memory.
 pub(super) struct Item {
-    pub(super) section: String,
+    /// The sections that lines since the previous item seem to have switched to.
+    pub(super) sections_named: Vec<String>,
     pub(super) offset: u32,
+    /// Its first bytes, as far as the listing knows them.
+    pub(super) bytes: Vec<u8>,
     pub(super) content: Content,
+    /// Whether it only pads or reserves space, and so is no part of the variable before it.
+    pub(super) is_filler: bool,
     pub(super) line: SourceLine,
     /// The line of the macro's body, if `line` calls one.
     pub(super) in_macro: Option<SourceLine>,
@@ -32,13 +30,10 @@ pub(super) struct Item {
 
 #[derive(Default)]
 pub(super) struct Listing {
-    pub(super) files: Vec<File>,
+    pub(super) files: Vec<SourceFile>,
     pub(super) items: Vec<Item>,
-}
-
-pub(super) struct File {
-    pub(super) name: String,
-    pub(super) lines: BTreeMap<u32, String>,
+    /// The word that each line begins with, which may be a label.
+    pub(super) first_words: Vec<String>,
 }
 
 /// One depth of nesting, and the line that it has reached.
@@ -51,6 +46,8 @@ struct Level {
 struct Row<'a> {
     number: u32,
     offset: Option<u32>,
+    /// In hexadecimal, with brackets around addresses that are not yet final.
+    bytes: &'a str,
     depth: usize,
     text: &'a str,
 }
@@ -61,9 +58,19 @@ impl Row<'_> {
         Some(Row {
             number: row.get(NUMBER)?.trim().parse().ok()?,
             offset: row.get(OFFSET).and_then(|offset| u32::from_str_radix(offset, 16).ok()),
+            bytes: row.get(BYTES).or(row.get(BYTES.start..)).unwrap_or(""),
             depth: depth.unwrap_or(0),
             text: row.get(TEXT_COLUMN..).unwrap_or(""),
         })
+    }
+
+    fn known_bytes(&self) -> Vec<u8> {
+        let pairs = (0..).step_by(2).map_while(|index| self.bytes.get(index..index + 2));
+        pairs.map_while(|pair| u8::from_str_radix(pair, 16).ok()).collect()
+    }
+
+    fn only_reserves(&self) -> bool {
+        self.bytes.starts_with('?') || self.bytes.starts_with("<res")
     }
 }
 
@@ -72,7 +79,9 @@ struct Reader<'a> {
     levels: Vec<Level>,
     file_of_macro: HashMap<String, usize>,
     previous_text: &'a str,
-    section: String,
+    sections_named: Vec<String>,
+    /// What `__SECT__` goes back to: the latest `section` that was not written in brackets.
+    user_section: String,
     /// Inside `struc` or `absolute`, offsets belong to no section.
     is_absolute: bool,
     open_definitions: u32,
@@ -86,7 +95,8 @@ pub(super) fn read(main_file: &str, text: &str) -> Listing {
         levels: vec![main],
         file_of_macro: HashMap::new(),
         previous_text: "",
-        section: ".text".into(),
+        sections_named: Vec::new(),
+        user_section: ".text".into(),
         is_absolute: false,
         open_definitions: 0,
     };
@@ -111,10 +121,26 @@ impl<'a> Reader<'a> {
         self.previous_text = row.text;
         self.follow_directive(row.text, level.line.file);
 
-        if let Some(offset) = row.offset.filter(|_| !self.is_absolute) {
-            let line = self.levels.iter().rfind(|level| !level.is_macro).unwrap_or(&level).line;
-            let (content, in_macro) = (content(row.text), level.is_macro.then_some(level.line));
-            self.listing.items.push(Item { section: self.section.clone(), offset, content, line, in_macro });
+        if self.open_definitions == 0 {
+            let is_in_name = |c: char| c.is_alphanumeric() || "_$#@~.?".contains(c);
+            let first_word = row.text.trim_start().split(|c| !is_in_name(c)).next();
+            self.listing.first_words.extend(first_word.filter(|word| !word.is_empty()).map(String::from));
+        }
+
+        let Some(offset) = row.offset else { return };
+        // Real bytes show that an `absolute` was in a branch that was not assembled.
+        self.is_absolute &= row.only_reserves();
+        if !self.is_absolute {
+            let is_filler = |word: &String| word == "times" || word.starts_with("align");
+            self.listing.items.push(Item {
+                sections_named: std::mem::take(&mut self.sections_named),
+                offset,
+                bytes: row.known_bytes(),
+                content: content(row.text),
+                is_filler: row.only_reserves() || words(row.text).iter().any(is_filler),
+                line: self.levels.iter().rfind(|level| !level.is_macro).unwrap_or(&level).line,
+                in_macro: level.is_macro.then_some(level.line),
+            });
         }
     }
 
@@ -141,18 +167,29 @@ impl<'a> Reader<'a> {
             }
             ["%endmacro" | "%endm", ..] => self.open_definitions = self.open_definitions.saturating_sub(1),
             _ if self.open_definitions > 0 => {}
-            ["section" | "segment", name, ..] => (self.section, self.is_absolute) = (name.into(), false),
+            ["section" | "segment", name, ..] => {
+                if !text.trim_start().starts_with('[') {
+                    self.user_section = name.into();
+                }
+                self.switch_to(name.into());
+            }
+            ["__sect__" | "__?sect?__", ..] => self.switch_to(self.user_section.clone()),
             ["struc" | "absolute", ..] => self.is_absolute = true,
             ["endstruc", ..] => self.is_absolute = false,
             _ => {}
         }
+    }
+
+    fn switch_to(&mut self, section: String) {
+        self.sections_named.push(section);
+        self.is_absolute = false;
     }
 }
 
 impl Listing {
     fn file(&mut self, name: &str) -> usize {
         self.files.iter().position(|file| file.name == name).unwrap_or_else(|| {
-            self.files.push(File { name: name.into(), lines: BTreeMap::new() });
+            self.files.push(SourceFile { name: name.into(), ..SourceFile::default() });
             self.files.len() - 1
         })
     }
