@@ -16,41 +16,21 @@
 //! What is documented here keeps working in later releases. Items marked `#[doc(hidden)]` serve vgarun's own debugger,
 //! and may change in any release.
 
-mod bios;
-mod board;
-mod call;
-mod clock;
-mod config;
-pub mod cp437;
-mod crash;
-mod devices;
-mod dos;
-mod file;
-mod host;
-mod input;
-mod key_script;
+// Each layer uses only those before it: `interface`, `hardware`, `software`, `machine`.
+mod hardware;
+mod interface;
 mod machine;
-mod memory_map;
-mod mouse;
-mod notice;
-mod place;
-mod polling;
-mod program;
-mod services;
+mod software;
 
 /// A date and time on the guest's clock, which knows no time zones.
 pub use chrono::NaiveDateTime as DateTime;
-pub use config::Config;
-pub use crash::Crash;
-pub use file::{DosError, DosPath, FileEntry, FileId, FileReply, FileRequest};
-pub use host::{Host, Stdin};
-pub use input::{Input, Key, MouseButton, UnknownKey};
-pub use key_script::{KeyScript, KeyScriptError};
-pub use machine::{Machine, Stop};
-pub use notice::Notice;
+pub use interface::{
+    Config, DosError, DosPath, FileEntry, FileId, FileReply, FileRequest, Host, Input, Key, KeyScript, KeyScriptError,
+    LoadError, MouseButton, Notice, Program, Stdin, UnknownKey, cp437,
+};
 #[doc(hidden)]
-pub use polling::Skip;
-pub use program::{LoadError, Program};
+pub use machine::Skip;
+pub use machine::{Crash, Machine, Stop};
 #[doc(hidden)]
 pub use vgarun_cpu::{Access, InterruptSource};
 #[doc(inline)]

@@ -1,0 +1,150 @@
+//! The board as the processor sees it: which device answers at each address and each port.
+
+use std::ops::RangeInclusive;
+
+use vgarun_cpu::{Bus, FarAddress, Pixels, Registers};
+use vgarun_vga::Vga;
+
+use super::{
+    Attention, Board,
+    memory_map::{self, VIDEO_MEMORY},
+};
+use crate::{hardware::devices::keyboard::A20_ON, interface::notice::Subject};
+
+/// A write to one of these ports pauses the processor, so that a service written in Rust can do the work.
+pub(crate) const TRAP_PORTS: RangeInclusive<u16> = 0xE0..=0xE3;
+
+/// A quicker way to serve one trap that programs make very often, without pausing the processor.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StandIn {
+    /// The instruction that traps.
+    pub(crate) at: FarAddress,
+    /// Given the registers, RAM, the card and the tick, does the work and returns true, or does nothing.
+    pub(crate) serve: fn(&Registers, &[u8], &mut Vga, u64) -> bool,
+}
+
+impl PartialEq for StandIn {
+    fn eq(&self, other: &StandIn) -> bool {
+        self.at == other.at
+    }
+}
+
+impl Bus for Board {
+    fn read(&mut self, address: u32, _now: u64) -> Option<u8> {
+        VIDEO_MEMORY.contains(&address).then(|| self.vga.read(address))
+    }
+
+    fn peek(&self, address: u32) -> Option<u8> {
+        VIDEO_MEMORY.contains(&address).then(|| self.vga.peek(address))
+    }
+
+    fn write(&mut self, address: u32, bytes: &[u8], now: u64) -> bool {
+        memory_map::write_outside_ram(&mut self.vga, address, bytes, now)
+    }
+
+    fn write_horizon(&self, now: u64) -> u64 {
+        self.vga.write_horizon(now)
+    }
+
+    fn lend(&mut self, now: u64) -> Option<Pixels> {
+        let (cells, latches) = self.vga.lend(now)?;
+        Some(Pixels { cells, latches, write_horizon: self.vga.write_horizon(now) })
+    }
+
+    fn take_back(&mut self, pixels: Pixels) {
+        self.vga.take_back(pixels.cells, pixels.latches);
+    }
+
+    fn input(&mut self, port: u16, now: u64) -> u8 {
+        match port {
+            0x3B0..=0x3DF => {
+                if self.status_reads.count() {
+                    self.attention.get_or_insert(Attention::Schedule);
+                }
+                self.vga.read_port(port, now)
+            }
+            0x20 | 0x21 | 0xA0 | 0xA1 => self.pic.read(port),
+            0x40..=0x43 => self.pit.read(port, self.timer_time(now)),
+            0x60 => self.rescheduling(|board| board.read_keyboard(now)),
+            0x61 => self.read_port_61(now),
+            0x64 => self.keyboard.read_status(),
+            0x70 => 0xFF,
+            0x92 => u8::from(self.keyboard.a20) * A20_ON,
+            // A Sound Blaster and a MIDI port fail every probe but are never busy, so a program that plays without
+            // probing runs in silence and does not hang.
+            0x22C | 0x24C => 0x7F,
+            0x331 => 0xBF,
+            0x71 => self.rescheduling(|board| board.cmos.read(now)),
+            _ => {
+                self.touch_absent_port(port);
+                0xFF
+            }
+        }
+    }
+
+    fn output(&mut self, port: u16, value: u8, now: u64) {
+        match port {
+            0x3B0..=0x3DF => self.vga.write_port(port, value, now),
+            0x20 | 0x21 | 0xA0 | 0xA1 => self.rescheduling(|board| board.pic.write(port, value)),
+            0x40..=0x43 => self.rescheduling(|board| board.write_timer(port, value, now)),
+            0x60 => self.rescheduling(|board| board.keyboard.write_data(value)),
+            0x61 => self.write_port_61(value, now),
+            0x64 => {
+                if !self.rescheduling(|board| board.keyboard.write_command(value)) {
+                    self.report(Subject::KeyboardCommand(value));
+                }
+            }
+            0x70 => self.cmos.select(value),
+            0x71 => self.rescheduling(|board| board.cmos.write(value, now)),
+            0x92 => self.rescheduling(|board| board.keyboard.a20 = value & A20_ON != 0),
+            _ if TRAP_PORTS.contains(&port) => self.attention = Some(Attention::Trap(port)),
+            _ => self.touch_absent_port(port),
+        }
+    }
+
+    fn needs_attention(&self) -> bool {
+        self.attention.is_some()
+    }
+
+    fn stand_in(&mut self, registers: &Registers, ram: &[u8], now: u64) -> bool {
+        // A service acts at the tick after its trap.
+        registers.location() == self.stand_in.at && (self.stand_in.serve)(registers, ram, &mut self.vga, now + 1)
+    }
+
+    fn interrupt_requested(&self) -> bool {
+        self.pic.is_requesting()
+    }
+
+    fn acknowledge_interrupt(&mut self) -> u8 {
+        self.pic.acknowledge()
+    }
+}
+
+impl Board {
+    /// Carries out an access, and calls on the run loop if it changed what that waits for.
+    fn rescheduling<T>(&mut self, access: impl FnOnce(&mut Board) -> T) -> T {
+        let before = (self.next_event(), self.pic.is_requesting(), self.keyboard.a20);
+        let result = access(self);
+        if before != (self.next_event(), self.pic.is_requesting(), self.keyboard.a20) {
+            self.attention.get_or_insert(Attention::Schedule);
+        }
+        result
+    }
+
+    fn report(&mut self, subject: Subject) {
+        if self.reported.is_news(subject) && !matches!(self.attention, Some(Attention::Unsupported(_))) {
+            self.attention = Some(Attention::Unsupported(subject));
+        }
+    }
+
+    fn touch_absent_port(&mut self, port: u16) {
+        match port {
+            0x00..=0x0F | 0x81..=0x8F | 0xC0..=0xDF => {} // DMA, which sound drivers set up
+            0x80 | 0xEB | 0xED => {}                      // written only to pass time
+            0xF0 | 0xF1 | 0x3F2 => {}                     // x87 reset, floppy motor
+            0x200..=0x207 => {}                           // joystick
+            0x210..=0x26F | 0x280..=0x28F | 0x300..=0x36F | 0x388..=0x38B => {} // sound cards
+            _ => self.report(Subject::Port(port)),
+        }
+    }
+}

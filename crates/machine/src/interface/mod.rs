@@ -1,0 +1,18 @@
+//! The plain values that pass between a machine and the program that uses it. Every layer speaks in these.
+
+mod config;
+pub mod cp437;
+mod file;
+mod host;
+mod input;
+mod key_script;
+pub(crate) mod notice;
+pub(crate) mod program;
+
+pub use config::Config;
+pub use file::{DosError, DosPath, FileEntry, FileId, FileReply, FileRequest};
+pub use host::{Host, Stdin};
+pub use input::{Input, Key, MouseButton, UnknownKey};
+pub use key_script::{KeyScript, KeyScriptError};
+pub use notice::Notice;
+pub use program::{LoadError, Program};

@@ -1,0 +1,133 @@
+//! Crashes: faults that reach the ROM, and instructions that this processor cannot run.
+
+use std::fmt;
+
+use vgarun_cpu::{Cpu, Feature, Gpr, Memory, Registers, disassemble};
+
+use crate::{FarAddress, Model, software::call::place};
+
+const HISTORY_LENGTH: usize = 12;
+const LONGEST_INSTRUCTION: u16 = 15;
+
+const DIVIDE_ERROR: u8 = 0x00;
+const INVALID_OPCODE: u8 = 0x06;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Cause {
+    Fault(u8),
+    Unsupported(Feature),
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Cause::Fault(DIVIDE_ERROR) => f.write_str("divide error (a divisor of zero, or a quotient too large)"),
+            Cause::Fault(0x05) => f.write_str("an index is outside BOUND's range"),
+            Cause::Fault(INVALID_OPCODE) => f.write_str("invalid opcode"),
+            Cause::Fault(0x07) => f.write_str("no x87 is available"),
+            Cause::Fault(0x0C) => f.write_str("stack fault (an access across the end of the stack segment)"),
+            Cause::Fault(0x0D) => f.write_str("general protection fault (such as an access across a segment's end)"),
+            Cause::Fault(vector) => write!(f, "processor fault {vector:02X}h"),
+            Cause::Unsupported(feature) => write!(f, "{feature} is not emulated"),
+        }
+    }
+}
+
+/// The part of a crash that belongs to the machine's state.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Failure {
+    cause: Cause,
+    /// As they were at the instruction that failed.
+    registers: Registers,
+}
+
+impl Failure {
+    pub(crate) fn unsupported(feature: Feature, at: FarAddress, cpu: &Cpu) -> Failure {
+        Failure::new(Cause::Unsupported(feature), at, cpu.registers)
+    }
+
+    /// The failure, if any, that has brought the processor to the ROM's stub for `vector`.
+    pub(crate) fn at_stub(vector: u8, cpu: &Cpu, memory: &Memory) -> Option<Failure> {
+        let frames = || place::possible_frames(&cpu.registers, memory);
+        // A hook that chains to the ROM leaves the fault's frame further up the stack.
+        let fault = cpu.last_fault().filter(|&(faulted, _)| faulted == vector).and_then(|(_, at)| {
+            let is_near = |to: FarAddress| to.offset.wrapping_sub(at.offset) <= LONGEST_INSTRUCTION;
+            frames().find(|frame| frame.resume.segment == at.segment && is_near(frame.resume)).map(|frame| (frame, at))
+        });
+        let (frame, at) = fault.or_else(|| {
+            let frame = frames().next().filter(|_| matches!(vector, DIVIDE_ERROR | INVALID_OPCODE))?;
+            Some((frame, frame.int_instruction(memory).unwrap_or(frame.resume)))
+        })?;
+        let mut registers = cpu.registers;
+        registers.set_sp(frame.stack_pointer);
+        registers.set_flags(frame.flags);
+        Some(Failure::new(Cause::Fault(vector), at, registers))
+    }
+
+    fn new(cause: Cause, at: FarAddress, mut registers: Registers) -> Failure {
+        registers.set_cs(at.segment);
+        registers.set_ip(at.offset);
+        Failure { cause, registers }
+    }
+
+    pub(crate) fn location(&self) -> FarAddress {
+        self.registers.location()
+    }
+
+    pub(crate) fn report(self, cpu: &Cpu, memory: &Memory) -> Crash {
+        let mut history = cpu.recent_instructions(memory);
+        history.truncate(history.iter().rposition(|&at| at == self.location()).unwrap_or(history.len()));
+        history.retain(|&at| !place::is_in_rom(at));
+        history.push(self.location());
+        let history = history.split_off(history.len().saturating_sub(HISTORY_LENGTH));
+        let list = |&at: &FarAddress| {
+            let instruction = disassemble(cpu.model(), at, memory);
+            let bytes: String = instruction.bytes.iter().map(|byte| format!("{byte:02X}")).collect();
+            format!("{at}  {bytes:<14} {}", instruction.text)
+        };
+        Crash { failure: self, model: cpu.model(), listing: history.iter().map(list).collect(), history }
+    }
+}
+
+/// Why the guest cannot go on. It displays as a report of the cause, the place, the registers and the instructions
+/// that led there.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Crash {
+    failure: Failure,
+    model: Model,
+    history: Vec<FarAddress>,
+    listing: Vec<String>,
+}
+
+impl Crash {
+    /// What went wrong, in a few words.
+    pub fn cause(&self) -> String {
+        self.failure.cause.to_string()
+    }
+
+    /// The registers at the instruction that failed. If a hook chained to the ROM, it may have changed some.
+    pub fn registers(&self) -> &Registers {
+        &self.failure.registers
+    }
+
+    /// The program's last few instructions, ending with the one that failed.
+    pub fn history(&self) -> &[FarAddress] {
+        &self.history
+    }
+}
+
+impl fmt::Display for Crash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let r = self.registers();
+        write!(f, "the guest crashed at {}: {}\n ", r.location(), self.failure.cause)?;
+        let general = [Gpr::Ax, Gpr::Bx, Gpr::Cx, Gpr::Dx, Gpr::Si, Gpr::Di, Gpr::Bp, Gpr::Sp];
+        let is_wide = general.iter().any(|&register| r.get(register) > 0xFFFF);
+        for register in general {
+            let (name, value) = (format!("{register:?}").to_uppercase(), r.get(register));
+            if is_wide { write!(f, " E{name}={value:08X}")? } else { write!(f, " {name}={value:04X}")? }
+        }
+        writeln!(f, "\n  DS={:04X} ES={:04X} SS={:04X} FLAGS={:04X}", r.ds(), r.es(), r.ss(), r.flags())?;
+        write!(f, "the {} ran these instructions last:", self.model)?;
+        self.listing.iter().try_for_each(|line| write!(f, "\n  {line}"))
+    }
+}

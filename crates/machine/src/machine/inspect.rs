@@ -1,0 +1,121 @@
+//! Looking at a machine between runs.
+
+use vgarun_cpu::{Cpu, FarAddress, Memory, Registers};
+use vgarun_vga::{Picture, Vga};
+
+use super::{End, Machine};
+use crate::{
+    cp437,
+    hardware::board::memory_map,
+    software::{bios::video, call::place},
+};
+
+/// Looking at the machine. Nothing here changes a run, but for what [`Machine::poke`] and
+/// [`Machine::registers_mut`] are given.
+impl Machine {
+    /// The ticks since power-on.
+    pub fn now(&self) -> u64 {
+        self.cpu.now()
+    }
+
+    /// The ticks in an emulated second.
+    pub fn ticks_per_second(&self) -> u64 {
+        self.board.clock.0
+    }
+
+    /// The frames finished since power-on.
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// The instructions run since power-on.
+    pub fn instructions(&self) -> u64 {
+        self.cpu.instructions()
+    }
+
+    /// The processor's registers.
+    pub fn registers(&self) -> &Registers {
+        &self.cpu.registers
+    }
+
+    /// The processor's registers, for a debugger to change.
+    pub fn registers_mut(&mut self) -> &mut Registers {
+        self.polling.forget();
+        &mut self.cpu.registers
+    }
+
+    /// The processor.
+    #[doc(hidden)]
+    pub fn cpu(&self) -> &Cpu {
+        &self.cpu
+    }
+
+    /// RAM and ROM, without video memory.
+    #[doc(hidden)]
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    /// The video card.
+    #[doc(hidden)]
+    pub fn vga(&self) -> &Vga {
+        &self.board.vga
+    }
+
+    /// Where the program is: CS:IP, or while the processor is in the ROM, the instruction that sent it there.
+    pub fn caller(&self) -> FarAddress {
+        let here = self.cpu.registers.location();
+        let interrupted = || self.cpu.recent_instructions(&self.memory).into_iter().rfind(|&at| !place::is_in_rom(at));
+        match self.end {
+            Some(End::Crash(failure)) => failure.location(),
+            _ if !place::is_in_rom(here) => here,
+            _ => place::caller(&self.cpu.registers, &self.memory).or_else(interrupted).unwrap_or(here),
+        }
+    }
+
+    /// The byte at a linear address, as the processor would read it.
+    pub fn peek(&self, address: u32) -> u8 {
+        memory_map::peek(&self.memory, &self.board.vga, address)
+    }
+
+    /// Writes a byte at a linear address, as the processor would.
+    pub fn poke(&mut self, address: u32, byte: u8) {
+        self.polling.forget();
+        memory_map::poke(&mut self.memory, &mut self.board.vga, address, byte, self.cpu.now());
+    }
+
+    /// Chooses whether frames are drawn, as they are at first. Switching it off saves time and changes nothing else.
+    pub fn set_drawing(&mut self, on: bool) {
+        self.board.vga.set_drawing(on);
+    }
+
+    /// The last frame that was finished while drawing.
+    pub fn picture(&self) -> &Picture {
+        self.board.vga.picture()
+    }
+
+    /// The picture to remember a stopped guest by: one more scan-out of the screen as it is now, or its last
+    /// graphics if it has exited within a second of leaving them, without waiting for a key.
+    pub fn final_picture(&self) -> Picture {
+        let has_exited = matches!(self.end, Some(End::Exit(_))) && self.board.vga.is_text();
+        match &self.services.last_graphics {
+            Some((left_at, picture)) if has_exited && self.now() - left_at <= self.ticks_per_second() => {
+                picture.clone()
+            }
+            _ => self.board.vga.render(),
+        }
+    }
+
+    /// The text on the screen: a line for each row, without trailing spaces or trailing empty rows.
+    pub fn screen_text(&self) -> String {
+        let line = |row: Vec<u8>| row.into_iter().map(cp437::glyph).collect::<String>().trim_end().to_owned();
+        let mut lines: Vec<String> = video::screen_rows(&self.memory, &self.board.vga).into_iter().map(line).collect();
+        lines.truncate(lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1));
+        lines.into_iter().map(|line| line + "\n").collect()
+    }
+
+    /// The speaker's sound during the last finished frame: mono, at [`Machine::SAMPLE_RATE`].
+    pub fn sound(&self) -> &[i16] {
+        self.board.sound()
+    }
+}

@@ -1,0 +1,294 @@
+//! The machine and its run loop.
+
+mod crash;
+mod inspect;
+mod polling;
+
+use std::mem;
+
+use vgarun_cpu::{Access, Cpu, Memory, Pause};
+
+use crate::{
+    Config, Host, Input, LoadError, Program,
+    hardware::{
+        board::{Attention, Board},
+        devices::speaker,
+    },
+    interface::notice::Subject,
+    software::{
+        Services,
+        bios::rom::Trap,
+        call::{Call, INTERRUPT_FLAG, Outcome, Pipe},
+    },
+};
+pub use crash::Crash;
+use crash::Failure;
+pub use polling::Skip;
+use polling::{Before, Polling};
+
+/// Why [`Machine::run`] returned.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// A frame is finished. Every frame is reported, even when the deadline falls on the same tick.
+    Frame,
+    /// The deadline has come.
+    Deadline,
+    /// The guest waits for a key. This is reported at most once a frame, and the machine may be run on.
+    KeyWait {
+        /// No key is on its way, and the host has said that none can ever come.
+        hopeless: bool,
+    },
+    /// The guest has halted with interrupts off. This is reported once a frame, and the machine may be run on.
+    Halted,
+    /// The guest has ended with this status. Running on only reports it again.
+    Exit(u8),
+    /// The guest has crashed. Running on only reports it again.
+    Crash(Box<Crash>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum End {
+    Exit(u8),
+    Crash(Failure),
+}
+
+/// A PC with a VGA, running one program.
+///
+/// It is a plain value: its state at a tick follows from its program and its [`Host`]'s answers, however the run was
+/// cut into deadlines and steps. A tick is one instruction, or one round of a repeated string instruction.
+#[derive(Clone, PartialEq)]
+pub struct Machine {
+    cpu: Cpu,
+    memory: Memory,
+    board: Board,
+    services: Services,
+    pipe: Pipe,
+    polling: Polling,
+    frames: u64,
+    frame_has_begun: bool,
+    key_wait_is_reported: bool,
+    /// Until this tick a service is at work, and the processor waits.
+    busy_until: u64,
+    end: Option<End>,
+}
+
+impl Machine {
+    /// The samples per second of [`Machine::sound`].
+    pub const SAMPLE_RATE: u32 = speaker::SAMPLE_RATE;
+
+    /// A machine in 80×25 text mode, about to run the first instruction of `program`.
+    pub fn new(config: &Config, program: &Program) -> Result<Machine, LoadError> {
+        config.check()?;
+        let services = Services::new(config, program)?;
+        let mut machine = Machine {
+            cpu: Cpu::new(config.model),
+            memory: Memory::new(),
+            board: Board::new(config, services.rom.stand_in()),
+            services,
+            pipe: Pipe::default(),
+            polling: Polling::default(),
+            frames: 0,
+            frame_has_begun: false,
+            key_wait_is_reported: false,
+            busy_until: 0,
+            end: None,
+        };
+        machine.call(&mut (), None, |services, call| services.power_on(call, config, program))?;
+        machine.busy_until = 0;
+        Ok(machine)
+    }
+
+    /// Runs until something happens that the caller should know of, and never past the tick `deadline`.
+    pub fn run(&mut self, host: &mut dyn Host, deadline: u64) -> Stop {
+        let mut accesses = Vec::new();
+        loop {
+            let stop = match self.polling.free_until(self.cpu.now(), &mut self.board) {
+                Some(next_probe) => self.advance(host, deadline, next_probe, None),
+                None => {
+                    accesses.clear();
+                    let stop = self.watched_step(host, deadline, self.now() + 1, &mut accesses);
+                    self.skip_polling(deadline);
+                    stop
+                }
+            };
+            if let Some(stop) = stop {
+                return stop;
+            }
+        }
+    }
+
+    /// Runs one instruction with any BIOS or DOS service that it starts, or enters one interrupt, or waits for the
+    /// next event. It appends the memory and port accesses made, and returns what [`Machine::run`] would stop for.
+    ///
+    /// A repeated string instruction pauses at events, so it may take several steps.
+    #[doc(hidden)]
+    pub fn step(&mut self, host: &mut dyn Host, deadline: u64, accesses: &mut Vec<Access>) -> Option<Stop> {
+        self.watched_step(host, deadline, deadline, accesses)
+    }
+
+    /// If the latest steps were a round of a loop that only polls, counts its further rounds without running them, up
+    /// to when something may change or the `deadline`. [`Machine::run`] does this by itself.
+    ///
+    /// The machine is exactly as it would have been once it has made one more round, which it has time for.
+    #[doc(hidden)]
+    #[inline]
+    pub fn skip_polling(&mut self, deadline: u64) -> Option<Skip> {
+        self.polling.skip(&mut self.cpu, &self.memory, &self.board, deadline)
+    }
+
+    fn watched_step(
+        &mut self,
+        host: &mut dyn Host,
+        deadline: u64,
+        limit: u64,
+        accesses: &mut Vec<Access>,
+    ) -> Option<Stop> {
+        let (before, first_access) = (Before::new(&self.cpu, &self.board), accesses.len());
+        let stop = self.advance(host, deadline, limit, Some(accesses));
+        self.polling.watch(before, &accesses[first_access..], &self.cpu, &self.memory, &self.board);
+        stop
+    }
+
+    /// Runs the processor to the next event or the tick `limit`, or for one step if there are `accesses` to record.
+    #[inline(always)]
+    fn advance(
+        &mut self,
+        host: &mut dyn Host,
+        deadline: u64,
+        limit: u64,
+        mut accesses: Option<&mut Vec<Access>>,
+    ) -> Option<Stop> {
+        if self.end.is_some() || self.now() >= deadline {
+            return self.ending().or(Some(Stop::Deadline));
+        }
+        let mut stop = None;
+        let mut until = deadline.min(limit);
+        if !mem::replace(&mut self.frame_has_begun, true) {
+            self.begin_frame(host);
+            if self.cpu.is_halted() && self.cpu.registers.flags() & INTERRUPT_FLAG == 0 {
+                (stop, until) = (Some(Stop::Halted), self.now() + 1);
+            }
+        }
+        let next_event = self.board.next_event();
+        until = until.min(next_event);
+
+        if self.busy_until > self.now() {
+            self.cpu.idle(until.min(self.busy_until) - self.now());
+        } else {
+            self.cpu.set_a20(self.board.keyboard.a20);
+            let pause = match accesses.as_deref_mut() {
+                Some(accesses) => self.cpu.step(&mut self.memory, &mut self.board, until, accesses),
+                None => self.cpu.run(&mut self.memory, &mut self.board, until),
+            };
+            if pause == Pause::Deadline && self.board.attention.is_none() && self.now() < next_event {
+                return stop;
+            }
+            stop = self.attend(host, pause, accesses).or(stop);
+        }
+
+        if self.board.advance(self.cpu.now()) {
+            self.frames += 1;
+            self.frame_has_begun = false;
+            return Some(Stop::Frame);
+        }
+        self.ending().or(stop)
+    }
+
+    #[cold]
+    fn begin_frame(&mut self, host: &mut dyn Host) {
+        self.key_wait_is_reported = false;
+        self.pipe.begin_frame();
+        let now = self.now();
+        for input in host.input(self.frames) {
+            match input {
+                Input::Key { key, down: true } => {
+                    self.board.keyboard.press(key, now);
+                    self.pipe.gave_last_key = false;
+                }
+                Input::Key { key, down: false } => self.board.keyboard.release(key),
+                Input::MouseMove { x, y } => self.services.mouse.move_to(x, y, &mut self.board, now),
+                Input::MouseButton { button, down } => self.services.mouse.set_button(button, down, &mut self.board),
+            }
+        }
+        self.board.advance(now);
+    }
+
+    /// Deals with whatever made the processor pause.
+    fn attend(&mut self, host: &mut dyn Host, pause: Pause, accesses: Option<&mut Vec<Access>>) -> Option<Stop> {
+        match pause {
+            Pause::LaterInstruction { at, needs } => self.report(host, Subject::LaterInstruction { at, needs }),
+            Pause::Unsupported { at, feature } => {
+                self.end = Some(End::Crash(Failure::unsupported(feature, at, &self.cpu)));
+            }
+            _ => {}
+        }
+        match self.board.attention.take()? {
+            Attention::Schedule => {}
+            Attention::Unsupported(subject) => self.report(host, subject),
+            Attention::Trap(port) => match self.services.rom.trap(port, self.cpu.registers.location()) {
+                Some(trap) => return self.serve(host, trap, accesses),
+                None => self.report(host, Subject::Port(port)),
+            },
+        }
+        None
+    }
+
+    fn serve(&mut self, host: &mut dyn Host, trap: Trap, accesses: Option<&mut Vec<Access>>) -> Option<Stop> {
+        if let Trap::Interrupt(vector) = trap
+            && let Some(failure) = Failure::at_stub(vector, &self.cpu, &self.memory)
+        {
+            self.end = Some(End::Crash(failure));
+            return None;
+        }
+        self.polling.is_spoiled |= !trap.only_asks(&self.cpu.registers, self.pipe.is_dry());
+        match self.call(host, accesses, |services, call| services.serve(trap, call)) {
+            Outcome::Exit(status) => self.end = Some(End::Exit(status)),
+            Outcome::NeedsKey if !mem::replace(&mut self.key_wait_is_reported, true) => {
+                return Some(Stop::KeyWait { hopeless: self.pipe.has_ended && !self.board.has_keys_coming() });
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn call<T>(
+        &mut self,
+        host: &mut dyn Host,
+        accesses: Option<&mut Vec<Access>>,
+        service: impl FnOnce(&mut Services, &mut Call) -> T,
+    ) -> T {
+        let now = self.now();
+        let Machine { cpu, memory, board, pipe, .. } = self;
+        let mut call = Call { registers: &mut cpu.registers, memory, board, pipe, host, now, accesses, duration: 0 };
+        let result = service(&mut self.services, &mut call);
+        if call.duration > 0 {
+            self.busy_until = now + call.duration;
+        }
+        result
+    }
+
+    /// Tells the host of something that the last instruction asked for.
+    fn report(&mut self, host: &mut dyn Host, subject: Subject) {
+        if self.board.reported.is_news(subject) {
+            let at = match subject {
+                Subject::LaterInstruction { at, .. } => at,
+                _ => self.cpu.recent_instructions(&self.memory).pop().unwrap_or(self.cpu.registers.location()),
+            };
+            host.notice(&self.board.reported.add(subject, at));
+        }
+    }
+
+    fn ending(&self) -> Option<Stop> {
+        Some(match self.end? {
+            End::Exit(status) => Stop::Exit(status),
+            End::Crash(failure) => Stop::Crash(Box::new(failure.report(&self.cpu, &self.memory))),
+        })
+    }
+}
+
+impl std::fmt::Debug for Machine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Machine").field("now", &self.now()).field("registers", self.registers()).finish_non_exhaustive()
+    }
+}

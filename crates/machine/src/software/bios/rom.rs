@@ -1,0 +1,107 @@
+//! The contract with the ROM image: its directory and its traps. `roms/bios.asm` is the other side.
+
+use vgarun_cpu::Registers;
+
+use super::video;
+use crate::{
+    FarAddress, LoadError,
+    hardware::board::{StandIn, TRAP_PORTS, memory_map::SYSTEM_ROM},
+    software::call::{Call, INTERRUPT_FLAG, Outcome, place},
+};
+
+const SEGMENT: u16 = 0xF000;
+/// The signature, and the version of this contract.
+const HEADER: &[u8] = b"VGARUN\x01\x00";
+const STUB_SIZE: u16 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Trap {
+    Interrupt(u8),
+    KeyPoll,
+    KeyWait,
+    MouseEvent,
+}
+
+impl Trap {
+    /// Whether the call is one that programs poll with, which changes nothing but registers and memory and gives the
+    /// same answer until the next event.
+    pub(crate) fn only_asks(self, registers: &Registers, pipe_is_dry: bool) -> bool {
+        match (self, registers.ah()) {
+            (Trap::KeyPoll, _) | (Trap::Interrupt(0x21), 0x0B) => pipe_is_dry,
+            (Trap::Interrupt(0x21), 0x06) => pipe_is_dry && registers.dl() == 0xFF,
+            (Trap::Interrupt(0x21), 0x2C) | (Trap::Interrupt(0x1A), 0x00) => true,
+            (Trap::Interrupt(0x33), _) => registers.ax() == 0x0003,
+            _ => false,
+        }
+    }
+}
+
+/// Offsets in the ROM's segment.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Rom {
+    stubs: u16,
+    dos_wait: u16,
+    dos_break: u16,
+    /// The vectors that do not point at their stub.
+    handlers: Vec<(u8, u16)>,
+}
+
+impl Rom {
+    pub(crate) fn new(image: &[u8]) -> Result<Rom, LoadError> {
+        let directory = image.strip_prefix(HEADER).filter(|_| image.len() <= 0x1_0000).ok_or(LoadError::Rom)?;
+        let mut words = directory.as_chunks().0.iter().map(|&bytes| u16::from_le_bytes(bytes));
+        let mut next = || words.next().ok_or(LoadError::Rom);
+        let mut rom = Rom { stubs: next()?, dos_wait: next()?, dos_break: next()?, handlers: Vec::new() };
+        while let offset @ 1.. = next()? {
+            rom.handlers.push((next()? as u8, offset));
+        }
+        Ok(rom)
+    }
+
+    /// Lets a pixel be drawn through INT 10h without a pause.
+    pub(crate) fn stand_in(&self) -> StandIn {
+        StandIn { at: self.stub(0x10), serve: video::put_pixel_at_once }
+    }
+
+    fn stub(&self, vector: u8) -> FarAddress {
+        FarAddress::new(SEGMENT, self.stubs.wrapping_add(u16::from(vector) * STUB_SIZE))
+    }
+
+    /// Loads the image and points every vector into it.
+    pub(crate) fn install(&self, image: &[u8], call: &mut Call) {
+        call.memory.load(SYSTEM_ROM.end - image.len() as u32, image);
+        let stubs = (0..=255).map(|vector| (vector, self.stub(vector).offset));
+        for (vector, offset) in stubs.chain(self.handlers.iter().copied()) {
+            call.set_pointer(vector_address(vector), FarAddress::new(SEGMENT, offset));
+        }
+    }
+
+    /// What an OUT to one of the [`TRAP_PORTS`] asks for, given the address after it. Only the ROM may ask.
+    pub(crate) fn trap(&self, port: u16, after: FarAddress) -> Option<Trap> {
+        let stub = (after.linear() as u16).wrapping_sub(self.stubs) / STUB_SIZE;
+        match port - TRAP_PORTS.start() {
+            _ if !place::is_in_rom(after) => None,
+            0 => stub.try_into().ok().map(Trap::Interrupt),
+            1 => Some(Trap::KeyPoll),
+            2 => Some(Trap::KeyWait),
+            _ => Some(Trap::MouseEvent),
+        }
+    }
+
+    /// Sends a DOS call that is not done to the code that will make it again.
+    pub(crate) fn resume_dos(&self, outcome: Outcome, registers: &mut Registers) {
+        let offset = match outcome {
+            Outcome::NeedsKey => self.dos_wait,
+            Outcome::Break => self.dos_break,
+            Outcome::Done | Outcome::Exit(_) => return,
+        };
+        // A key that came before the HLT would otherwise not end it.
+        registers.set_flags(registers.flags() & !INTERRUPT_FLAG);
+        registers.set_cs(SEGMENT);
+        registers.set_ip(offset);
+    }
+}
+
+pub(crate) fn vector_address(vector: u8) -> u32 {
+    u32::from(vector) * 4
+}

@@ -1,0 +1,106 @@
+//! The two formats of a DOS program: .COM, a plain image, and .EXE, which starts with "MZ".
+
+use crate::{
+    FarAddress, LoadError,
+    software::call::{Call, linear},
+};
+
+/// The size of the PSP, in paragraphs.
+pub(super) const PSP_SIZE: u16 = 0x10;
+/// One segment, less the PSP and a word of stack.
+const COM_LIMIT: usize = 0x1_0000 - 0x100 - 2;
+const PAGE_SIZE: usize = 512;
+
+pub(super) struct Executable<'a> {
+    image: &'a [u8],
+    /// The paragraphs that it needs and that it would like, with its PSP.
+    pub(super) least_size: u32,
+    pub(super) most_size: u32,
+    header: Option<Header<'a>>,
+}
+
+/// Segments here count from the start of the image.
+struct Header<'a> {
+    entry: FarAddress,
+    stack: FarAddress,
+    /// The offset and segment of each word that holds a segment.
+    relocations: &'a [[u8; 4]],
+}
+
+impl Executable<'_> {
+    pub(super) fn parse(file: &[u8]) -> Result<Executable<'_>, LoadError> {
+        if file.starts_with(b"MZ") || file.starts_with(b"ZM") {
+            return Executable::parse_exe(file);
+        }
+        if file.len() > COM_LIMIT {
+            return Err(LoadError::LargeCom(file.len()));
+        }
+        Ok(Executable { image: file, least_size: 0x1000, most_size: u32::MAX, header: None })
+    }
+
+    fn parse_exe(file: &[u8]) -> Result<Executable<'_>, LoadError> {
+        let damaged = LoadError::DamagedExe;
+        let fields = file.first_chunk::<26>().ok_or(damaged("its header is cut short"))?;
+        let [_, last_page, pages, relocation_count, header_size, least, most, ss, sp, _, ip, cs, table] =
+            std::array::from_fn(|index| u16::from_le_bytes([fields[2 * index], fields[2 * index + 1]]));
+
+        // DOS sets aside whole pages, and loads as much of them as the file has.
+        let (start, end) = (usize::from(header_size) * 16, usize::from(pages & 0x7FF) * PAGE_SIZE);
+        let image = file.get(start..end.min(file.len())).filter(|image| !image.is_empty());
+        let image = image.ok_or(damaged("it holds nothing after its header"))?;
+        if file.len() + PAGE_SIZE < end - (PAGE_SIZE - usize::from(last_page) % PAGE_SIZE) % PAGE_SIZE {
+            return Err(damaged("it is shorter than its header says"));
+        }
+        let entries = file.get(usize::from(table)..).unwrap_or_default().as_chunks().0;
+        let relocations = entries.get(..relocation_count.into()).ok_or(damaged("its relocation table is cut short"))?;
+
+        let size = u32::from(PSP_SIZE) + ((end - start) / 16) as u32;
+        Ok(Executable {
+            image,
+            least_size: size + u32::from(least),
+            most_size: if most == 0 { u32::MAX } else { size + u32::from(most.max(least)) },
+            header: Some(Header { entry: FarAddress::new(cs, ip), stack: FarAddress::new(ss, sp), relocations }),
+        })
+    }
+
+    /// Copies the image to `segment`, and adds `relocation` to the segments in it.
+    pub(super) fn load(&self, call: &mut Call, segment: u16, relocation: u16) {
+        call.set_bytes(linear(segment, 0), self.image);
+        for &entry in self.header.iter().flat_map(|header| header.relocations) {
+            let place = u32::from_le_bytes(entry);
+            let address = linear(segment.wrapping_add((place >> 16) as u16), place as u16);
+            let value = call.word(address);
+            call.set_word(address, value.wrapping_add(relocation));
+            call.duration += 1;
+        }
+    }
+
+    /// Loads it after its PSP and sets the registers as DOS leaves them. Small programs rely on every one.
+    pub(super) fn start(&self, call: &mut Call, psp: u16) {
+        let base = psp + PSP_SIZE;
+        self.load(call, base, base);
+        let relocated = |address: FarAddress| FarAddress::new(address.segment.wrapping_add(base), address.offset);
+        let (entry, stack) = match &self.header {
+            Some(header) => (relocated(header.entry), relocated(header.stack)),
+            None => {
+                // A RET then leads to the INT 20h at the start of the PSP.
+                call.set_word(linear(psp, 0xFFFE), 0);
+                (FarAddress::new(psp, 0x100), FarAddress::new(psp, 0xFFFE))
+            }
+        };
+        let r = &mut *call.registers;
+        r.set_cs(entry.segment);
+        r.set_ip(entry.offset);
+        r.set_ss(stack.segment);
+        r.set_sp(stack.offset);
+        r.set_ds(psp);
+        r.set_es(psp);
+        r.set_ax(0);
+        r.set_bx(0);
+        r.set_cx(0x00FF);
+        r.set_dx(psp);
+        r.set_si(entry.offset);
+        r.set_di(stack.offset);
+        r.set_bp(0x091C);
+    }
+}

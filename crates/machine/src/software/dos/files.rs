@@ -1,0 +1,231 @@
+//! Opening, reading and writing files and devices.
+
+use super::{
+    DRIVE, Dos, Result, date,
+    handles::{OpenFile, Stream},
+    names, refuse_subfunction,
+};
+use crate::{DosError, DosPath, FileEntry, FileId, FileReply, FileRequest, software::call::Call};
+
+/// The ticks that a request to the drive takes.
+const REQUEST_DURATION: u64 = 500;
+
+/// What opening does with a file that exists, or with one that does not.
+#[derive(Clone, Copy, PartialEq)]
+enum Action {
+    Fail,
+    Open,
+    Create,
+}
+
+/// Asks the host.
+pub(super) fn ask(call: &mut Call, request: FileRequest) -> Result<FileReply> {
+    call.duration += REQUEST_DURATION;
+    call.host.file(request)
+}
+
+pub(super) fn ask_for_entry(call: &mut Call, request: FileRequest) -> Result<FileEntry> {
+    if let FileReply::Entry(entry) = ask(call, request)? { Ok(entry) } else { Err(DosError::AccessDenied) }
+}
+
+pub(super) fn ask_to_open(call: &mut Call, request: FileRequest) -> Result<FileId> {
+    if let FileReply::Opened(file) = ask(call, request)? { Ok(file) } else { Err(DosError::AccessDenied) }
+}
+
+pub(super) fn ask_for_data(call: &mut Call, file: FileId, offset: u32, length: u16) -> Result<Vec<u8>> {
+    let FileReply::Data(mut bytes) = ask(call, FileRequest::Read { file, offset, length })? else {
+        return Err(DosError::AccessDenied);
+    };
+    bytes.truncate(length.into());
+    Ok(bytes)
+}
+
+impl Dos {
+    /// Functions 3Ch, 3Dh, 5Bh and 6Ch.
+    pub(super) fn open(&mut self, call: &mut Call) -> Result {
+        const READ_AND_WRITE: u8 = 2;
+        let r = *call.registers;
+        let (name, access, if_present, if_absent) = match r.ah() {
+            0x3C => (call.ds_dx(), READ_AND_WRITE, Action::Create, Action::Create),
+            0x3D => (call.ds_dx(), r.al(), Action::Open, Action::Fail),
+            0x5B => (call.ds_dx(), READ_AND_WRITE, Action::Fail, Action::Create),
+            _ => {
+                let if_present = [Action::Fail, Action::Open, Action::Create].get(usize::from(r.dl() & 0x0F));
+                let if_absent = if r.dl() & 0x10 != 0 { Action::Create } else { Action::Fail };
+                (call.ds_si(), r.bl(), *if_present.ok_or(DosError::InvalidFunction)?, if_absent)
+            }
+        };
+        if access & 7 > READ_AND_WRITE {
+            return Err(DosError::InvalidAccessMode);
+        }
+        let path = self.path_at(call, name)?;
+        // Where both cases come to the same request, the host need not be asked which it is.
+        let exists = match r.ah() {
+            0x3C | 0x3D => true,
+            _ => names::device(&path).is_some() || ask(call, FileRequest::Find { path: path.clone() }).is_ok(),
+        };
+        let action = match if exists { if_present } else { if_absent } {
+            Action::Fail => return Err(if exists { DosError::FileExists } else { DosError::FileNotFound }),
+            action => action,
+        };
+        self.open_path(call, path, action, access & 7 != 1, access & 7 != 0)?;
+        if r.ah() == 0x6C {
+            call.registers.set_cx(if action == Action::Open { 1 } else { 2 + u16::from(exists) });
+        }
+        Ok(())
+    }
+
+    fn open_path(&mut self, call: &mut Call, path: DosPath, action: Action, can_read: bool, can_write: bool) -> Result {
+        let handle = self.handles.open(|| {
+            if let Some(device) = names::device(&path) {
+                return Ok(device);
+            }
+            let request = match action {
+                Action::Create => FileRequest::Create { path },
+                _ => FileRequest::Open { path, write: can_write },
+            };
+            let id = ask_to_open(call, request)?;
+            Ok(Stream::File(OpenFile { id, position: 0, can_read, can_write, stamp: None }))
+        })?;
+        call.registers.set_ax(handle);
+        Ok(())
+    }
+
+    /// Function 5Ah: creates a file in the folder at DS:DX, and appends its name there.
+    pub(super) fn create_temporary(&mut self, call: &mut Call) -> Result {
+        let folder = self.path_at(call, call.ds_dx())?;
+        for name in (0..1000).map(|number| format!("TEMP{number:04}")) {
+            let path = folder.join(&name)?;
+            if ask(call, FileRequest::Find { path: path.clone() }).is_err() {
+                self.open_path(call, path, Action::Create, true, true)?;
+                let typed = call.string(call.ds_dx(), 0, names::PATH_LIMIT);
+                let separator = if typed.last().is_none_or(|last| b"\\/:".contains(last)) { "" } else { "\\" };
+                call.set_bytes(call.ds_dx() + typed.len() as u32, format!("{separator}{name}\0").as_bytes());
+                return Ok(());
+            }
+        }
+        Err(DosError::AccessDenied)
+    }
+
+    /// Function 3Fh, on anything but the console.
+    pub(super) fn read(&mut self, call: &mut Call) -> Result {
+        let mut bytes = Vec::new();
+        match self.handles.stream(call.registers.bx())? {
+            Stream::File(file) if !file.can_read => return Err(DosError::AccessDenied),
+            Stream::File(file) => {
+                bytes = ask_for_data(call, file.id, file.position, call.registers.cx())?;
+                file.position = file.position.wrapping_add(bytes.len() as u32);
+            }
+            Stream::Console | Stream::Null => {}
+        }
+        call.set_bytes(call.ds_dx(), &bytes);
+        call.registers.set_ax(bytes.len() as u16);
+        Ok(())
+    }
+
+    /// Function 40h. DOS reports a full disk by writing less than was asked.
+    pub(super) fn write(&mut self, call: &mut Call) -> Result {
+        let bytes = call.bytes(call.ds_dx(), call.registers.cx().into());
+        let written = match self.write_to(call.registers.bx(), &bytes, call) {
+            Err(DosError::DiskFull) => 0,
+            result => result.map(|()| bytes.len())?,
+        };
+        call.registers.set_ax(written as u16);
+        Ok(())
+    }
+
+    /// Writing nothing to a file makes it end at the present position.
+    pub(super) fn write_to(&mut self, handle: u16, bytes: &[u8], call: &mut Call) -> Result {
+        match self.handles.stream(handle)? {
+            Stream::Console => self.console.terminal.print(call, bytes),
+            Stream::Null => {}
+            Stream::File(file) if !file.can_write => return Err(DosError::AccessDenied),
+            Stream::File(file) => {
+                let end = file.position.checked_add(bytes.len() as u32).ok_or(DosError::DiskFull)?;
+                let request = match bytes {
+                    [] => FileRequest::Resize { file: file.id, size: end },
+                    _ => FileRequest::Write { file: file.id, offset: file.position, bytes: bytes.to_vec() },
+                };
+                ask(call, request)?;
+                file.position = end;
+            }
+        }
+        Ok(())
+    }
+
+    /// Function 42h.
+    pub(super) fn seek(&mut self, call: &mut Call) -> Result {
+        let mut position = 0;
+        if let Stream::File(file) = self.handles.stream(call.registers.bx())? {
+            let origin = match call.registers.al() {
+                0 => 0,
+                1 => file.position,
+                2 => ask_for_entry(call, FileRequest::Describe { file: file.id })?.size,
+                _ => return Err(DosError::InvalidFunction),
+            };
+            position = origin.wrapping_add(call.cx_dx());
+            file.position = position;
+        }
+        call.registers.set_ax(position as u16);
+        call.registers.set_dx((position >> 16) as u16);
+        Ok(())
+    }
+
+    /// Function 57h. A time that is set lasts as long as the file is open.
+    pub(super) fn file_time(&mut self, call: &mut Call) -> Result {
+        let r = *call.registers;
+        let stamp = match (r.al(), self.handles.stream(r.bx())?) {
+            (0, Stream::File(OpenFile { stamp: Some(stamp), .. })) => *stamp,
+            (0, Stream::File(file)) => {
+                let entry = ask_for_entry(call, FileRequest::Describe { file: file.id })?;
+                date::stamp(entry.modified.unwrap_or(self.started))
+            }
+            (0, _) => date::stamp(self.started),
+            (1, Stream::File(file)) => *file.stamp.insert(call.cx_dx().rotate_left(16)),
+            (1, _) => return Ok(()),
+            _ => return refuse_subfunction(call),
+        };
+        call.registers.set_cx(stamp as u16);
+        call.registers.set_dx((stamp >> 16) as u16);
+        Ok(())
+    }
+
+    /// Function 44h.
+    pub(super) fn ioctl(&mut self, call: &mut Call) -> Result {
+        const CONSOLE: u16 = 0x80D3;
+        const NULL: u16 = 0x8084;
+        const RAW: u16 = 0x0020;
+        let r = *call.registers;
+        match r.al() {
+            0x00 => {
+                let information = match self.handles.stream(r.bx())? {
+                    Stream::Console => CONSOLE | if self.console.is_raw { RAW } else { 0 },
+                    Stream::Null => NULL,
+                    Stream::File(_) => DRIVE.into(),
+                };
+                call.registers.set_ax(information);
+                call.registers.set_dx(information);
+            }
+            0x01 => match self.handles.stream(r.bx())? {
+                Stream::Console => self.console.is_raw = r.dx() & RAW != 0,
+                Stream::Null => {}
+                Stream::File(_) => return Err(DosError::InvalidFunction),
+            },
+            0x06 => {
+                let has_input = match self.handles.stream(r.bx())? {
+                    Stream::Console => self.console.has_input(call),
+                    Stream::Null => false,
+                    Stream::File(file) => !ask_for_data(call, file.id, file.position, 1)?.is_empty(),
+                };
+                call.registers.set_al(if has_input { 0xFF } else { 0 });
+            }
+            0x07 => self.handles.stream(r.bx()).map(|_| call.registers.set_al(0xFF))?, // always ready for output
+            0x08 => names::check_drive(r.bl()).map(|()| call.registers.set_ax(1))?,    // not removable
+            0x09 => names::check_drive(r.bl()).map(|()| call.registers.set_dx(0))?,    // not remote
+            0x0A => self.handles.stream(r.bx()).map(|_| call.registers.set_dx(0))?,    // not remote
+            0x0E => names::check_drive(r.bl()).map(|()| call.registers.set_al(0))?,    // has one letter
+            _ => return refuse_subfunction(call),
+        }
+        Ok(())
+    }
+}

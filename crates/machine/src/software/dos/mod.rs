@@ -1,0 +1,245 @@
+//! DOS 5.0, as a program sees it through INT 21h and its neighbours.
+//!
+//! Not emulated: FCB file access, device drivers, upper memory, file sharing and long-name functions.
+
+mod ansi;
+mod console;
+mod date;
+mod executable;
+mod files;
+mod folders;
+mod handles;
+mod memory;
+mod names;
+mod process;
+mod search;
+
+use crate::{
+    DateTime, DosError, DosPath, FarAddress,
+    interface::notice::Subject,
+    software::{
+        bios::rom::vector_address,
+        call::{CARRY_FLAG, Call, Outcome},
+    },
+};
+
+/// The segment of the few variables that programs can ask DOS for.
+const DATA_SEGMENT: u16 = 0x0070;
+/// The offset of the flag that says DOS is busy. It stays clear, as no interrupt can come in the middle of a service.
+const BUSY_FLAG: u16 = 0x0001;
+/// The offset of the "list of lists". The word before it is the segment of the first memory block.
+const LIST_OF_LISTS: u16 = 0x0026;
+/// The offset of a RETF, which is the country's routine to make characters above 7Fh upper case.
+const CASE_MAP: u16 = 0x0010;
+
+/// Drive C:, counting from A: as 0.
+const DRIVE: u8 = 2;
+
+type Result<T = ()> = std::result::Result<T, DosError>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Dos {
+    psp: u16,
+    /// The disk transfer area, where searches put what they find.
+    dta: FarAddress,
+    folder: DosPath,
+    console: console::Console,
+    handles: handles::Handles,
+    arena: memory::Arena,
+    searches: search::Searches,
+    /// The programs that wait for a child to end, outermost first.
+    parents: Vec<process::Parent>,
+    child_status: u16,
+    last_error: Option<DosError>,
+    checks_break: bool,
+    verifies: bool,
+    /// The date of files for which the host gives none.
+    started: DateTime,
+}
+
+impl Dos {
+    pub(crate) fn new(started: DateTime) -> Dos {
+        Dos {
+            psp: process::SHELL_PSP,
+            dta: FarAddress::new(0, 0),
+            folder: DosPath::root(),
+            console: console::Console::default(),
+            handles: handles::Handles::new(),
+            arena: memory::Arena::default(),
+            searches: search::Searches::default(),
+            parents: Vec::new(),
+            child_status: 0,
+            last_error: None,
+            checks_break: false,
+            verifies: false,
+            started,
+        }
+    }
+
+    pub(crate) fn interrupt(&mut self, vector: u8, call: &mut Call) -> Outcome {
+        match vector {
+            0x21 => self.service(call),
+            0x23 => self.exit(call, process::Exit::Break),
+            0x27 => self.exit(call, process::Exit::Resident(0, call.registers.dx().div_ceil(16))),
+            0x29 => {
+                self.console.terminal.print(call, &[call.registers.al()]);
+                Outcome::Done
+            }
+            _ => self.exit(call, process::Exit::Normal(0)),
+        }
+    }
+
+    fn service(&mut self, call: &mut Call) -> Outcome {
+        let r = *call.registers;
+        match r.ah() {
+            0x00 => return self.exit(call, process::Exit::Normal(0)),
+            0x01 | 0x02 | 0x06..=0x0C => return self.console_function(r.ah(), call),
+            0x0D => {} // No disk buffers to flush.
+            0x0E => call.registers.set_al(DRIVE + 1),
+            0x19 => call.registers.set_al(DRIVE),
+            0x1A => self.dta = FarAddress::new(r.ds(), r.dx()),
+            0x25 => call.set_pointer(vector_address(r.al()), FarAddress::new(r.ds(), r.dx())),
+            0x29 => names::parse_into_fcb(call),
+            0x2A => date::get_date(call),
+            0x2B => date::set_date(call),
+            0x2C => date::get_time(call),
+            0x2D => date::set_time(call),
+            0x2E => self.verifies = r.al() & 1 != 0,
+            0x2F => call.set_es_bx(self.dta),
+            0x30 => {
+                call.registers.set_ax(0x0005);
+                call.registers.set_bx(0xFF00);
+                call.registers.set_cx(0);
+            }
+            0x31 => return self.exit(call, process::Exit::Resident(r.al(), r.dx())),
+            0x33 => self.break_checking(call),
+            0x34 => call.set_es_bx(FarAddress::new(DATA_SEGMENT, BUSY_FLAG)),
+            0x35 => {
+                let handler = call.pointer(vector_address(r.al()));
+                call.set_es_bx(handler);
+            }
+            0x36 => folders::free_space(call),
+            0x37 => {
+                call.registers.set_al(0);
+                call.registers.set_dl(b'/'); // what starts a switch
+            }
+            0x3F if self.handles.is_console(r.bx()) => return self.read_console(call),
+            0x4B if r.al() == 0 => {
+                if let Err(error) = self.start_child(call) {
+                    self.conclude(call, Err(error));
+                }
+            }
+            0x4C => return self.exit(call, process::Exit::Normal(r.al())),
+            0x50 => self.psp = r.bx(),
+            0x51 | 0x62 => call.registers.set_bx(self.psp),
+            0x52 => call.set_es_bx(FarAddress::new(DATA_SEGMENT, LIST_OF_LISTS)),
+            0x54 => call.registers.set_al(self.verifies.into()),
+            0x59 => {
+                call.registers.set_ax(self.last_error.map_or(0, |error| error as u16));
+                call.registers.set_bx(0x0D04); // class unknown; give up after tidying
+                call.registers.set_ch(1); // place unknown
+            }
+            // This is how a DOS without long names declines them.
+            0x71 => {
+                call.registers.set_ax(0x7100);
+                call.return_flag(CARRY_FLAG, true);
+            }
+            function @ ..0x38 => {
+                call.report(Subject::Function(0x21, function));
+                call.registers.set_al(0xFF);
+            }
+            _ => {
+                let result = self.fallible_function(call);
+                self.conclude(call, result);
+            }
+        }
+        Outcome::Done
+    }
+
+    /// The functions that report through the carry flag.
+    fn fallible_function(&mut self, call: &mut Call) -> Result {
+        let r = *call.registers;
+        match r.ah() {
+            0x38 => country(call),
+            0x39 => self.make_folder(call),
+            0x3A => self.remove_folder(call),
+            0x3B => self.change_folder(call),
+            0x3C | 0x3D | 0x5B | 0x6C => self.open(call),
+            0x3E => self.handles.close(r.bx(), call.host),
+            0x3F => self.read(call),
+            0x40 => self.write(call),
+            0x41 => self.delete(call),
+            0x42 => self.seek(call),
+            0x43 => self.attributes(call),
+            0x44 => self.ioctl(call),
+            0x45 => self.handles.duplicate(r.bx()).map(|handle| call.registers.set_ax(handle)),
+            0x46 => self.handles.redirect(r.bx(), r.cx(), call.host),
+            0x47 => self.current_folder(call),
+            0x48..=0x4A | 0x58 => self.arena.service(call, self.psp),
+            0x4B if r.al() == 3 => self.load_overlay(call),
+            0x4D => {
+                call.registers.set_ax(std::mem::take(&mut self.child_status));
+                Ok(())
+            }
+            0x4E => self.find_first(call),
+            0x4F => self.searches.next(call, self.dta.linear()),
+            0x56 => self.rename(call),
+            0x57 => self.file_time(call),
+            0x5A => self.create_temporary(call),
+            0x60 => self.full_name(call),
+            // There are no double-byte characters, which runtimes ask about as they start.
+            0x63 => Err(DosError::InvalidFunction),
+            0x66 if r.al() == 1 => {
+                call.registers.set_bx(437);
+                call.registers.set_dx(437);
+                Ok(())
+            }
+            0x67 => self.handles.set_limit(r.bx()),
+            0x68 => self.handles.stream(r.bx()).map(drop),
+            0x4B | 0x5D | 0x65 | 0x66 => refuse_subfunction(call),
+            function => {
+                call.report(Subject::Function(0x21, function));
+                Err(DosError::InvalidFunction)
+            }
+        }
+    }
+
+    fn conclude(&mut self, call: &mut Call, result: Result) {
+        call.return_flag(CARRY_FLAG, result.is_err());
+        if let Err(error) = result {
+            self.last_error = Some(error);
+            call.registers.set_ax(error as u16);
+        }
+    }
+
+    fn break_checking(&mut self, call: &mut Call) {
+        match call.registers.al() {
+            0 => call.registers.set_dl(self.checks_break.into()),
+            1 => self.checks_break = call.registers.dl() & 1 != 0,
+            5 => call.registers.set_dl(DRIVE + 1), // the boot drive
+            6 => {
+                call.registers.set_bx(0x0005); // the true version
+                call.registers.set_dx(0);
+            }
+            _ => call.registers.set_al(0xFF),
+        }
+    }
+}
+
+fn refuse_subfunction(call: &mut Call) -> Result {
+    call.report(Subject::Subfunction(0x21, call.registers.ax()));
+    Err(DosError::InvalidFunction)
+}
+
+/// Function 38h: how the United States write dates, numbers and money.
+fn country(call: &mut Call) -> Result {
+    if call.registers.dx() == 0xFFFF {
+        return refuse_subfunction(call);
+    }
+    call.set_bytes(call.ds_dx(), b"\0\0$\0\0\0\0,\0.\0-\0:\0\0\x02\0");
+    call.set_pointer(call.ds_dx() + 0x12, FarAddress::new(DATA_SEGMENT, CASE_MAP));
+    call.set_bytes(call.ds_dx() + 0x16, b",\0");
+    call.registers.set_ax(1);
+    call.registers.set_bx(1);
+    Ok(())
+}

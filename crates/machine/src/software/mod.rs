@@ -1,0 +1,12 @@
+//! The software that a program finds in the PC. It stands on the hardware, and is reached by traps from the ROM.
+//!
+//! `services` decides who answers each trap. `dos` and the `drivers` may use the `bios`, and all three see the machine
+//! through a `call`.
+
+pub(crate) mod bios;
+pub(crate) mod call;
+mod dos;
+mod drivers;
+mod services;
+
+pub(crate) use services::Services;

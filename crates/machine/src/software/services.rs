@@ -1,0 +1,124 @@
+//! The BIOS, the mouse driver and DOS, and which of them answers each trap from the ROM.
+
+use vgarun_vga::Picture;
+
+use super::{
+    bios::{
+        self,
+        disk::{self, Disk},
+        keys,
+        rom::{Rom, Trap},
+        system, time, video,
+    },
+    call::{Call, INTERRUPT_FLAG, Outcome},
+    dos::Dos,
+    drivers::mouse::Mouse,
+};
+use crate::{Config, LoadError, Program, interface::notice::Subject};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Services {
+    pub(crate) rom: Rom,
+    pub(crate) mouse: Mouse,
+    system: System,
+    /// When the guest left graphics for text, and what it showed then. Forgotten if it waits for a key.
+    pub(crate) last_graphics: Option<(u64, Picture)>,
+}
+
+/// What the program was started from.
+#[derive(Clone, Debug, PartialEq)]
+enum System {
+    Dos(Box<Dos>),
+    Disk(Disk),
+}
+
+impl Services {
+    pub(crate) fn new(config: &Config, program: &Program) -> Result<Services, LoadError> {
+        let system = match program {
+            Program { bytes, .. } if bytes.is_empty() => return Err(LoadError::Empty),
+            Program { boots: true, bytes, .. } => System::Disk(Disk::new(bytes.clone())?),
+            _ => System::Dos(Box::new(Dos::new(config.clock))),
+        };
+        Ok(Services { rom: Rom::new(&config.rom)?, mouse: Mouse::new(), system, last_graphics: None })
+    }
+
+    /// Leaves the machine as a BIOS and DOS would for the program's first instruction.
+    pub(crate) fn power_on(&mut self, call: &mut Call, config: &Config, program: &Program) -> Result<(), LoadError> {
+        self.rom.install(&config.rom, call);
+        bios::power_on(call, config);
+        call.registers.set_flags(call.registers.flags() | INTERRUPT_FLAG);
+        match &mut self.system {
+            System::Dos(dos) => return dos.boot(call, program),
+            System::Disk(disk) => disk.boot(call),
+        }
+        // A BIOS leaves it on. DOS turns it off, as old programs and EXEPACK count on the wrap.
+        call.board.keyboard.a20 = true;
+        Ok(())
+    }
+
+    pub(crate) fn serve(&mut self, trap: Trap, call: &mut Call) -> Outcome {
+        let mut outcome = Outcome::Done;
+        match trap {
+            Trap::Interrupt(vector) => outcome = self.interrupt(vector, call),
+            Trap::KeyPoll => _ = keys::peek(call, false),
+            Trap::KeyWait if keys::peek(call, true).is_none() => outcome = Outcome::NeedsKey,
+            Trap::KeyWait => {}
+            Trap::MouseEvent => self.mouse.load_event(call),
+        }
+        if outcome == Outcome::NeedsKey {
+            self.last_graphics = None;
+        }
+        outcome
+    }
+
+    fn interrupt(&mut self, vector: u8, call: &mut Call) -> Outcome {
+        match (vector, &mut self.system) {
+            (0x10, _) => self.video(call),
+            (0x11, _) => system::equipment(call),
+            (0x12, _) => system::memory_size(call),
+            (0x13, System::Disk(disk)) => disk.service(call),
+            (0x13, System::Dos(_)) => disk::refuse(call),
+            (0x15, _) => system::service(call),
+            (0x16, _) => keys::service(call),
+            (0x18 | 0x19, _) => {
+                call.report(Subject::Restart);
+                return Outcome::Exit(0);
+            }
+            (0x1A, _) => time::service(call),
+            (0x20..=0x23 | 0x27 | 0x29, System::Dos(dos)) => {
+                let outcome = dos.interrupt(vector, call);
+                self.rom.resume_dos(outcome, call.registers);
+                return outcome;
+            }
+            // Boot sectors that are also built as .COM files leave by DOS's doors.
+            (0x20, System::Disk(_)) => return Outcome::Exit(0),
+            (0x21, System::Disk(_)) if call.registers.ah() == 0x4C => return Outcome::Exit(call.registers.al()),
+            (0x21, System::Disk(_)) => call.report(Subject::NoDos),
+            (0x33, _) => self.mouse.service(call),
+            // Debugger traps, overflow, Ctrl-Break, DOS's idle call and its network hook do nothing until hooked.
+            (0x01..=0x04 | 0x1B | 0x28 | 0x2A, _) => {}
+            // Programs ask here for XMS, DPMI, Windows and resident tools. Unchanged registers say that none is there.
+            (0x2F, _) => {}
+            (0x67, _) => call.registers.set_ah(0x84), // no such function of expanded memory
+            _ => call.report(Subject::Interrupt(vector)),
+        }
+        Outcome::Done
+    }
+
+    fn video(&mut self, call: &mut Call) {
+        let function = call.registers.ah();
+        let sets_text_mode = function == 0 && matches!(call.registers.al() & 0x7F, 0..=3 | 7);
+        if sets_text_mode && !call.board.vga.is_text() {
+            self.last_graphics = Some((call.now, call.board.vga.render()));
+        }
+        if function == 0x0E && call.registers.al() == video::BELL {
+            call.board.ring_bell(call.now);
+        }
+        call.duration += bios::video_duration(call.registers);
+        if let Err(what) = video::service(call) {
+            call.report(Subject::Video(what));
+        } else if function == 0 {
+            self.mouse.follow_mode(call);
+        }
+    }
+}
