@@ -8,6 +8,8 @@
         cpu     8086
         org     100h
 
+%define KEEP_FACES
+
 FRACTION_BITS           equ 6           ; in whole units the surface would quiver
 MAX_TESTED_ROWS         equ 24          ; a taller face is quicker to draw than test
 
@@ -74,7 +76,7 @@ main:
 ; prepare_faces: works out what the file does not say, or fails.
 ;   Clobbers: AX, BX, CX, DX, SI, DI, BP, ES
 prepare_faces:
-        call    require_faces
+        call    finish_faces
         call    weld_vertices
         cmp     word [format], obj_lines
         jne     .triangles

@@ -80,9 +80,8 @@ asc_face:
         call    read_fields
         mov     si, lacks_corner
         call    require_three_fields
-        call    add_face
         mov     si, field(0)
-        mov     di, face.a
+        mov     di, corner_a
 .corner:
         mov     cl, 1                   ; an edge shows unless its flag is 0
         cmp     byte [si + 3 * decimal_size + decimal.given], 0
@@ -91,16 +90,20 @@ asc_face:
         jne     .flag_known
         mov     cl, 0
 .flag_known:
+        mov     [di + reference.edge], cl
         cmp     byte [si + decimal.negative], 0
         jne     fail_missing_vertex
         call    field_as_count
         add     ax, [first_vertex]
-        mov     bx, ax
-        call    set_corner
+        cmp     ax, [vertex_count]
+        jae     fail_missing_vertex
+        mov     [di + reference.vertex], ax
+        mov     [di + reference.uv], ax
         add     si, decimal_size
-        add     di, corner_size
-        cmp     di, face.c
+        add     di, reference_size
+        cmp     di, corner_c
         jbe     .corner
+        call    add_face
 .done:
         ret
 

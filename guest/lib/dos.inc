@@ -13,6 +13,7 @@ DOS_GET_TIME            equ 2Ch
 DOS_OPEN                equ 3Dh
 DOS_CLOSE               equ 3Eh
 DOS_READ                equ 3Fh
+DOS_SEEK                equ 42h
 DOS_EXIT                equ 4Ch
 
 ; DOS describes the program in the 256 bytes ahead of it, the PSP.

@@ -22,19 +22,17 @@ load_mesh:
         je      .no_argument
         call    open_file
         call    begin_mesh
-.next_line:
-        call    read_line
-        jc      .ended
-        call    skip_blanks
-        call    find_line_reader
-        jc      .next_line
-        call    check_line_length
-        call    bx
-        jmp     .next_line
-.ended:
+.read:
+        call    empty_mesh
+        call    read_mesh
+        cmp     byte [refers_ahead], 0
+        je      .complete
+        call    begin_second_reading
+        call    rewind_file
+        jmp     .read
+.complete:
         call    close_file
         call    check_lists
-        call    end_mesh
         cmp     word [vertex_count], 0
         je      .empty
         call    place_mesh
@@ -45,6 +43,20 @@ load_mesh:
 .empty:
         mov     si, no_mesh
         jmp     fail_in_file
+
+; read_mesh: gives each line of the file to the routine that knows it, or fails.
+;   Clobbers: AX, BX, CX, DX, SI, DI, BP, ES
+read_mesh:
+        call    read_line
+        jc      .ended
+        call    skip_blanks
+        call    find_line_reader
+        jc      read_mesh
+        call    check_line_length
+        call    bx
+        jmp     read_mesh
+.ended:
+        ret
 
 ; find_line_reader: finds the routine for a line. The file's name does not tell
 ; its format: the first line that .ASC or OBJ knows does.
@@ -59,7 +71,16 @@ find_line_reader:
         mov     word [format], asc_lines
         mov     di, asc_lines
         call    find_keyword
-        jnc     .done
+        jc      .not_asc
+        mov     di, si
+.colon:
+        cmp     byte [di], ':'          ; STL has lines of "vertex" too, but no colons
+        je      .done
+        inc     di
+        cmp     byte [di - 1], 0
+        jne     .colon
+        jmp     .unknown
+.not_asc:
         mov     word [format], obj_lines
         mov     di, obj_lines
         call    find_keyword
@@ -72,20 +93,10 @@ find_line_reader:
 .done:
         ret
 
-; require_faces: fails if the mesh is only vertices.
-require_faces:
-        cmp     word [face_count], 0
-        je      .none
-        ret
-.none:
-        mov     si, no_faces
-        jmp     fail_in_file
-
         section .data
 
 format:         dw 0                    ; asc_lines or obj_lines, once known
 
-no_mesh:        db "no mesh: the file has no .ASC or OBJ vertices", 0
-no_faces:       db "the mesh has no faces", 0
+no_mesh:        db "no mesh: the file is not .ASC or OBJ, or has no vertices", 0
 
 %endif

@@ -44,6 +44,6 @@ release:
         section .data
 
 paragraphs_used: dw PROGRAM_PARAGRAPHS
-out_of_memory:  db "not enough memory: 565 KB must be free", 0
+out_of_memory:  db "not enough memory: an effect may need 565 KB", 0
 
 %endif

@@ -1,7 +1,10 @@
-; A mesh in memory: vertices, and triangular faces between them.
+; A mesh in memory: vertices, and what the effect wants of the faces between them.
 ;
-; 8,000 of each do not fit in one segment. So every record starts on a paragraph
+; 8,000 vertices do not fit in one segment. So every record starts on a paragraph
 ; and is known by its segment: load that into ES, and [es:vertex.x] is its x.
+;
+; Faces take much room. An effect that draws them says %define KEEP_FACES before
+; its includes, and one that draws their edges says %define KEEP_EDGES.
 
 %ifndef MESH_INC
 %define MESH_INC
@@ -11,10 +14,21 @@
 %include "lib/reader.inc"
 
 MAX_VERTICES            equ 8000
-MAX_FACES               equ 8000
-MAX_UVS                 equ 3 * MAX_FACES
 
-UV_BITS                 equ 10          ; U and V count in 1/1024 of the texture
+; Faces and UVs that are only counted could be many more.
+%ifdef KEEP_FACES
+  %define FACE_THOUSANDS 8
+  %define UV_THOUSANDS 24
+%else
+  %define FACE_THOUSANDS 32
+  %define UV_THOUSANDS 64
+%endif
+MAX_FACES               equ FACE_THOUSANDS * 1000
+MAX_UVS                 equ UV_THOUSANDS * 1000
+%defstr FACE_DIGITS FACE_THOUSANDS
+%defstr UV_DIGITS UV_THOUSANDS
+
+NO_UV                   equ -1
 
 struc vertex
         .link:          resw 1          ; the next record in a list
@@ -39,23 +53,18 @@ MANTISSA_SIGN           equ 8000h
 FIRST_REAL              equ 1           ; placing x, y, z overwrites none too soon
 END_OF_REALS            equ FIRST_REAL + 3 * real_size
 
-struc corner
-        .vertex:        resw 1          ; its segment
-        .u:             resw 1          ; both zero where the file gives none
-        .v:             resw 1
+; A triangle's corner, as the file gives it.
+struc reference
+        .vertex:        resw 1          ; its number, from 0
+        .uv:            resw 1          ; its number, or NO_UV
         .edge:          resb 1          ; 1 if the edge to the next corner shows
-        .normal:        resb 3          ; set by smooth_normals
 endstruc
 
-struc face
-        .link:          resw 1
-        .a:             resb corner_size
-        .b:             resb corner_size
-        .c:             resb corner_size
-endstruc
-
-FACE_PARAGRAPHS         equ face_size / PARAGRAPH
-UV_PARAGRAPHS           equ MAX_UVS * 2 / PARAGRAPH
+%ifdef KEEP_FACES
+  %include "lib/faces.inc"
+%elifdef KEEP_EDGES
+  %include "lib/edges.inc"
+%endif
 
         section .text
 
@@ -65,24 +74,27 @@ begin_mesh:
         mov     ax, MAX_VERTICES
         call    allocate
         mov     [vertices], ax
-        mov     [vertices_end], ax
-        mov     ax, MAX_FACES * FACE_PARAGRAPHS
-        call    allocate
-        mov     [faces], ax
-        mov     [faces_end], ax
-        mov     ax, UV_PARAGRAPHS
-        call    allocate
-        mov     [u_table], ax
-        mov     ax, UV_PARAGRAPHS
-        call    allocate
-        mov     [v_table], ax
+%ifdef KEEP_FACES
+        call    reserve_faces
+%elifdef KEEP_EDGES
+        call    reserve_edges
+%endif
         ret
 
-; end_mesh: frees the tables of U and V, which the faces have copied by now.
-;   Clobbers: AX, DX
-end_mesh:
-        mov     ax, [u_table]
-        call    release
+; empty_mesh: forgets all that has been added.
+;   Clobbers: AX, CX, DI, ES
+empty_mesh:
+        mov     ax, [vertices]
+        mov     [vertices_end], ax
+        mov     word [vertex_count], 0
+        mov     word [face_count], 0
+        mov     word [uv_count], 0
+%ifdef KEEP_FACES
+        mov     ax, [faces]
+        mov     [faces_end], ax
+%elifdef KEEP_EDGES
+        call    clear_edges
+%endif
         ret
 
 ; add_vertex: appends a vertex, or fails.
@@ -144,90 +156,29 @@ store_real:
 ;   In:       SI = two decimals: U, V. One that is not given counts as zero
 ;   Clobbers: AX, CL, DX, SI, DI, ES
 add_uv:
-        mov     di, [uv_count]
-        cmp     di, MAX_UVS
+        cmp     word [uv_count], MAX_UVS
         jae     .full
+%ifdef KEEP_FACES
+        call    store_uvs
+%endif
         inc     word [uv_count]
-        shl     di, 1
-        mov     es, [u_table]
-        call    store_uv
-        add     si, decimal_size
-        mov     es, [v_table]
-        call    store_uv
         ret
 .full:
         mov     si, too_many_uvs
         jmp     fail_at_line
 
-; store_uv: stores one texture coordinate. Its upper bits may drop off, since
-; the texture repeats.
-;   In:       SI = the decimal, ES:DI = the word to fill
-;   Clobbers: AX, CL, DX
-store_uv:
-        xor     ax, ax
-        cmp     byte [si + decimal.given], 0
-        je      .store
-        mov     ax, [si + decimal.whole]
-        mov     cl, UV_BITS
-        shl     ax, cl
-        mov     dx, [si + decimal.fraction + 2]
-        mov     cl, 16 - UV_BITS
-        shr     dx, cl
-        adc     ax, dx                  ; the last bit shifted out rounds
-        cmp     byte [si + decimal.negative], 0
-        je      .store
-        neg     ax
-.store:
-        mov     [es:di], ax
-        ret
-
-; add_face: appends a face, whose corners are still to be set, or fails.
-;   Out:      ES = the face
+; add_face: appends the triangle that corner_a, corner_b and corner_c describe, or
+; fails.
+;   Clobbers: AX, BX, CX, DX, DI, ES
 add_face:
         cmp     word [face_count], MAX_FACES
         jae     fail_too_many_faces
-        mov     es, [faces_end]
-        add     word [faces_end], FACE_PARAGRAPHS
         inc     word [face_count]
-        ret
-
-; set_corner: fills in one corner of a face, or fails.
-;   In:       ES:DI = the corner; AX = the vertex's number, from 0;
-;             BX = the UV's number, or past the last for none; CL = the edge flag
-;   Clobbers: AX, BX, DX
-set_corner:
-        cmp     ax, [vertex_count]
-        jae     fail_missing_vertex
-        add     ax, [vertices]
-        mov     [es:di + corner.vertex], ax
-        mov     [es:di + corner.edge], cl
-        xor     ax, ax
-        xor     dx, dx
-        cmp     bx, [uv_count]
-        jae     .store
-        shl     bx, 1
-        push    es
-        mov     es, [u_table]
-        mov     ax, [es:bx]
-        mov     es, [v_table]
-        mov     dx, [es:bx]
-        pop     es
-.store:
-        mov     [es:di + corner.u], ax
-        mov     [es:di + corner.v], dx
-        ret
-
-; fill_vertices: sets one field of every vertex.
-;   In:       SI = the field's offset, DX = the value
-;   Clobbers: AX, ES
-fill_vertices:
-        mov     ax, [vertices]
-.next:
-        mov     es, ax
-        mov     [es:si], dx
-        inc     ax
-        cmp     ax, [vertices_end]
-        jb      .next
+%ifdef KEEP_FACES
+        call    store_face
+%elifdef KEEP_EDGES
+        call    store_edges
+%endif
         ret
 
 ; fail_too_many_vertices, fail_too_many_faces, fail_missing_vertex: fail so.
@@ -250,17 +201,17 @@ uv_count:       dw 0
 largest_exponent: db 0
 
 too_many_vertices: db "too many vertices: the limit is 8,000", 0
-too_many_faces: db "too many faces: the limit is 8,000 triangles", 0
-too_many_uvs:   db "too many texture coordinates: the limit is 24,000", 0
+too_many_faces: db "too many faces: the limit is ", FACE_DIGITS, ",000 triangles", 0
+too_many_uvs:   db "too many texture coordinates: the limit is ", UV_DIGITS, ",000", 0
 missing_vertex: db "the face uses a missing vertex", 0
 
         section .bss
 
 vertices:       resw 1                  ; the first one's segment
 vertices_end:   resw 1                  ; the segment after the last
-faces:          resw 1
-faces_end:      resw 1
-u_table:        resw 1                  ; segments of a word per UV
-v_table:        resw 1
+
+corner_a:       resb reference_size     ; the triangle that is being read
+corner_b:       resb reference_size
+corner_c:       resb reference_size
 
 %endif

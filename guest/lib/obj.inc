@@ -1,12 +1,16 @@
-; Wavefront's OBJ text format. Three kinds of line matter:
+; Wavefront's OBJ text format. Four kinds of line matter:
 ;
 ;       v -50.7 -50.6 -50.1
 ;       vt 0.25 1
 ;       f 1/1 2/2 3/3 4/4
+;       l 1 2 3
 ;
 ; A face's corner is v, v/vt, v/vt/vn or v//vn. The numbers count from 1, or back
 ; from the latest if negative. A polygon becomes a fan of triangles around its
-; first corner, and only its own edges are visible.
+; first corner, and only its own edges are visible. An "l" is a path of edges.
+;
+; A corner may name a vertex that comes later in the file. Whether there is such
+; a vertex shows only at the end, so that file is read twice.
 
 %ifndef OBJ_INC
 %define OBJ_INC
@@ -17,12 +21,7 @@
 %include "lib/reader.inc"
 %include "lib/text.inc"
 
-NO_UV                   equ -1
-
-struc reference
-        .vertex:        resw 1
-        .uv:            resw 1
-endstruc
+UNKNOWN                 equ -1          ; as a count, more than any number
 
         section .text
 
@@ -73,60 +72,80 @@ read_numbers:
 ;   In:       SI = the rest of the line
 ;   Clobbers: AX, BX, CX, DX, SI, DI, BP, ES
 obj_face:
-        mov     di, hub
+        mov     di, corner_a
         call    read_reference
-        mov     di, latest
+        mov     di, corner_b
         call    read_reference
-        mov     bp, 1                   ; only the first triangle shows its AB
+        mov     byte [corner_a + reference.edge], 1
+        mov     byte [corner_b + reference.edge], 1
 .triangle:
-        call    add_face
-        mov     cx, bp
-        mov     bx, hub
-        mov     di, face.a
-        call    set_referenced_corner
-        mov     cl, 1
-        mov     bx, latest
-        mov     di, face.b
-        call    set_referenced_corner
-
-        mov     di, latest
+        mov     di, corner_c
         call    read_reference
         call    next_item
-        mov     cx, 0
-        adc     cx, 0                   ; only the last shows its CA
-        mov     bx, latest
-        mov     di, face.c
-        call    set_referenced_corner
-        xor     bp, bp
-        jcxz    .triangle
+        mov     al, 0
+        adc     al, 0                   ; only the last triangle shows its CA
+        mov     [corner_c + reference.edge], al
+        call    add_face
+        mov     ax, [corner_c + reference.vertex]
+        mov     [corner_b + reference.vertex], ax
+        mov     ax, [corner_c + reference.uv]
+        mov     [corner_b + reference.uv], ax
+        mov     byte [corner_a + reference.edge], 0     ; only the first its AB
+        cmp     byte [corner_c + reference.edge], 0
+        je      .triangle
         ret
 
-; set_referenced_corner: set_corner, from a reference.
-;   In:       ES:DI = the corner, BX = the reference, CL = the edge flag
-;   Clobbers: AX, BX, DX
-set_referenced_corner:
-        mov     ax, [bx + reference.vertex]
-        mov     bx, [bx + reference.uv]
-        call    set_corner
+%ifdef KEEP_EDGES
+; obj_path: reads a line that begins with "l".
+;   In:       SI = the rest of the line
+;   Clobbers: AX, BX, CX, DX, SI, DI, BP, ES
+obj_path:
+        call    next_item
+        jc      .done
+        mov     di, corner_a
+        call    read_reference
+.next:
+        call    next_item
+        jc      .done
+        push    word [corner_a + reference.vertex]
+        call    read_reference
+        pop     ax
+        mov     dx, [corner_a + reference.vertex]
+        call    add_edge
+        jmp     .next
+.done:
+        ret
+%endif
+
+; begin_second_reading: notes how many vertices and UVs the whole file has.
+;   Clobbers: AX
+begin_second_reading:
+        mov     ax, [vertex_count]
+        mov     [vertex_total], ax
+        mov     ax, [uv_count]
+        mov     [uv_total], ax
+        mov     byte [refers_ahead], 0
         ret
 
 ; read_reference: reads one corner of a face, or fails.
 ;   In:       SI = the cursor, DI = the reference to fill
 ;   Out:      SI past the corner
-;   Clobbers: AX, BX, CX, DX
+;   Clobbers: AX, BX, CX, DX, BP
 read_reference:
         call    next_item
         jc      .missing
         mov     ax, [vertex_count]
+        mov     bp, [vertex_total]
         call    read_index
+        jc      fail_missing_vertex
         mov     [di + reference.vertex], ax
         mov     word [di + reference.uv], NO_UV
         call    take_slash
         jnc     .normal
         mov     ax, [uv_count]
+        mov     bp, [uv_total]
         call    read_index
-        cmp     ax, [uv_count]
-        jae     .missing_uv
+        jc      .missing_uv
         mov     [di + reference.uv], ax
 .normal:
         call    take_slash
@@ -165,9 +184,9 @@ take_slash:
         ret
 
 ; read_index: reads the number of a vertex or UV, or fails.
-;   In:       SI = the cursor, AX = how many there are so far
-;   Out:      AX = the number, from 0, and past the last if there is no such;
-;             SI past it
+;   In:       SI = the cursor, AX = how many there are so far, BP = how many in
+;             the whole file, or UNKNOWN
+;   Out:      AX = the number, from 0; SI past it; carry set if there is no such
 ;   Clobbers: BX, CX, DX
 read_index:
         push    ax
@@ -178,17 +197,28 @@ read_index:
         jc      fail_malformed
         test    dx, dx
         jnz     .none
+        sub     ax, 1
+        jb      .none
         test    cl, cl
         jnz     .from_latest
-        dec     ax
+        cmp     ax, bp
+        jae     .none
+        cmp     ax, bx
+        jb      .found
+        cmp     bp, UNKNOWN
+        jne     .found
+        mov     byte [refers_ahead], 1
+        xor     ax, ax                  ; any will do until the second reading
+.found:
+        clc
         ret
 .from_latest:
-        sub     bx, ax
+        inc     ax
+        sub     bx, ax                  ; sets the carry if that is before the first
         mov     ax, bx
-        jb      .none
         ret
 .none:
-        mov     ax, -1
+        stc
         ret
 
 ; next_item: moves to the line's next item. A backslash continues the line.
@@ -232,7 +262,14 @@ require_end_of_item:
 obj_lines:      keyword "v", obj_vertex
                 keyword "f", obj_face
                 keyword "vt", obj_uv
+%ifdef KEEP_EDGES
+                keyword "l", obj_path
+%endif
                 end_of_keywords
+
+vertex_total:   dw UNKNOWN
+uv_total:       dw UNKNOWN
+refers_ahead:   db 0                    ; 1 if the file must be read again
 
 too_few_numbers: db "the vertex has fewer than three coordinates", 0
 too_few_corners: db "the face has fewer than three corners", 0
@@ -241,7 +278,5 @@ missing_uv:     db "the face uses a missing texture coordinate", 0
         section .bss
 
 numbers:        resb 3 * decimal_size
-hub:            resb reference_size     ; the polygon's first corner
-latest:         resb reference_size
 
 %endif

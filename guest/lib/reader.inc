@@ -12,6 +12,7 @@ MAX_LINE                equ 8000        ; characters
 CHUNK_SIZE              equ 512         ; bytes read at a time
 
 OPEN_FOR_READING        equ 0
+FROM_START              equ 0
 ERROR_PATH_NOT_FOUND    equ 3           ; 2 is "file not found"
 
 VERTICAL_TAB            equ 0Bh
@@ -35,6 +36,25 @@ open_file:
         mov     si, file_not_found
         cmp     ax, ERROR_PATH_NOT_FOUND
         jbe     fail_in_file
+        mov     si, file_unreadable
+        jmp     fail_in_file
+
+; rewind_file: goes back to its first line, or fails.
+;   In:       read_line has reached the end
+;   Clobbers: AX, BX, CX, DX
+rewind_file:
+        mov     bx, [file_handle]
+        xor     cx, cx
+        xor     dx, dx
+        mov     ax, DOS_SEEK << 8 | FROM_START
+        int     DOS
+        jc      .refused
+        mov     byte [file_ended], 0
+        mov     byte [last_line_end], LF
+        mov     word [line_number], 0
+        mov     word [line_number + 2], 0
+        ret
+.refused:
         mov     si, file_unreadable
         jmp     fail_in_file
 

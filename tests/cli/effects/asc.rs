@@ -130,20 +130,31 @@ fn holds_8000_of_each_and_no_more() {
     let vertices = ": too many vertices: the limit is 8,000";
     let faces = ": too many faces: the limit is 8,000 triangles";
     fails(cube_with("Vertices: 8", "Vertices: 8001"), &format!(", line 3{vertices}"));
-    fails(cube_with("Faces: 12", "Faces: 100000"), &format!(", line 3{faces}"));
+    fails(cube_with("Faces: 12", "Faces: 100000"), ", line 3: too many faces: the limit is 32,000 triangles");
     fails(CUBE.to_owned() + &cube_with("Vertices: 8", "Vertices: 7993"), &format!(", line 40{vertices}"));
 
     let full = CUBE.repeat(666) + &"Vertex 0: X:51 Y:51 Z:51\n".repeat(2672) + &"Face 0: A:0 B:0 C:0\n".repeat(8);
     shows_the_cube("a full file", &full);
     let next_line = full.lines().count() + 1;
     fails(full.clone() + "Vertex 1: X:0 Y:0 Z:0", &format!(", line {next_line}{vertices}"));
-    fails(full + "Face 8: A:0 B:0 C:0", &format!(", line {next_line}{faces}"));
+    let overfull = full + "Face 8: A:0 B:0 C:0";
+    Effect::with_mesh("solid", &overfull).fails_with(&format!("mesh, line {next_line}{faces}"));
+    shows_the_cube("more faces than a solid may have", overfull);
 }
 
 #[test]
 fn names_a_file_with_no_mesh() {
-    for file in [&b""[..], b"Ambient light color: Red=0 Green=0 Blue=0\n", b"MM\x02\x00\x80\xff\n\x01"] {
-        fails(file, ": no mesh: the file has no .ASC or OBJ vertices");
+    for file in [
+        &b""[..],
+        b"Ambient light color: Red=0 Green=0 Blue=0\n",
+        b"MM\x02\x00\x80\xff\n\x01",
+        b"solid a\n facet normal 0 0 1\n  outer loop\n   vertex 0 0 0\n   vertex 1.5e1 0 0\n   vertex -1 1 0\n",
+        b"ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nelement face 0\nend_header\n0 0 0\n",
+        b"OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n",
+        b"  0\nSECTION\n  0\nVERTEX\n 10\n0.0\n",
+        b"MD5Version 10\nvert 0 ( 0 0 ) 0 1\nVertex 1 0 0 0\nFace 1 1 2 3\n",
+    ] {
+        fails(file, ": no mesh: the file is not .ASC or OBJ, or has no vertices");
     }
     Effect::new("dots", "absent.asc").fails_with("absent.asc: file not found");
 }

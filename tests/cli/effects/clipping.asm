@@ -3,6 +3,8 @@
         cpu     8086
         org     100h
 
+%define KEEP_FACES
+
 FRACTION_BITS           equ 6
 
         jmp     main

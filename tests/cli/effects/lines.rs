@@ -69,8 +69,22 @@ fn each_flag_names_its_own_edge_and_a_missing_one_means_visible() {
 }
 
 #[test]
+fn a_path_shows_an_edge_between_each_two_of_its_vertices() {
+    let [a, b, c, d] = [[90, 0, 0], [0, 90, 0], [0, 0, 90], [-60, -60, 0]];
+    let vertices = "v 90 0 0\nv 0 90 0\nv 0 0 90\nv -60 -60 0\nvt 0 0\n";
+    for (lines, edges) in [
+        ("l 1 2", &[[a, b]][..]),
+        ("l 1 2 3 4\nl 3\nl", &[[a, b], [b, c], [c, d]]),
+        ("L -1/1 \\\n -4/1 # a remark", &[[d, a]]),
+        ("f 1 2 3\nl 3 4", &[[a, b], [b, c], [c, a], [c, d]]),
+    ] {
+        assert_edges(&Effect::with_mesh("lines", format!("{vertices}{lines}")).steps(10), edges);
+    }
+}
+
+#[test]
 fn says_when_there_is_nothing_to_draw() {
-    Effect::with_mesh("lines", "v 1 2 3\n").fails_with("mesh: the mesh has no faces");
+    Effect::with_mesh("lines", "v 1 2 3\n").fails_with("mesh: the mesh has no faces or lines; try dots.com");
     let unflagged = CUBE.replace("AB:1", "AB:0").replace("BC:1", "BC:0").replace("CA:1", "CA:0");
     Effect::with_mesh("lines", unflagged).fails_with("mesh: the mesh has no visible edges");
 }

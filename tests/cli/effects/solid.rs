@@ -160,5 +160,5 @@ fn a_mesh_without_u_and_v_gets_a_mapping() {
 
 #[test]
 fn says_when_there_is_nothing_to_draw() {
-    Effect::with_mesh("solid", "v 1 2 3\n").fails_with("mesh: the mesh has no faces");
+    Effect::with_mesh("solid", "v 1 2 3\n").fails_with("mesh: the mesh has no faces; try lines.com or dots.com");
 }
