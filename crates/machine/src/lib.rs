@@ -37,3 +37,8 @@ pub use vgarun_cpu::{Access, InterruptSource};
 pub use vgarun_cpu::{FarAddress, Gpr, Model, Registers, Seg};
 #[doc(inline)]
 pub use vgarun_vga::Picture;
+
+/// Makes the manual's example a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;
