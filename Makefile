@@ -1,6 +1,9 @@
 # make demo      show the spinning cube, or write it to a GIF where there is no display
 # make test      run every test
 # make lint      check formatting and the API docs, and run clippy with and without the window
+# make guards    check the library against the first release, that Windows and macOS compile, and the GitHub workflow
+# make wine      run the command's tests as Windows programs, under Wine
+# make archive   build a release archive for this system, with SDL2 inside
 # make fuzz      run each fuzz target for ten minutes, or TARGETS=keys MINUTES=1
 # make bench     time vgarun beside DOSBox and QEMU, and measure its memory, trace and reverse steps
 # make guest     reassemble the committed guest programs and ROM
@@ -15,7 +18,7 @@ CPU ?= 8086
 TARGETS ?= $(notdir $(wildcard fuzz/seeds/*))
 MINUTES ?= 10
 
-.PHONY: demo test lint fuzz bench guest pictures vectors
+.PHONY: demo test lint guards wine archive fuzz bench guest pictures vectors
 
 demo:
 	@scripts/install-tools cc sdl2
@@ -38,6 +41,19 @@ lint:
 	cargo clippy --workspace --all-targets -- -D warnings
 	cargo clippy --all-targets --no-default-features -- -D warnings
 	RUSTDOCFLAGS='-D warnings' cargo doc --workspace --no-deps
+
+guards:
+	@scripts/install-tools cc
+	scripts/check-library
+	scripts/check-systems
+	scripts/check-workflow
+
+wine:
+	scripts/test-under-wine
+
+archive:
+	@scripts/install-tools cc sdl2 cmake
+	scripts/make-archive
 
 fuzz:
 	@scripts/install-tools cc c++
