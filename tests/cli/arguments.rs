@@ -73,3 +73,27 @@ fn a_named_file_can_be_changed_only_if_it_is_on_the_drive() {
         assert_eq!(home.text("a b.txt"), contents);
     }
 }
+
+#[test]
+fn a_file_on_the_drive_goes_by_its_own_dos_path() {
+    let sandbox = Sandbox::new();
+    sandbox.write_guest("proj/game/tail.asm", PRINT_TAIL);
+    sandbox.write_guest("proj/game/type.asm", TYPE);
+    for (name, dos_path) in [("main.pas", r"GAME\MAIN.PAS"), ("my data/a b.dat", r"GAME\MYDATA~1\AB~1.DAT")] {
+        sandbox.write(&format!("proj/game/{name}"), "found");
+        let in_game = |program| run(sandbox.command(program).arg(name).current_dir(sandbox.path("proj/game")));
+        in_game("--headless --drive .. tail.asm").prints(&format!(" {dos_path}"));
+        in_game("--headless --drive .. type.asm").prints("found");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_with_the_name_of_a_device_gets_an_alias() {
+    let (sandbox, elsewhere) = (Sandbox::with_guest(TYPE), Sandbox::new());
+    for (home, name) in [(&sandbox, "aux.obj"), (&sandbox, "lib/Con"), (&elsewhere, "com1.txt")] {
+        home.write(name, name);
+        let argument = if std::ptr::eq(home, &sandbox) { name.into() } else { home.path(name) };
+        run(sandbox.command("--headless test.asm").arg(argument)).has_status(0).prints(name);
+    }
+}

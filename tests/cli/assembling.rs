@@ -24,15 +24,46 @@ fn nasms_errors_and_warnings_are_shown_as_it_gives_them() {
     }
 }
 
+/// The text as Windows editors save it: UTF-8 with a mark, and UTF-16 in both orders.
+pub(crate) fn with_marks(text: &str) -> [Vec<u8>; 3] {
+    let text = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+    let utf_16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    [text.clone().into(), utf_16(u16::to_le_bytes), utf_16(u16::to_be_bytes)]
+}
+
 #[test]
-fn a_byte_order_mark_in_an_include_is_dropped_or_named() {
+fn a_source_or_include_may_have_a_byte_order_mark_or_be_utf_16() {
+    let main = "org 100h\n%include 'b.inc'\nmov ax, 4C00h + STATUS\nint 21h";
+    for (index, include) in with_marks("STATUS equ 9 ; é\nnop\ndb 256 + 90h\n").into_iter().enumerate() {
+        for main in [main.into(), with_marks(main)[index].clone()] {
+            let sandbox = Sandbox::new();
+            sandbox.write("a.asm", main);
+            sandbox.write("b.inc", &include);
+            sandbox.headless("a.asm").has_status(9).says("b.inc:3: warning");
+            let listed = crate::debugging::debug(&sandbox, "a.asm", "list; list a.asm:2").stdout;
+            assert!(listed.contains("at b.inc:2") && listed.contains("%include 'b.inc'"), "{listed}");
+        }
+    }
     let sandbox = Sandbox::new();
-    sandbox.write("a.asm", "org 100h\n%include 'b.inc'\n%include 'c.inc'\nmov ax, 4C00h + STATUS\nint 21h");
-    sandbox.write("b.inc", "\u{FEFF}; A comment.\r\n");
-    sandbox.write("c.inc", "\u{FEFF}\r\n%define STATUS 9");
-    sandbox.headless("a.asm").has_status(9).says_nothing();
-    sandbox.write("c.inc", "\u{FEFF}%define STATUS 9");
-    sandbox.headless("a.asm").has_status(125).says("c.inc begins with a byte-order mark");
+    sandbox.write("a.asm", &with_marks(main)[1][2..]);
+    sandbox.headless("a.asm").has_status(125).says("UTF-16 without a byte-order mark");
+}
+
+/// Older NASMs refuse anything but ASCII in `--before`, and Windows does not pass it to any.
+#[cfg(unix)]
+#[test]
+fn nasm_gets_only_ascii_options_and_one_that_is_too_old_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.asm", "\u{FEFF}org 100h\nret");
+    let with_nasm = |script: &str| {
+        sandbox.write("bin/nasm", format!("#!/bin/sh\n{script}"));
+        run(&mut sandbox.shell("chmod +x bin/nasm; REAL=$(command -v nasm) PATH=$PWD/bin:$PATH $V a.asm"))
+    };
+    with_nasm(r#"echo "$@" > options; exec "$REAL" "$@""#).has_status(0);
+    assert!(sandbox.text("options").is_ascii());
+    with_nasm(r#"echo "nasm: error: unrecognised option \`--before'" >&2; exit 1"#)
+        .has_status(125)
+        .says("2.14 or later");
 }
 
 #[test]

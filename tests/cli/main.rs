@@ -6,8 +6,12 @@ mod captures;
 mod debugging;
 mod drive;
 mod effects;
+mod limits;
+mod outputs;
 mod recording;
 mod setup;
+#[cfg(unix)]
+mod signals;
 mod statuses;
 mod streams;
 mod support;

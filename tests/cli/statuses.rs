@@ -106,3 +106,33 @@ fn the_clock_starts_in_1998_unless_it_is_set() {
     sandbox.headless("test.asm").has_status(98);
     sandbox.headless("--clock 2001-02-03T04:05:06 test.asm").has_status(101);
 }
+
+#[test]
+fn a_halted_guest_is_placed_at_its_hlt() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.asm", "org 100h\ncli\n.stop: hlt\ntext: db 'never run'");
+    sandbox.headless("a.asm").has_status(0).says("0101 in .stop at a.asm:3");
+    sandbox.headless("--frames 99 --timeout 0.1 a.asm").has_status(124).says("0101 in .stop at a.asm:3");
+}
+
+#[test]
+fn a_run_that_cannot_start_or_finish_has_a_report_that_says_so() {
+    let sandbox = Sandbox::with_guest("jmp $");
+    sandbox.write("bad.asm", "no such thing");
+    for (arguments, stop, cause) in [
+        ("bad.asm", "error", "did not assemble"),
+        ("absent.com", "error", "cannot read absent.com"),
+        ("--keys 1:Nonsense test.asm", "error", "Nonsense"),
+        ("--replay absent.jsonl", "error", "cannot replay"),
+        ("--until nowhere test.asm", "error", "nowhere"),
+        ("--screenshot absent/s.png test.asm", "error", "cannot write"),
+        ("--trace test.asm test.asm", "error", "overwritten"),
+        ("--frames 2 --blame 999,999 test.asm", "frames", "--blame"),
+    ] {
+        sandbox.write("r.json", "from an earlier run");
+        sandbox.headless(&format!("--report r.json {arguments}")).has_status(125).says(cause);
+        let report = sandbox.json("r.json");
+        assert_eq!((&report["stop"], &report["status"]), (&stop.into(), &125.into()), "{arguments}");
+        assert!(format!("{}{}", report["message"], report["errors"]).contains(cause), "{report}");
+    }
+}

@@ -121,3 +121,39 @@ fn a_long_run_shows_its_progress_on_a_terminal() {
     send(&mut running, "\x03");
     running.finish().has_status(130);
 }
+
+#[test]
+fn scripts_work_however_they_were_saved() {
+    let sandbox = Sandbox::with_guest(ECHO);
+    let savings = |first: &str, second: &str| {
+        let cp1251 = [first.as_bytes(), b"\n# \xEF\xF0\xE8\xE2\xE5\xF2\n", second.as_bytes()].concat();
+        let others =
+            [cp1251, format!("{first}\r{second}\r").into(), format!("{first}\r\n{second}\r\n\x1A\0junk").into()];
+        crate::assembling::with_marks(&format!("{first}\n{second}\n")).into_iter().chain(others)
+    };
+    for keys in savings("5:A", "9:Enter") {
+        sandbox.write("keys", keys);
+        sandbox.headless("--keys @keys test.asm").has_status(0).prints("a");
+    }
+    let debug =
+        || run(sandbox.command("--headless --debug test.asm").stdin(File::open(sandbox.path("script")).unwrap()));
+    for commands in savings("print 2", "print 3") {
+        sandbox.write("script", commands);
+        let said = debug().has_status(0).stdout;
+        assert!(said.contains("(2)\n") && said.ends_with("(vgarun) print 3\n0x0003 (3)\n"), "{said}");
+    }
+    sandbox.write("script", "5\0:\0A\0");
+    debug().has_status(125).says("UTF-16");
+    sandbox.headless("--keys @script test.asm").has_status(125).says("UTF-16");
+}
+
+#[cfg(unix)]
+#[test]
+fn vgaruns_words_begin_a_line_of_their_own() {
+    let sandbox = Sandbox::with_guest("print 'Score: 3'\n cli\n hlt");
+    let together = run(&mut sandbox.shell("$V test.asm 2>&1 | cat")).stdout;
+    assert!(together.starts_with("Score: 3\nvgarun: "), "{together}");
+    assert!(sandbox.headless("test.asm").prints("Score: 3").stderr.starts_with("vgarun: "));
+    assert!(sandbox.headless("--report - test.asm").stdout.starts_with("Score: 3\n{"));
+    assert!(sandbox.headless("--trace - test.asm").stderr.starts_with("Score: 3\nvgarun: "));
+}

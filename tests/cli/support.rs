@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
@@ -88,6 +88,15 @@ impl Sandbox {
         command
     }
 
+    /// A shell script in which `$V` is `vgarun --headless`.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, script: &str) -> Command {
+        let mut shell = Command::new("bash");
+        shell.args(["-c", script]).env("V", format!("{} --headless", env!("CARGO_BIN_EXE_vgarun")));
+        shell.current_dir(self.0.path()).stdin(Stdio::null());
+        shell
+    }
+
     pub(crate) fn headless(&self, arguments: &str) -> Outcome {
         run(&mut self.command(&format!("--headless {arguments}")))
     }
@@ -100,6 +109,15 @@ pub(crate) fn repository(path: &str) -> PathBuf {
 
 pub(crate) fn run(command: &mut Command) -> Outcome {
     Running::start(command).finish()
+}
+
+/// The status as a shell reports it, which for death by a signal is 128 more than the signal's number.
+pub(crate) fn shell_status(status: ExitStatus) -> Option<i32> {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return Some(128 + signal);
+    }
+    status.code()
 }
 
 /// Polls until `condition` holds. The limit only keeps a failing test from hanging.
@@ -153,7 +171,7 @@ impl Running {
     #[track_caller]
     pub(crate) fn finish(mut self) -> Outcome {
         wait_until("the process ends", || self.child.try_wait().unwrap().is_some());
-        Outcome { status: self.child.wait().unwrap().code(), stdout: self.stdout(), stderr: self.stderr() }
+        Outcome { status: shell_status(self.child.wait().unwrap()), stdout: self.stdout(), stderr: self.stderr() }
     }
 }
 

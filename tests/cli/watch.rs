@@ -36,3 +36,24 @@ fn a_file_that_the_guest_has_read_is_watched_unless_it_wrote_it() {
     running.wait_for_stdout("two");
     assert_eq!(running.stdout(), "one and two");
 }
+
+#[test]
+fn includes_are_watched_whatever_nasm_makes_of_them() {
+    let sandbox = Sandbox::new();
+    let main =
+        "TWO equ 2\n%rep TWO\nnop\n%endrep\n%include 'a.inc'\n%define LAST 'b.inc'\n%include LAST\nputc [x]\nret";
+    sandbox.write_guest("test.asm", &format!("{main}\nx: incbin 'c.bin'"));
+    ["a.inc", "b.inc"].iter().for_each(|name| sandbox.write(name, "putc '-'"));
+    sandbox.write("c.bin", "1");
+    let running = Running::start(&mut sandbox.command("--headless --watch test.asm"));
+    running.wait_for_stdout("--1");
+
+    sandbox.write("a.inc", "%if 1\nputc 'A'");
+    running.wait_for_stderr("did not assemble");
+    for (name, text, printed) in
+        [("a.inc", "%if 1\nputc 'A'\n%endif", "A-1"), ("b.inc", "putc 'B'\n", "AB1"), ("c.bin", "2\n", "AB2")]
+    {
+        sandbox.write(name, text);
+        running.wait_for_stdout(printed);
+    }
+}

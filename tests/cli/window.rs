@@ -227,3 +227,17 @@ fn a_display_that_cannot_be_opened_is_an_error_and_not_an_invisible_window() {
     let sandbox = Sandbox::with_guest("exit 0");
     run(sandbox.command("test.asm").env("DISPLAY", ":none")).has_status(125).says("--headless");
 }
+
+#[test]
+fn the_hosts_caps_lock_and_num_lock_are_obeyed() {
+    let (display, sandbox) = (Display::start(), Sandbox::with_guest(&format!("retrace 2\n print '>'\n {ECHO}")));
+    display.xdotool("key Caps_Lock Num_Lock");
+    let running = display.open(&mut sandbox.command("--save-input run.jsonl test.asm"));
+    running.wait_for_stdout(">");
+    // The keys with these codes are A and the keypad's 5.
+    display.xdotool("key 38 84");
+    running.wait_for_stdout(">A5");
+    display.xdotool("key Caps_Lock 38 Return");
+    running.finish().has_status(0).prints(">A5a");
+    sandbox.headless("--replay run.jsonl").has_status(0).prints(">A5a");
+}

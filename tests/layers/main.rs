@@ -12,7 +12,7 @@ use std::path::Path;
 use source::{Crate, ModulePath};
 
 /// Crates that still have circles, which `--nocapture` lists.
-const TANGLED: &[&str] = &["cpu", "vgarun"];
+const TANGLED: &[&str] = &["cpu"];
 
 #[test]
 fn no_crate_has_a_circle_of_imports() {

@@ -30,7 +30,7 @@ pub use debugger::{Debugger, Reply};
 pub use driver::{Driver, Halt};
 pub use gdb::serve_gdb;
 pub use profile::Profile;
-pub use recording::{Player, Recorder, RecordingError, Setting};
+pub use recording::{Divergence, Player, Recorder, RecordingError, Setting};
 pub use runner::{Arrival, Event, Instruments, Runner};
 pub use symbols::{Symbols, UnknownLocation};
 pub use timeline::Depth;

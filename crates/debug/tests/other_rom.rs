@@ -34,7 +34,7 @@ fn a_run_with_another_rom_replays_unchanged() {
     let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/other_rom.jsonl");
     let mut recorder = Recorder::new(Box::new(File::create(path).unwrap()), &setting, COUNT_UNTIL_KEY);
     let recorded = run_to_exit(&setting.config, &mut recorder.around(&mut Typist));
-    recorder.finish(recorded.now()).unwrap();
+    recorder.finish(recorded.now(), "exit").unwrap();
 
     let mut player = Player::read(BufReader::new(File::open(path).unwrap())).unwrap();
     let config = player.setting().config.clone();

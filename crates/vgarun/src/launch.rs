@@ -1,29 +1,52 @@
 //! From the command line to a machine that is ready to run.
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::io::BufReader;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use vgarun_debug::{Player, Setting};
-use vgarun_machine::{Config, LoadError, Machine, Program};
+use vgarun_machine::{Config, KeyScript, LoadError, Machine, Program};
 
-use crate::assembler::{self, Build, Source};
-use crate::debugging::tape;
-use crate::destination::Destination;
+use crate::assembler::{self, Build, SymbolSource};
 use crate::drive::Drive;
 use crate::options::{Options, Running};
-use crate::paths::has_extension;
+use crate::system::input;
+use crate::system::paths::has_extension;
+
+const LARGEST_KEY_FILE_IN_MB: usize = 16;
+
+/// The input that is laid down before the run. It is read only once, since it may come from a pipe.
+pub(crate) struct Script {
+    pub(crate) keys: KeyScript,
+    pub(crate) player: Option<Player>,
+}
+
+impl Script {
+    /// A recording also names the program, if the options do not.
+    pub(crate) fn read(options: &mut Options) -> Result<Script> {
+        let replay = |path: &Path| {
+            let player = input::with_file(path, |file| Ok(Player::read(BufReader::new(file))?));
+            player.with_context(|| format!("cannot replay {}", path.display()))
+        };
+        let player = options.running.replay.as_deref().map(replay).transpose()?;
+        player.iter().for_each(|player| options.name_program_by_default(&player.setting().program));
+        let keys = match options.key_file() {
+            Some(path) => input::read_text(path, LARGEST_KEY_FILE_IN_MB)?,
+            None => options.running.keys.clone().unwrap_or_default(),
+        };
+        Ok(Script { keys: keys.parse().context("--keys")?, player })
+    }
+}
 
 pub(crate) struct Launch {
     pub(crate) machine: Machine,
     pub(crate) drive: Drive,
     /// The program, as read or assembled.
     pub(crate) bytes: Vec<u8>,
-    pub(crate) source: Source,
+    pub(crate) source: SymbolSource,
     pub(crate) setting: Setting,
-    pub(crate) player: Option<Player>,
+    pub(crate) script: Script,
 }
 
 struct Loaded {
@@ -33,10 +56,12 @@ struct Loaded {
     build: Option<Build>,
 }
 
-pub(crate) fn prepare(options: &Options) -> Result<Launch> {
+pub(crate) fn prepare(options: &Options, script: Script) -> Result<Launch> {
     let (path, running) = (options.program(), &options.running);
     let mut drive = Drive::open(&running.drive, running.read_only, path)?;
-    let Loaded { bytes, boots, build } = load(path, running.emit.as_deref())?;
+    let Loaded { bytes, boots, build } = load(path)?;
+    let can_emit = running.emit.is_none() || build.is_some();
+    ensure!(can_emit, "--emit keeps what is assembled from a .asm, and {} is not one", path.display());
     let takes_arguments = options.guest_arguments().is_empty() || !boots;
     ensure!(takes_arguments, "{} boots without DOS, so it takes no arguments", path.display());
     let start = |setting: &Setting| {
@@ -44,9 +69,8 @@ pub(crate) fn prepare(options: &Options) -> Result<Launch> {
         Machine::new(&setting.config, &if boots { Program::disk(&bytes) } else { dos() })
     };
 
-    let player = running.replay.as_deref().map(|file| player(file, &bytes, running)).transpose()?;
-    let mut setting = match &player {
-        Some(player) => player.setting().clone(),
+    let mut setting = match script.player.as_ref().zip(running.replay.as_deref()) {
+        Some((player, file)) => recorded_setting(player, file, &bytes, running)?,
         None => Setting {
             config: config(running),
             program: path.to_string_lossy().into(),
@@ -55,45 +79,33 @@ pub(crate) fn prepare(options: &Options) -> Result<Launch> {
         },
     };
     let mut machine = start(&setting);
-    if matches!(machine, Err(LoadError::LongCommandLine(_))) && player.is_none() {
+    if matches!(machine, Err(LoadError::LongCommandLine(_))) && script.player.is_none() {
         setting.arguments = command_line(options.guest_arguments(), &mut drive, true)?;
         machine = start(&setting);
     }
     let machine = machine.with_context(|| format!("cannot run {}", path.display()))?;
-    let source = Source::new(path, &bytes, build, machine.registers().location());
-    Ok(Launch { machine, drive, bytes, source, setting, player })
+    let source = SymbolSource::new(path, &bytes, build, machine.registers().location());
+    Ok(Launch { machine, drive, bytes, source, setting, script })
 }
 
-/// The recording in `file`, which must be of this program and not contradict the options.
-fn player(file: &Path, program: &[u8], running: &Running) -> Result<Player> {
-    let player = tape::read(file)?;
+/// The recording from `file` must be of this program, and not contradict the options.
+fn recorded_setting(player: &Player, file: &Path, program: &[u8], running: &Running) -> Result<Setting> {
     player.check_program(program).with_context(|| format!("cannot replay {}", file.display()))?;
     let (recorded, default) = (&player.setting().config, Config::default());
     let agrees = [default.model, recorded.model].contains(&running.cpu)
         && [default.speed, recorded.speed].contains(&running.speed)
         && running.clock.is_none_or(|clock| clock == recorded.clock);
     ensure!(agrees, "{} was made with another --cpu, --speed or --clock; leave those out", file.display());
-    Ok(player)
+    Ok(player.setting().clone())
 }
 
-/// The program and every file that it includes.
-pub(crate) fn sources(program: &Path) -> Vec<PathBuf> {
-    // Whatever keeps NASM from listing them is reported when it comes to assembling.
-    let includes = has_extension(program, "asm").then(|| assembler::includes(program).ok()).flatten();
-    includes.into_iter().flatten().chain([program.into()]).collect()
-}
-
-fn load(path: &Path, emit: Option<&Path>) -> Result<Loaded> {
-    let bytes = read(path).with_context(|| format!("cannot read {}", path.display()))?;
+fn load(path: &Path) -> Result<Loaded> {
+    let bytes = input::read(path, Program::MAX_SIZE)?;
     if has_extension(path, "asm") {
         let assembly = assembler::assemble(path, &bytes)?;
-        if let Some(emit) = emit {
-            Destination::new(emit).write_bytes(&assembly.binary)?;
-        }
         let boots = assembly.is_boot_sector();
         return Ok(Loaded { bytes: assembly.binary, boots, build: Some(assembly.build) });
     }
-    ensure!(emit.is_none(), "--emit keeps what is assembled from a .asm, and {} is not one", path.display());
     let is_one_of = |extensions: [&str; 2]| extensions.iter().any(|extension| has_extension(path, extension));
     let boots = if is_one_of(["com", "exe"]) {
         false
@@ -106,13 +118,6 @@ fn load(path: &Path, emit: Option<&Path>) -> Result<Loaded> {
     Ok(Loaded { bytes, boots, build: None })
 }
 
-/// Reads just enough to tell that a file is too large.
-pub(crate) fn read(path: &Path) -> std::io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(Program::MAX_SIZE as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
 fn config(running: &Running) -> Config {
     let mut config = Config::default();
     config.model = running.cpu;
@@ -122,14 +127,17 @@ fn config(running: &Running) -> Config {
     config
 }
 
-/// The arguments as the guest gets them. A host file that DOS could not open as typed goes by an 8.3 alias; with
-/// `shorten`, so does any whose path is longer than an alias.
+/// The arguments as the guest gets them. A host file that DOS could not open as typed goes by its 8.3 path; with
+/// `shorten`, any whose path is longer than one name goes by an alias in the root.
 fn command_line(arguments: &[OsString], drive: &mut Drive, shorten: bool) -> Result<String> {
-    const LONGEST_ALIAS: usize = "FILENA~1.EXT".len();
+    const LONGEST_NAME: usize = "FILENA~1.EXT".len();
     let word = |argument: &OsString| {
-        let (typed, file) = (argument.to_string_lossy(), Path::new(argument));
-        let needs_alias = file.is_file() && (shorten && typed.len() > LONGEST_ALIAS || !drive.opens(&typed, file));
-        if needs_alias { drive.alias(file) } else { Ok(typed.into_owned()) }
+        let (typed, file) = (argument.to_string_lossy().into_owned(), Path::new(argument));
+        if !file.is_file() {
+            return Ok(typed);
+        }
+        let name = drive.name_for(file, &typed);
+        name.filter(|name| !shorten || name.len() <= LONGEST_NAME).map_or_else(|| drive.alias(file), Ok)
     };
     Ok(arguments.iter().map(word).collect::<Result<Vec<_>>>()?.join(" "))
 }

@@ -1,79 +1,56 @@
 //! The `vgarun` command.
 //!
-//! [`launch`] turns the [`options`] into a machine, and a [`session`] runs it. The machine's keys, console and files
-//! come from [`host`]; its frames go to the [`window`] and to [`capture`]; [`debugging`] puts tools on it.
+//! [`run`] is the one way through it: [`launch`] turns the [`options`] into a machine, a [`session`] runs that, perhaps
+//! for a front in [`debugging`], and the [`outcome`] decides the status. The machine's keys, console and files come from
+//! [`host`], and its frames go to the [`window`] and to [`capture`]. All of them stand on [`system`].
 
 mod assembler;
-mod background;
 mod capture;
+mod clashes;
 mod debugging;
-mod desk;
-mod destination;
 mod drive;
-mod ending;
+mod front_end;
 mod host;
 mod launch;
-mod messages;
 mod options;
-mod paths;
-mod report;
+mod outcome;
+mod run;
 mod session;
 mod setup;
-mod signals;
+mod system;
 mod watch;
 #[cfg_attr(not(feature = "window"), path = "window/absent.rs")]
 mod window;
 
-use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
 
-use capture::Captures;
-use desk::Desk;
+use launch::Script;
 use options::Options;
-use session::Session;
+use outcome::Outcome;
+use system::signals;
 
 fn main() -> ExitCode {
     env_logger::init();
-    let status = match Options::read() {
-        Ok(options) => obey(&options).unwrap_or_else(fail),
+    match Options::read() {
+        Ok(options) => obey(options).unwrap_or_else(|error| Outcome::failure(error).conclude(None)).exit(),
         Err(usage) => {
             let _ = usage.print();
             // clap's own status, 2, could be a guest's.
-            if usage.use_stderr() { ending::FAILED } else { 0 }
+            ExitCode::from(if usage.use_stderr() { outcome::FAILED } else { 0 })
         }
-    };
-    status.into()
+    }
 }
 
-/// Does what the options ask, and returns the exit status.
-fn obey(options: &Options) -> Result<u8> {
-    if let Some(folder) = &options.setup.examples {
-        return setup::write_examples(folder).map(|()| 0);
-    }
-    if let Some(shell) = options.setup.completions {
-        return setup::print_completions(shell).map(|()| 0);
-    }
-    if options.setup.man {
-        return setup::print_man_page().map(|()| 0);
-    }
-    if options.running.watch {
-        signals::catch()?;
-        return watch::run(options);
-    }
-    let launch = launch::prepare(options)?;
-    let captures = Captures::prepare(&options.capturing)?;
+fn obey(mut options: Options) -> Result<Outcome> {
     signals::catch()?;
-    let mut desk = Desk::open(options)?;
-    let (_, status) = Session::new(options, launch, captures, &mut desk)?.run()?;
-    Ok(status)
-}
-
-fn fail(error: anyhow::Error) -> u8 {
-    if error.downcast_ref::<io::Error>().is_some_and(debugging::is_closed_pipe) {
-        return 0;
+    if let Some(done) = setup::obey(&options.setup) {
+        return done.map(|()| Outcome::of(outcome::Ending::Quit).conclude(None));
     }
-    messages::note(format_args!("{error:#}"));
-    ending::FAILED
+    let script = Script::read(&mut options);
+    match script {
+        Ok(script) if options.running.watch => watch::run(&options, &script),
+        script => Ok(run::once(&options, script, &mut front_end::FrontEnd::default())),
+    }
 }

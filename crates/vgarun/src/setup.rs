@@ -8,12 +8,19 @@ use anyhow::{Context, Result};
 use clap::CommandFactory;
 use include_dir::{Dir, include_dir};
 
-use crate::messages;
-use crate::options::Options;
+use crate::options::{Options, Setup};
+use crate::system::destination::Destination;
+use crate::system::messages;
 
 static GUEST: Dir = include_dir!("$CARGO_MANIFEST_DIR/guest");
 
-pub(crate) fn write_examples(folder: &Path) -> Result<()> {
+/// Does what the options ask, or gives `None` if they ask for a run.
+pub(crate) fn obey(setup: &Setup) -> Option<Result<()>> {
+    let examples = setup.examples.as_deref().map(write_examples);
+    examples.or_else(|| setup.completions.map(print_completions)).or_else(|| setup.man.then(print_man_page))
+}
+
+fn write_examples(folder: &Path) -> Result<()> {
     let written = write_folder(&GUEST, folder)?;
     let example = format!("vgarun {} cube.asc", folder.join("dots.com").display());
     messages::note(format_args!("wrote {written} files to {}; try `{example}`", folder.display()));
@@ -46,13 +53,13 @@ fn write_new(path: &Path, contents: &[u8]) -> io::Result<()> {
     written.inspect_err(|_| drop(fs::remove_file(path)))
 }
 
-pub(crate) fn print_completions(shell: clap_complete::Shell) -> Result<()> {
+fn print_completions(shell: clap_complete::Shell) -> Result<()> {
     // clap_complete panics if it cannot write.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Options::command(), "vgarun", &mut script);
-    Ok(io::stdout().write_all(&script)?)
+    Destination::new("-".as_ref()).write_bytes(&script)
 }
 
-pub(crate) fn print_man_page() -> Result<()> {
-    Ok(clap_mangen::Man::new(Options::command()).render(&mut io::stdout())?)
+fn print_man_page() -> Result<()> {
+    Destination::new("-".as_ref()).write(|sink| clap_mangen::Man::new(Options::command()).render(sink))
 }

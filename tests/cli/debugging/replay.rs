@@ -80,7 +80,63 @@ fn a_recording_brings_its_own_rom() {
     *rom.iter_mut().nth_back(1).unwrap() = 42;
     sandbox.write("run.jsonl", recording.replace(encoded, &BASE64_STANDARD.encode(rom)));
     assert_ne!(built_in, 42);
+    sandbox.headless("--replay run.jsonl --report r.json").has_status(125).says("diverged in frame 3");
+    let lines = sandbox.text("run.jsonl");
+    sandbox.write("run.jsonl", lines.lines().next().unwrap());
     sandbox.headless("--replay run.jsonl").has_status(42);
+}
+
+/// Replays `recording` with each line changed by `change`, and expects to be told this.
+#[track_caller]
+fn assert_diverges(sandbox: &Sandbox, recording: &str, change: &dyn Fn(&str) -> String, told: &str) {
+    sandbox.write("changed.jsonl", recording.lines().map(|line| change(line) + "\n").collect::<String>());
+    sandbox.headless("--replay changed.jsonl --report r.json --screenshot s.png").has_status(125).says(told);
+    let report = sandbox.json("r.json");
+    assert_eq!((&report["stop"], &report["status"]), (&"error".into(), &125.into()));
+    assert!(report["message"].as_str().unwrap().contains(told) && sandbox.path("s.png").exists());
+}
+
+#[test]
+fn a_replay_says_in_which_frame_it_diverged() {
+    let sandbox = recorded();
+    let recording = sandbox.text("run.jsonl");
+    let without = |word: &'static str| move |line: &str| if line.contains(word) { "".into() } else { line.to_owned() };
+    let with = |old: &'static str, new: &'static str| move |line: &str| line.replace(old, new);
+    let diverges = |change: &dyn Fn(&str) -> String, told| assert_diverges(&sandbox, &recording, change, told);
+    diverges(&without(r#"{"file""#), r"frame 1: the guest asks to open C:\ROW.DAT, and the recording has no answer");
+    diverges(&with("open C:", "create C:"), "and the recorded one asked to create");
+    diverges(&with(r#""speed":2000000"#, r#""speed":2000100"#), "frame 1: it ended at tick");
+    diverges(&with("AQIE", "AQIF"), "frame 1: the guest's input");
+    diverges(&with(r#""key":"A""#, r#""key":"B""#), "frame 17: the guest's input");
+    diverges(&without("MouseMove"), "frame 9: ");
+    diverges(&without(r#""Byte":121"#), "frame 3: ");
+    diverges(&with(r#"{"end":{"tick":"#, r#"{"end":{"tick":1"#), "frame 26: the guest exited at tick");
+}
+
+#[test]
+fn a_replay_of_version_1_is_checked_as_far_as_it_can_be() {
+    let sandbox = painter();
+    let diverges =
+        |old: &str, new: &str, told| assert_diverges(&sandbox, VERSION_1, &|line| line.replace(old, new), told);
+    diverges(r#"{"file":{"Ok":{"Opened":0}}}"#, "", "frame 1: the guest asks to open");
+    diverges(r#"{"file":{"Ok":"Done"}}"#, "", "the recording has no answer");
+    diverges(r#""speed":2000000"#, r#""speed":1999000"#, "the guest exited at tick");
+    diverges(r#""speed":2000000"#, r#""speed":4000000"#, "the recording has more keys");
+}
+
+#[test]
+fn a_replay_ends_as_the_run_did_however_that_was() {
+    // The first cannot be run at all, and so takes no time.
+    for (code, status) in [("mov eax, cr0\n inc ax\n mov cr0, eax", 123), ("xor bx, bx\n div bx", 123), ("exit 7", 7)] {
+        let sandbox = Sandbox::with_guest(&format!("retrace 2\n {code}"));
+        sandbox.headless("--save-input run.jsonl --report live.json test.asm").has_status(status);
+        sandbox.headless("--replay run.jsonl --report again.json").has_status(status);
+        assert_eq!(sandbox.json("live.json"), sandbox.json("again.json"));
+    }
+    let sandbox = Sandbox::with_guest("again: dos_path 3D00h, 'absent'\n retrace\n jmp again");
+    sandbox.headless("--timeout 0.05 --save-input run.jsonl test.asm").has_status(124);
+    sandbox.headless("--replay run.jsonl").has_status(0);
+    sandbox.headless("--replay run.jsonl --frames 20").has_status(0);
 }
 
 #[test]
@@ -115,7 +171,7 @@ fn a_recording_that_does_not_fit_is_refused_with_the_reason() {
     for (recording, options, reason) in [
         (VERSION_1.to_owned(), "other.asm", "made with another program: paint.asm"),
         (VERSION_1.to_owned(), "--cpu 8086", "made with another --cpu"),
-        (VERSION_1.replace(r#""version":1"#, r#""version":2"#), "", "format version 2"),
+        (VERSION_1.replace(r#""version":1"#, r#""version":99"#), "", "format version 99"),
         (VERSION_1.replace("events", "evens"), "", "is damaged"),
         ("hello".into(), "", "not a recording"),
     ] {

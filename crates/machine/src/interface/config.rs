@@ -26,6 +26,17 @@ impl Config {
     /// The years that DOS can count.
     pub const YEARS: RangeInclusive<i32> = 1980..=2099;
 
+    /// The machine of the first release, on which its recordings are replayed. Unlike the default, it never changes.
+    pub fn first_release() -> Config {
+        let clock = NaiveDate::from_ymd_opt(1998, 1, 1).and_then(|date| date.and_hms_opt(12, 0, 0));
+        Config {
+            model: Model::I386,
+            speed: 20_000_000,
+            clock: clock.expect("the date exists"),
+            rom: Cow::Borrowed(vgarun_roms::BIOS),
+        }
+    }
+
     pub(crate) fn check(&self) -> Result<(), LoadError> {
         if !Config::SPEEDS.contains(&self.speed) {
             return Err(LoadError::Speed);
@@ -36,12 +47,6 @@ impl Config {
 
 impl Default for Config {
     fn default() -> Config {
-        let clock = NaiveDate::from_ymd_opt(1998, 1, 1).and_then(|date| date.and_hms_opt(12, 0, 0));
-        Config {
-            model: Model::I386,
-            speed: 20_000_000,
-            clock: clock.expect("the date exists"),
-            rom: Cow::Borrowed(vgarun_roms::BIOS),
-        }
+        Config::first_release()
     }
 }

@@ -15,6 +15,8 @@ pub enum Input {
     MouseMove { x: u16, y: u16 },
     /// A mouse button went down or came up.
     MouseButton { button: MouseButton, down: bool },
+    /// Caps Lock and Num Lock are now on or off, without their keys having been pressed. They begin off.
+    Locks { caps: bool, num: bool },
 }
 
 /// A button of the mouse.
@@ -43,6 +45,12 @@ macro_rules! keys {
         impl Key {
             /// Every key.
             pub const ALL: &[Key] = &[$(Key::$name,)*];
+
+            fn name(self) -> &'static str {
+                match self {
+                    $(Key::$name => stringify!($name),)*
+                }
+            }
         }
     };
 }
@@ -113,7 +121,7 @@ impl Key {
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
+        f.write_str(self.name())
     }
 }
 
@@ -126,7 +134,7 @@ impl FromStr for Key {
     type Err = UnknownKey;
 
     fn from_str(name: &str) -> Result<Key, UnknownKey> {
-        let named = Key::ALL.iter().copied().find(|key| key.to_string().eq_ignore_ascii_case(name));
+        let named = Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name));
         let short = || SHORT_NAMES.iter().find(|(short, _)| short.eq_ignore_ascii_case(name)).map(|&(_, key)| key);
         let cap = || name.parse().ok().and_then(Key::typing).filter(|(_, shift)| !shift).map(|(key, _)| key);
         named.or_else(short).or_else(cap).ok_or_else(|| UnknownKey(name.to_owned()))

@@ -1,6 +1,6 @@
 //! Keys and mouse events, timed by frame.
 
-use std::{collections::BTreeMap, str::FromStr};
+use std::str::FromStr;
 
 use crate::{Input, Key, MouseButton};
 
@@ -25,42 +25,70 @@ const TAP_FRAMES: u64 = 4;
 /// Entries happen in the order of their frames. One that falls while text is still being typed waits for it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct KeyScript {
-    events: BTreeMap<u64, Vec<Input>>,
+    /// None begins before the one before it has ended.
+    entries: Vec<Entry>,
 }
 
 impl KeyScript {
     /// What [`Host::input`](crate::Host::input) should answer for `frame`.
     pub fn events(&self, frame: u64) -> Vec<Input> {
-        self.events.get(&frame).cloned().unwrap_or_default()
+        let unfinished = &self.entries[self.entries.partition_point(|entry| entry.last < frame)..];
+        unfinished.iter().take_while(|entry| entry.first <= frame).flat_map(|entry| entry.events(frame)).collect()
     }
 
     /// Whether no event comes at `frame` or later.
     pub fn is_finished(&self, frame: u64) -> bool {
-        self.events.range(frame..).next().is_none()
-    }
-
-    /// Adds an action that starts at `frame`, and returns the frame from which the next one may start.
-    fn add(&mut self, action: Action, frame: u64, next_entry: u64) -> u64 {
-        match action {
-            Action::Once(inputs) => {
-                self.events.entry(frame).or_default().extend(inputs);
-                frame
-            }
-            Action::Tap(presses) => {
-                let releases = presses.iter().rev().filter_map(released).collect();
-                self.add(Action::Once(presses), frame, next_entry);
-                self.add(Action::Once(releases), next_entry.clamp(frame + 1, frame + TAP_FRAMES), next_entry)
-            }
-            Action::Text(taps) => taps.into_iter().fold(frame, |frame, tap| self.add(Action::Tap(tap), frame, 0) + 1),
-        }
+        self.entries.last().is_none_or(|entry| entry.last < frame)
     }
 }
 
+/// An action, and the frames of its first and last events.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Entry {
+    first: u64,
+    last: u64,
+    action: Action,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 enum Action {
-    Once(Vec<Input>),
+    Once(Box<[Input]>),
     /// What goes down, to come up again soon.
-    Tap(Vec<Input>),
-    Text(Vec<Vec<Input>>),
+    Tap(Box<[Input]>),
+    /// Each key, and whether it takes Shift.
+    Text(Box<[(Key, bool)]>),
+}
+
+impl Entry {
+    /// Times the action, and returns the frame from which the next one may start.
+    fn schedule(&mut self, free_from: u64, next_entry: u64) -> u64 {
+        self.first = self.first.max(free_from);
+        self.last = match &self.action {
+            Action::Once(_) => self.first,
+            Action::Tap(_) => next_entry.clamp(self.first + 1, self.first + TAP_FRAMES),
+            Action::Text(keys) => self.first + 2 * keys.len() as u64 - 1,
+        };
+        self.last + u64::from(matches!(self.action, Action::Text(_)))
+    }
+
+    fn events(&self, frame: u64) -> Vec<Input> {
+        let (presses, is_down) = match &self.action {
+            Action::Once(inputs) => (inputs.to_vec(), true),
+            Action::Tap(presses) if frame == self.first || frame == self.last => {
+                (presses.to_vec(), frame == self.first)
+            }
+            Action::Tap(_) => return Vec::new(),
+            Action::Text(keys) => {
+                let elapsed = frame - self.first;
+                let (key, shift) = keys[elapsed as usize / 2];
+                (
+                    shift.then_some(Key::LeftShift).into_iter().chain([key]).map(pressed).collect(),
+                    elapsed.is_multiple_of(2),
+                )
+            }
+        };
+        if is_down { presses } else { presses.iter().rev().filter_map(released).collect() }
+    }
 }
 
 /// What is wrong with a [`KeyScript`], and where.
@@ -80,18 +108,18 @@ impl FromStr for KeyScript {
         for (line, text) in (1..).zip(script.trim_start_matches('\u{FEFF}').lines()) {
             for entry in split_entries(text).into_iter().map(str::trim).filter(|entry| !entry.is_empty()) {
                 let error = |problem| KeyScriptError { line, entry: entry.chars().take(60).collect(), problem };
-                entries.push(parse_entry(entry).map_err(error)?);
+                let (first, action) = parse_entry(entry).map_err(error)?;
+                entries.push(Entry { first, last: first, action });
             }
         }
-        entries.sort_by_key(|&(frame, _)| frame);
-
-        let (mut script, mut free_from) = (KeyScript::default(), 0);
-        let mut entries = entries.into_iter().peekable();
-        while let Some((frame, action)) = entries.next() {
-            let next_entry = entries.peek().map_or(u64::MAX, |&(frame, _)| frame);
-            free_from = script.add(action, frame.max(free_from), next_entry);
+        entries.retain(|entry| !matches!(&entry.action, Action::Text(keys) if keys.is_empty()));
+        entries.sort_by_key(|entry| entry.first);
+        let mut free_from = 0;
+        for index in 0..entries.len() {
+            let next_entry = entries.get(index + 1).map_or(u64::MAX, |next| next.first);
+            free_from = entries[index].schedule(free_from, next_entry);
         }
-        Ok(script)
+        Ok(KeyScript { entries })
     }
 }
 
@@ -132,7 +160,7 @@ fn parse_entry(entry: &str) -> Result<(u64, Action), String> {
     Ok((frame.into(), action))
 }
 
-fn parse_presses(names: &str) -> Result<Vec<Input>, String> {
+fn parse_presses(names: &str) -> Result<Box<[Input]>, String> {
     let press = |name: &str| {
         let button = match name.to_ascii_lowercase().as_str() {
             "mouseleft" => MouseButton::Left,
@@ -151,8 +179,10 @@ fn parse_mouse(action: &str) -> Result<Action, String> {
         let (x, y) = place.split_once(',')?;
         let movement = Input::MouseMove { x: x.trim().parse().ok()?, y: y.trim().parse().ok()? };
         match verb.trim().to_ascii_lowercase().as_str() {
-            "move" => Some(Action::Once(vec![movement])),
-            "click" => Some(Action::Tap(vec![movement, Input::MouseButton { button: MouseButton::Left, down: true }])),
+            "move" => Some(Action::Once([movement].into())),
+            "click" => {
+                Some(Action::Tap([movement, Input::MouseButton { button: MouseButton::Left, down: true }].into()))
+            }
             _ => None,
         }
     };
@@ -160,7 +190,7 @@ fn parse_mouse(action: &str) -> Result<Action, String> {
 }
 
 /// Parses what follows an opening `quote`.
-fn parse_text(text: &str, quote: char) -> Result<Vec<Vec<Input>>, String> {
+fn parse_text(text: &str, quote: char) -> Result<Box<[(Key, bool)]>, String> {
     let (mut characters, mut taps) = (text.chars(), Vec::new());
     loop {
         let character = match characters.next().ok_or("the text has no closing quote")? {
@@ -173,11 +203,10 @@ fn parse_text(text: &str, quote: char) -> Result<Vec<Vec<Input>>, String> {
                 _ => return Err(r#"the escapes are \n, \t, \b, \e, \\, \" and \'"#.into()),
             },
             character if character != quote => character,
-            _ if characters.as_str().is_empty() => return Ok(taps),
+            _ if characters.as_str().is_empty() => return Ok(taps.into()),
             _ => return Err("a comma must follow the closing quote".into()),
         };
-        let (key, shift) = Key::typing(character).ok_or(format!("the US keyboard cannot type {character:?}"))?;
-        taps.push(shift.then_some(Key::LeftShift).into_iter().chain([key]).map(pressed).collect());
+        taps.push(Key::typing(character).ok_or_else(|| format!("the US keyboard cannot type {character:?}"))?);
     }
 }
 
@@ -189,7 +218,7 @@ fn released(press: &Input) -> Option<Input> {
     match *press {
         Input::Key { key, .. } => Some(Input::Key { key, down: false }),
         Input::MouseButton { button, .. } => Some(Input::MouseButton { button, down: false }),
-        Input::MouseMove { .. } => None,
+        _ => None,
     }
 }
 
@@ -203,10 +232,12 @@ mod tests {
             Input::Key { key, down } => format!("{}{key}", sign(down)),
             Input::MouseButton { button, down } => format!("{}Mouse{button:?}", sign(down)),
             Input::MouseMove { x, y } => format!("({x},{y})"),
+            Input::Locks { .. } => unreachable!("no script says so"),
         };
-        let events = script.parse::<KeyScript>().unwrap().events;
-        let frames =
-            events.iter().map(|(frame, inputs)| format!("{frame}{}", inputs.iter().map(show).collect::<String>()));
+        let script = script.parse::<KeyScript>().unwrap();
+        let events = (0..).take_while(|&frame| !script.is_finished(frame)).map(|frame| (frame, script.events(frame)));
+        let frames = (events.filter(|(_, inputs)| !inputs.is_empty()))
+            .map(|(frame, inputs)| format!("{frame}{}", inputs.iter().map(show).collect::<String>()));
         frames.collect::<Vec<_>>().join(" ")
     }
 

@@ -118,8 +118,26 @@ impl Crash {
 
 impl fmt::Display for Crash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the guest crashed at {}: {}\n{}", self.registers().location(), self.failure.cause, self.details())
+    }
+}
+
+/// For a debugger that words the first line itself.
+#[doc(hidden)]
+impl Crash {
+    /// Whether a division failed.
+    pub fn is_divide_error(&self) -> bool {
+        self.failure.cause == Cause::Fault(DIVIDE_ERROR)
+    }
+
+    /// The registers, and the instructions that led here.
+    pub fn details(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| self.write_details(f))
+    }
+
+    fn write_details(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let r = self.registers();
-        write!(f, "the guest crashed at {}: {}\n ", r.location(), self.failure.cause)?;
+        f.write_str(" ")?;
         let general = [Gpr::Ax, Gpr::Bx, Gpr::Cx, Gpr::Dx, Gpr::Si, Gpr::Di, Gpr::Bp, Gpr::Sp];
         let is_wide = general.iter().any(|&register| r.get(register) > 0xFFFF);
         for register in general {

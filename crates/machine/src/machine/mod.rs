@@ -17,7 +17,7 @@ use crate::{
     interface::notice::Subject,
     software::{
         Services,
-        bios::rom::Trap,
+        bios::{keys, rom::Trap},
         call::{Call, INTERRUPT_FLAG, Outcome, Pipe},
     },
 };
@@ -209,6 +209,10 @@ impl Machine {
                 Input::Key { key, down: false } => self.board.keyboard.release(key),
                 Input::MouseMove { x, y } => self.services.mouse.move_to(x, y, &mut self.board, now),
                 Input::MouseButton { button, down } => self.services.mouse.set_button(button, down, &mut self.board),
+                Input::Locks { caps, num } => {
+                    self.polling.forget();
+                    keys::set_locks(&mut self.memory, caps, num);
+                }
             }
         }
         self.board.advance(now);

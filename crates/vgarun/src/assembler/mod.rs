@@ -1,17 +1,19 @@
 //! Assembles a `.asm` program on the fly.
 
 mod dialect;
+mod includes;
 mod nasm;
-mod source;
+mod symbols;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use vgarun_machine::Program;
 
-use crate::messages;
-pub(crate) use nasm::{Build, includes};
-pub(crate) use source::Source;
+use crate::system::paths::has_extension;
+use crate::system::{input, messages};
+pub(crate) use nasm::Build;
+pub(crate) use symbols::SymbolSource;
 
 pub(crate) const BOOT_SIGNATURE: [u8; 2] = [0x55, 0xAA];
 
@@ -26,13 +28,29 @@ impl Assembly {
     }
 }
 
+/// The program, and every file that it may include.
+pub(crate) fn sources(program: &Path) -> Vec<PathBuf> {
+    if !has_extension(program, "asm") {
+        return vec![program.into()];
+    }
+    includes::find(program).into_iter().map(|file| file.path).collect()
+}
+
+/// The source of the same name as a program.
+pub(crate) fn source_beside(program: &Path) -> Option<PathBuf> {
+    ["asm", "ASM"].map(|extension| program.with_extension(extension)).into_iter().find(|path| path.is_file())
+}
+
 /// Assembles the file at `path`, whose text is `source`, and shows NASM's messages as it gives them.
 pub(crate) fn assemble(path: &Path, source: &[u8]) -> Result<Assembly> {
     let name = path.display();
+    let text = input::decode(source);
+    let first_line = text.lines().next().unwrap_or_default();
+    input::check_encoding(first_line).with_context(|| format!("cannot read {name}"))?;
     let mut build = nasm::build(path)?;
     messages::relay(&build.messages);
     let Some(binary) = build.binary.take() else {
-        match dialect::advice(source).or_else(|| nasm::advice_on_marks(path)) {
+        match dialect::advice(text.as_bytes()) {
             Some(advice) => bail!("{name} did not assemble: {advice}"),
             None => bail!("{name} did not assemble"),
         }

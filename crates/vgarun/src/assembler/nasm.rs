@@ -2,15 +2,20 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::Encoding;
+use vgarun_machine::Program;
 
-use crate::paths::folder_of;
+use super::includes::{self, SourceFile};
+use crate::system::input;
+use crate::system::paths::folder_of;
+use crate::system::tool::Scratch;
 
-const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+const MOST_MESSAGES: usize = 1000;
 
 /// What one run of NASM gave.
 pub(crate) struct Build {
@@ -24,83 +29,63 @@ pub(crate) struct Build {
 }
 
 pub(super) fn build(source: &Path) -> Result<Build> {
-    let scratch = tempfile::tempdir().context("cannot make a temporary folder for NASM")?;
-    let [binary, listing] = ["binary", "listing"].map(|name| scratch.path().join(name));
-    let mut nasm = command(source, scratch.path())?;
-    let output = run(nasm.args(["--before", "[map all stdout]", "-o"]).arg(&binary).arg("-l").arg(&listing))?;
-    Ok(Build {
-        binary: output.status.success().then(|| crate::launch::read(&binary)).transpose()?,
-        listing: String::from_utf8_lossy(&fs::read(listing).unwrap_or_default()).into(),
-        messages: String::from_utf8_lossy(&output.stderr).into(),
-        map: String::from_utf8_lossy(&output.stdout).into(),
-    })
-}
-
-/// The files that `source` includes. The source may have errors, and the files may be missing.
-pub(crate) fn includes(source: &Path) -> Result<Vec<PathBuf>> {
-    let scratch = tempfile::tempdir()?;
-    // Watcom's style of dependency rule puts quotes around names with spaces, and `&` at the end of a continued line.
-    let rule = run(command(source, scratch.path())?.args(["-M", "-MW", "-MT", "binary"]))?.stdout;
-    let rule = String::from_utf8_lossy(&rule).replace("$#", "#").replace("$$", "$");
-    let mut names = Vec::new();
-    for (index, piece) in rule.trim_start_matches("binary :").split('"').enumerate() {
-        match index % 2 {
-            0 => names.extend(piece.split_whitespace().filter(|&word| word != "&")),
-            _ => names.push(piece),
-        }
-    }
-    Ok(names.into_iter().map(|name| locate(name, source)).collect())
-}
-
-/// Where NASM finds the file that `source` includes by this name.
-pub(super) fn locate(name: &str, source: &Path) -> PathBuf {
-    if Path::new(name).exists() { name.into() } else { folder_of(source).join(name) }
-}
-
-/// What to tell the author of a source that NASM refused, if a byte-order mark in one of its includes may be why.
-pub(super) fn advice_on_marks(source: &Path) -> Option<String> {
-    let runs_into_code = |file: &PathBuf| {
-        let text = fs::read(file).unwrap_or_default();
-        let first = text.strip_prefix(BYTE_ORDER_MARK.as_bytes()).and_then(|rest| rest.first());
-        first.is_some_and(|&first| first != b';' && !first.is_ascii_whitespace())
-    };
-    let file = includes(source).ok()?.into_iter().find(|file| file != source && runs_into_code(file))?;
-    Some(format!(
-        "{} begins with a byte-order mark, which NASM takes for part of the first word. Save it without one, or start \
-         it with an empty line",
-        file.display()
-    ))
-}
-
-fn command(source: &Path, scratch: &Path) -> Result<Command> {
+    let (scratch, files) = (Scratch::new()?, includes::find(source));
+    let has_mark = |file: &SourceFile| file.bytes.as_deref().and_then(Encoding::for_bom).is_some();
+    let copies = if files.iter().any(has_mark) { copy_without_marks(&files, &scratch)? } else { Vec::new() };
+    let looks_like_option = source.to_string_lossy().starts_with(['-', '@']);
+    let main = if looks_like_option { Path::new(".").join(source) } else { source.into() };
     let mut include_path = OsString::from(folder_of(source));
     include_path.push("/");
-    let mut command = Command::new("nasm");
-    // NASM reads a byte-order mark as a name. This drops one from an include that opens with a comment or white space.
-    command.arg("--before").arg(format!("%define {BYTE_ORDER_MARK}"));
-    command.args(["-f", "bin", "-I"]).arg(include_path).arg(input_file(source, scratch)?);
-    Ok(command)
-}
 
-/// The path to give NASM. It stumbles on a byte-order mark, so gets a copy without it that goes by the same name.
-fn input_file(source: &Path, scratch: &Path) -> Result<PathBuf> {
-    let name = source.to_string_lossy();
-    if let Some(text) = fs::read(source)?.strip_prefix(BYTE_ORDER_MARK.as_bytes()) {
-        let copy = scratch.join("source.asm");
-        fs::write(&copy, [format!("%line 0+1 \"{name}\"\n").as_bytes(), text].concat())?;
-        return Ok(copy);
-    }
-    let looks_like_option = name.starts_with(['-', '@']);
-    Ok(if looks_like_option { Path::new(".").join(source) } else { source.into() })
-}
-
-fn run(command: &mut Command) -> Result<Output> {
-    log::debug!("running {command:?}");
-    match command.output() {
+    let mut nasm = Command::new("nasm");
+    nasm.args(["-f", "bin", "--before", "[map all stdout]", "-I"]).arg(include_path);
+    nasm.arg("-o").arg(scratch.path("binary")).arg("-l").arg(scratch.path("listing"));
+    let finished = match scratch.run(nasm.arg(copies.first().map_or(&main, |(copy, _)| copy))) {
         Err(error) if error.kind() == ErrorKind::NotFound => bail!(
             "running a .asm needs NASM on the PATH: `sudo apt install nasm`, `brew install nasm` or \
              `winget install NASM.NASM`"
         ),
-        output => output.context("cannot run NASM"),
+        Err(error) if error.kind() == ErrorKind::TimedOut => {
+            bail!(
+                "NASM was stopped, since {error}. Look in {} for a %rep, times or macro without end",
+                source.display()
+            )
+        }
+        finished => finished.context("cannot run NASM")?,
+    };
+    ensure!(!finished.stderr.contains("option `--before'"), "running a .asm needs NASM 2.14 or later");
+
+    let with_own_names =
+        |text: String| copies.iter().fold(text, |text, (copy, name)| text.replace(&*copy.to_string_lossy(), name));
+    let binary = finished.has_succeeded.then(|| input::read(&scratch.path("binary"), Program::MAX_SIZE));
+    Ok(Build {
+        binary: binary.transpose()?,
+        listing: with_own_names(scratch.text("listing")),
+        messages: with_own_names(finished.stderr.split_inclusive('\n').take(MOST_MESSAGES).collect()),
+        map: finished.stdout,
+    })
+}
+
+/// NASM reads neither UTF-16 nor a byte-order mark, so it gets plain copies that include each other and go by the
+/// originals' names. Returns each copy's path and that name, with the main file first.
+fn copy_without_marks<'a>(files: &'a [SourceFile], scratch: &Scratch) -> io::Result<Vec<(PathBuf, &'a str)>> {
+    let texts: Vec<_> = files.iter().filter_map(|file| Some((file, file.bytes.as_deref()?))).collect();
+    let copy_of = |index: usize| scratch.path(&format!("{index}.asm"));
+    for (index, &(file, bytes)) in texts.iter().enumerate() {
+        let decoded = Encoding::for_bom(bytes).map(|(encoding, mark)| match encoding == encoding_rs::UTF_8 {
+            true => bytes[mark..].to_vec(),
+            false => input::decode(bytes).into(),
+        });
+        let mut copy = format!("%line 0+1 \"{}\"\n", file.path.display()).into_bytes();
+        for line in decoded.as_deref().unwrap_or(bytes).split_inclusive(|&byte| byte == b'\n') {
+            let text = String::from_utf8_lossy(line);
+            let name = includes::first_string(&text).filter(|_| includes::directive(&text) == Some(true));
+            match name.and_then(|name| Some((name, texts.iter().position(|text| text.0.name == name)?))) {
+                Some((name, other)) => copy.extend(text.replacen(name, &copy_of(other).to_string_lossy(), 1).bytes()),
+                None => copy.extend(line),
+            }
+        }
+        fs::write(copy_of(index), copy)?;
     }
+    Ok(texts.iter().enumerate().map(|(index, (file, _))| (copy_of(index), file.name.as_str())).collect())
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::image::{Area, Image};
+use crate::system::input;
 
 pub(super) struct Expectation {
     path: PathBuf,
@@ -13,7 +14,8 @@ pub(super) struct Expectation {
 
 impl Expectation {
     pub(super) fn read(path: &Path) -> Result<Expectation> {
-        let image = Image::read_png(path).with_context(|| format!("cannot read the PNG {}", path.display()))?;
+        let image = input::with_file(path, Image::read_png);
+        let image = image.with_context(|| format!("cannot read the PNG {}", path.display()))?;
         Ok(Expectation { path: path.into(), image })
     }
 

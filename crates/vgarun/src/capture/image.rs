@@ -1,14 +1,14 @@
 //! A picture on its way to or from a file.
 
 use std::fs::File;
-use std::io::{BufReader, Write};
-use std::path::Path;
+use std::io::{BufReader, Read};
 
 use anyhow::{Result, ensure};
 use vgarun_machine::Picture;
 
 /// No VGA picture comes near this many pixels a side.
 const LARGEST_SIDE: u32 = 4096;
+const LARGEST_FILE: u64 = 256 << 20;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Image {
@@ -67,17 +67,18 @@ impl Image {
         spans.reduce(|a, b| Area { left: a.left.min(b.left), right: a.right.max(b.right), top: a.top, ..b })
     }
 
-    pub(crate) fn write_png(&self, sink: &mut dyn Write) -> Result<()> {
-        let mut encoder = png::Encoder::new(sink, self.width as u32, self.height as u32);
+    pub(crate) fn png(&self) -> Vec<u8> {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, self.width as u32, self.height as u32);
         encoder.set_color(png::ColorType::Rgb);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(self.pixels.as_flattened())?;
-        Ok(writer.finish()?)
+        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(self.pixels.as_flattened()));
+        written.expect("an image has the pixels that its size calls for");
+        file
     }
 
     /// Reads the colours of a PNG of any colour type and depth.
-    pub(super) fn read_png(path: &Path) -> Result<Image> {
-        let mut decoder = png::Decoder::new(BufReader::new(File::open(path)?));
+    pub(super) fn read_png(file: File) -> Result<Image> {
+        let mut decoder = png::Decoder::new(BufReader::new(file.take(LARGEST_FILE)));
         decoder.set_transformations(png::Transformations::normalize_to_color8());
         let mut reader = decoder.read_info()?;
         let (width, height) = reader.info().size();

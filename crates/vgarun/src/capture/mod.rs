@@ -1,22 +1,25 @@
-//! The files that a run leaves behind.
+//! The pictures and text that a run leaves behind.
 
 mod animation;
 mod expect;
+mod frames;
 mod image;
-mod recording;
+mod pattern;
+mod reel;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 use vgarun_machine::{Machine, Picture};
 
-use crate::destination::Destination;
 use crate::options::Capturing;
-use crate::report::Report;
+use crate::system::destination::Destination;
 use expect::Expectation;
+use frames::FrameCapture;
 pub(crate) use image::Image;
-use recording::Recording;
+pub(crate) use pattern::Pattern;
 
 /// A name in the current folder for a screenshot of `program`.
 pub(crate) fn unused_name(program: &Path) -> PathBuf {
@@ -28,9 +31,8 @@ pub(crate) fn unused_name(program: &Path) -> PathBuf {
 pub(crate) struct Captures {
     aspect: bool,
     screenshot: Option<Destination>,
-    recording: Option<Recording>,
+    frames: Option<FrameCapture>,
     screen_text: Option<Destination>,
-    report: Option<Destination>,
     expectation: Option<Expectation>,
 }
 
@@ -39,31 +41,33 @@ impl Captures {
     pub(crate) fn prepare(options: &Capturing) -> Result<Captures> {
         let checked = |path: &Option<PathBuf>| path.as_deref().map(Destination::checked).transpose();
         let first_frame = options.record_from.unwrap_or(1);
-        let record = |path| Recording::prepare(path, first_frame, options.aspect);
+        let record = |path| FrameCapture::prepare(path, first_frame, options.aspect);
         Ok(Captures {
             aspect: options.aspect,
             expectation: options.expect.as_deref().map(Expectation::read).transpose()?,
             screenshot: checked(&options.screenshot)?,
             screen_text: checked(&options.screen_text)?,
-            report: checked(&options.report)?,
-            recording: options.record.as_deref().map(record).transpose()?,
+            frames: options.record.as_deref().map(record).transpose()?,
         })
     }
 
-    pub(crate) fn records(&self, frame: u64) -> bool {
-        self.recording.as_ref().is_some_and(|recording| recording.wants(frame))
+    /// Whether the frame with this number, which begins at `time`, must be drawn.
+    pub(crate) fn records(&self, frame: u64, time: Duration) -> bool {
+        self.frames.as_ref().is_some_and(|frames| frames.wants(frame, time))
     }
 
     pub(crate) fn wants_last_picture(&self) -> bool {
-        self.screenshot.is_some() || self.expectation.is_some() || self.recording.is_some()
+        self.screenshot.is_some() || self.expectation.is_some() || self.frames.is_some()
     }
 
-    /// Takes the frame that the machine has just finished, which began at `time`.
+    pub(crate) fn wants_the_end(&self) -> bool {
+        self.wants_last_picture() || self.screen_text.is_some()
+    }
+
+    /// Takes the frame that the machine has just finished, which began at `time`. After a failure no more are taken.
     pub(crate) fn add_frame(&mut self, machine: &Machine, time: Duration) -> Result<()> {
-        match &mut self.recording {
-            Some(recording) if recording.wants(machine.frames()) => recording.add(machine.picture(), time),
-            _ => Ok(()),
-        }
+        let frames = self.frames.as_mut().filter(|frames| frames.wants(machine.frames(), time));
+        frames.map_or(Ok(()), |frames| frames.add(machine.picture(), time)).inspect_err(|_| self.frames = None)
     }
 
     /// How the last picture differs from the one given to `--expect`, if it does.
@@ -71,16 +75,21 @@ impl Captures {
         self.expectation.as_ref()?.mismatch(&Image::of(last, self.aspect))
     }
 
-    /// Writes every capture, even if one of them fails. `last` is needed if `wants_last_picture`.
-    pub(crate) fn finish(self, machine: &Machine, last: Option<&Picture>, report: &Report) -> Result<()> {
-        let time = crate::session::emulated_time(machine);
-        let image = |picture| Image::of(picture, self.aspect);
+    /// Writes each capture, but over none of the guest's `files`. `last` is needed if `wants_last_picture`.
+    pub(crate) fn finish(
+        self,
+        machine: &Machine,
+        last: Option<&Picture>,
+        time: Duration,
+        files: &BTreeSet<PathBuf>,
+    ) -> impl Iterator<Item = Result<()>> + use<> {
         let written = [
-            self.screenshot.zip(last).map(|(file, last)| file.write(|sink| image(last).write_png(sink))),
-            self.recording.zip(last).map(|(recording, last)| recording.finish(last, time)),
-            self.screen_text.map(|file| file.write_bytes(machine.screen_text().as_bytes())),
+            self.screenshot
+                .zip(last)
+                .map(|(file, last)| file.sparing(files)?.write_bytes(&Image::of(last, self.aspect).png())),
+            self.frames.zip(last).map(|(frames, last)| frames.finish(last, time, files)),
+            self.screen_text.map(|file| file.sparing(files)?.write_text(&machine.screen_text())),
         ];
-        written.into_iter().flatten().collect::<Result<()>>()?;
-        self.report.map_or(Ok(()), |file| file.write(|sink| report.write(sink)))
+        written.into_iter().flatten()
     }
 }

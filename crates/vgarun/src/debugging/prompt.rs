@@ -1,37 +1,38 @@
-//! `--debug`: reads commands while the window stays alive.
+//! `--debug`: obeys commands while the window stays alive.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 
-use anyhow::Result;
-#[cfg(unix)]
-use nix::sys::termios;
-use rustyline::error::ReadlineError;
+use anyhow::{Context, Result};
 use vgarun_debug::{Debugger, Driver, Reply};
 
-use crate::desk::IDLE_STEP;
-use crate::session::Session;
-use crate::{messages, signals};
+use super::Debuggee;
+use super::lines::Lines;
+use crate::system::standard::Standard;
+use crate::system::{messages, signals};
 
 const PROMPT: &str = "(vgarun) ";
 
 /// Obeys commands until `quit`, the end of stdin, or the closing of the window.
-pub(crate) fn run(session: &mut Session) -> Result<()> {
-    #[cfg(unix)]
-    let _terminal = TerminalSettings::keep();
-    let (lines, mut debugger) = (Lines::start(), Debugger::default());
-    print(&Debugger::position(session.runner()))?;
+pub(super) fn run(debuggee: &mut Debuggee) -> Result<()> {
+    let (lines, mut debugger, is_typed) = (Lines::start(PROMPT), Debugger::default(), io::stdin().is_terminal());
+    // Someone at the keyboard uses Ctrl-C to break in. With a script, it ends a run that stands still.
+    let forget_interrupt = || _ = is_typed && signals::forget_interrupt();
+    print(&Debugger::position(debuggee.runner()))?;
     loop {
-        session.show_video_memory()?;
-        let Some(line) = lines.next(session) else { return Ok(()) };
-        if !io::stdin().is_terminal() {
+        debuggee.show_video_memory()?;
+        let line = lines.next(|| {
+            forget_interrupt();
+            debuggee.idle()
+        });
+        forget_interrupt();
+        let Some(line) = line?.filter(|_| signals::received().is_none()) else { return Ok(()) };
+        if !is_typed {
             // A script's output should read as a conversation at the prompt does.
             print(&format!("{PROMPT}{line}"))?;
         }
-        signals::forget_interrupt();
-        match debugger.execute(&line, session) {
+        match debugger.execute(&line, debuggee) {
             Reply::Text(text) => print(&text)?,
-            Reply::Screenshot(name) => match session.save_video_memory(name.as_deref()) {
+            Reply::Screenshot(name) => match debuggee.save_video_memory(name.as_deref()) {
                 Ok(path) => print(&format!("Saved {}.", path.display()))?,
                 Err(error) => print(&format!("{error:#}"))?,
             },
@@ -40,73 +41,7 @@ pub(crate) fn run(session: &mut Session) -> Result<()> {
     }
 }
 
-fn print(text: &str) -> io::Result<()> {
-    io::stdout().write_all(messages::harmless(text).as_bytes())
-}
-
-/// Reads a line on another thread each time that one is asked for.
-struct Lines {
-    requests: Sender<()>,
-    lines: Receiver<String>,
-}
-
-impl Lines {
-    fn start() -> Lines {
-        let ((requests, requested), (sender, lines)) = (mpsc::channel(), mpsc::channel());
-        std::thread::spawn(move || -> Option<()> {
-            let mut history = Vec::new();
-            loop {
-                requested.recv().ok()?;
-                let line = read_line(&history).ok()?;
-                if !matches!(line.trim(), "" | "#") && io::stdin().is_terminal() {
-                    history.push(line.clone());
-                }
-                sender.send(line).ok()?;
-            }
-        });
-        Lines { requests, lines }
-    }
-
-    fn next(&self, session: &mut Session) -> Option<String> {
-        self.requests.send(()).ok()?;
-        loop {
-            match self.lines.recv_timeout(IDLE_STEP) {
-                Ok(line) => return Some(line.trim_start_matches('\u{FEFF}').into()),
-                Err(RecvTimeoutError::Timeout) if session.idle() => {}
-                Err(_) => return None,
-            }
-        }
-    }
-}
-
-/// An editor keeps SIGINT from us for as long as it exists, so each line gets a new one.
-fn read_line(history: &[String]) -> rustyline::Result<String> {
-    let config = rustyline::Config::builder().bracketed_paste(false).build();
-    let mut editor = rustyline::DefaultEditor::with_config(config)?;
-    for line in history {
-        editor.add_history_entry(line)?;
-    }
-    match editor.readline(if io::stdin().is_terminal() { PROMPT } else { "" }) {
-        // Ctrl-C drops the line, which a comment does without repeating the last command.
-        Err(ReadlineError::Interrupted) => Ok("#".into()),
-        line => line,
-    }
-}
-
-/// Puts the terminal back as it was, since a run can end while the editor has it in raw mode.
-#[cfg(unix)]
-struct TerminalSettings(termios::Termios);
-
-#[cfg(unix)]
-impl TerminalSettings {
-    fn keep() -> Option<TerminalSettings> {
-        termios::tcgetattr(io::stdin()).ok().map(TerminalSettings)
-    }
-}
-
-#[cfg(unix)]
-impl Drop for TerminalSettings {
-    fn drop(&mut self) {
-        let _ = termios::tcsetattr(io::stdin(), termios::SetArg::TCSANOW, &self.0);
-    }
+fn print(text: &str) -> Result<()> {
+    let written = Standard::Out.write_all(messages::harmless(text).as_bytes());
+    written.and_then(|()| Standard::Out.flush()).context("cannot write to stdout")
 }

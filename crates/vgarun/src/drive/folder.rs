@@ -1,6 +1,6 @@
 //! A host folder that DOS paths are looked up in, and that none can lead out of.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io;
@@ -10,30 +10,19 @@ use std::time::{Duration, Instant};
 use cap_std::fs::Dir;
 use vgarun_machine::DosError;
 
-use super::names;
+use super::index::Index;
 
 /// How long a file that another program has made may go unseen under another letter case.
 const INDEX_LIFETIME: Duration = Duration::from_secs(1);
-
-/// Spares reading a whole folder for each name, which a guest could ask for thousands of times in a frame.
-struct Index {
-    started: Instant,
-    /// For each folder, its host names by their upper-case form and by their alias.
-    folders: HashMap<PathBuf, HashMap<String, OsString>>,
-}
-
-impl Index {
-    fn new() -> Index {
-        Index { started: Instant::now(), folders: HashMap::new() }
-    }
-}
 
 pub(super) struct Folder {
     /// Refuses any `..` or link that leads outside.
     pub(super) dir: Dir,
     /// The canonical path on the host.
     pub(super) path: PathBuf,
-    index: RefCell<Index>,
+    /// Spare reading a whole folder for each name, which a guest could ask for thousands of times in a frame. Each has
+    /// the time at which it was last compared with the host's folder.
+    indices: RefCell<HashMap<PathBuf, (Index, Option<Instant>)>>,
 }
 
 impl Folder {
@@ -42,7 +31,7 @@ impl Folder {
         Ok(Folder {
             dir: Dir::open_ambient_dir(&path, cap_std::ambient_authority())?,
             path,
-            index: Index::new().into(),
+            indices: RefCell::default(),
         })
     }
 
@@ -66,41 +55,51 @@ impl Folder {
 
     /// Each name in `folder`, after its 8.3 name.
     pub(super) fn list(&self, folder: &Path) -> io::Result<Vec<(String, OsString)>> {
-        let names = self.dir.read_dir(folder)?.flatten().map(|entry| entry.file_name());
-        Ok(names::shorten_all(names.collect()))
+        let index = self.index(folder, Duration::ZERO)?;
+        Ok(index.short_names().iter().map(|(host, short)| (short.clone(), host.clone())).collect())
     }
 
-    /// Call after the guest has renamed or removed something.
-    pub(super) fn forget_names(&self) {
-        self.index.borrow_mut().folders.clear();
+    /// The 8.3 names that lead to a relative host path.
+    pub(super) fn short_names(&self, path: &Path) -> Option<Vec<String>> {
+        let mut folder = PathBuf::from(".");
+        let short_name = |name| {
+            let short = self.index(&folder, INDEX_LIFETIME).ok()?.short_names().get(name).cloned();
+            folder.push(name);
+            short
+        };
+        path.iter().map(short_name).collect()
     }
 
-    /// Call when the guest creates something. An 8.3 name changes no other entry's alias, unless it looks like one.
-    pub(super) fn remember_name(&self, path: &Path) {
-        let name = path.file_name().and_then(|name| name.to_str());
-        let name = name.filter(|name| names::is_short(name) && !name.contains('~'));
-        let mut index = self.index.borrow_mut();
-        match name.zip(path.parent().and_then(|folder| index.folders.get_mut(folder))) {
-            Some((name, known)) => drop(known.insert(name.to_uppercase(), name.into())),
-            None => index.folders.clear(),
-        }
+    /// Call when the guest has made or removed a name.
+    pub(super) fn note_change(&self, path: &Path) {
+        let mut indices = self.indices.borrow_mut();
+        indices.remove(path);
+        let Some(((index, _), name)) = path.parent().and_then(|folder| indices.get_mut(folder)).zip(path.file_name())
+        else {
+            return;
+        };
+        if self.dir.symlink_metadata(path).is_ok() { index.add(name) } else { index.remove(name) }
+    }
+
+    /// Call when the guest has renamed a folder, which takes all the folders in it along.
+    pub(super) fn forget_below(&self, folder: &Path) {
+        self.indices.borrow_mut().retain(|known, _| !known.starts_with(folder));
     }
 
     fn host_name(&self, folder: &Path, name: &str) -> Option<OsString> {
         if self.dir.symlink_metadata(folder.join(name)).is_ok() {
             return Some(name.into());
         }
-        let mut index = self.index.borrow_mut();
-        if index.started.elapsed() > INDEX_LIFETIME {
-            *index = Index::new();
+        self.index(folder, INDEX_LIFETIME).ok()?.host_name(name).cloned()
+    }
+
+    fn index(&self, folder: &Path, greatest_age: Duration) -> io::Result<RefMut<'_, Index>> {
+        let mut entry = RefMut::map(self.indices.borrow_mut(), |indices| indices.entry(folder.into()).or_default());
+        if entry.1.is_none_or(|compared| compared.elapsed() >= greatest_age) {
+            entry.0.update(self.dir.read_dir(folder)?.flatten().map(|entry| entry.file_name()).collect());
+            entry.1 = Some(Instant::now());
         }
-        let known = index.folders.entry(folder.into()).or_insert_with(|| {
-            let entries = self.list(folder).unwrap_or_default().into_iter().rev();
-            entries
-                .flat_map(|(short, host)| [(host.to_string_lossy().to_uppercase(), host.clone()), (short, host)])
-                .collect()
-        });
-        known.get(&name.to_uppercase()).cloned()
+        Ok(RefMut::map(entry, |(index, _)| index))
     }
 }
 

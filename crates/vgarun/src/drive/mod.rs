@@ -1,10 +1,12 @@
 //! Drive C:, and the little outside it that the guest may read: the program's folder and the files named as arguments.
 
+mod allowance;
 mod folder;
+mod index;
 mod names;
 mod requests;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -13,6 +15,7 @@ use anyhow::{Context, Result};
 use cap_std::fs::Metadata;
 use vgarun_machine::{DosError, DosPath, FileEntry, cp437};
 
+pub(crate) use allowance::Allowance;
 use folder::{Folder, dos_error};
 use requests::OpenFile;
 
@@ -36,6 +39,12 @@ impl Place {
 
     fn host_path(&self) -> PathBuf {
         self.folder.path.join(&self.relative).components().collect()
+    }
+
+    /// Passes on the result of making or removing it.
+    fn changed<T>(&self, result: io::Result<T>) -> Result<T, DosError> {
+        self.folder.note_change(&self.relative);
+        result.map_err(dos_error)
     }
 
     fn entry(&self, name: String) -> Result<FileEntry, DosError> {
@@ -71,7 +80,7 @@ impl Drive {
         Ok(Drive {
             root: Rc::new(root),
             read_only,
-            program_folder: Folder::open(crate::paths::folder_of(program)).ok().map(Rc::new),
+            program_folder: Folder::open(crate::system::paths::folder_of(program)).ok().map(Rc::new),
             aliases: Vec::new(),
             open_files: Vec::new(),
             entries_created: 0,
@@ -80,11 +89,25 @@ impl Drive {
     }
 
     /// Whether a guest that takes `name` from its command line opens the host's `file` with it.
-    pub(crate) fn opens(&self, name: &str, file: &Path) -> bool {
+    fn opens(&self, name: &str, file: &Path) -> bool {
         let fits_command_line = cp437::encode(name).is_ok_and(|bytes| bytes.len() <= LONGEST_PATH)
-            && name.chars().all(|c| names::is_name_character(c) || r"./\".contains(c) || c.is_alphabetic());
+            && name.chars().all(|c| names::is_name_character(c) || r"./\".contains(c) || c.is_alphabetic())
+            && !name.rsplit(['/', '\\']).next().is_some_and(names::is_device);
         let found = || self.find(&DosPath::root().join(name).ok()?).ok()?.host_path().canonicalize().ok();
         fits_command_line && found().is_some_and(|found| file.canonicalize().is_ok_and(|file| file == found))
+    }
+
+    /// A name by which the guest opens the host's `file` where it lies, and not under an alias in the root. That is the
+    /// `typed` one if it serves, and else the file's 8.3 path.
+    pub(crate) fn name_for(&self, file: &Path, typed: &str) -> Option<String> {
+        let short_path = || {
+            let names = self.root.short_names(file.canonicalize().ok()?.strip_prefix(&self.root.path).ok()?)?;
+            Some(names.join("\\")).filter(|path| self.opens(path, file))
+        };
+        let is_on_drive = DosPath::root().join(typed).and_then(|path| self.locate(&path)?.metadata()).is_ok();
+        let typed = self.opens(typed, file).then(|| typed.to_owned());
+        // Beside the program, it would be read-only.
+        if is_on_drive { typed.or_else(short_path) } else { short_path().or(typed) }
     }
 
     /// Gives the host's `file` an 8.3 name in the root. It is read-only there unless it lies on the drive.
@@ -119,6 +142,11 @@ impl Drive {
         self.files_used.iter().filter(|&(_, &changed)| !changed).map(|(file, _)| file)
     }
 
+    /// Every host file that the guest has opened.
+    pub(crate) fn files_used(&self) -> BTreeSet<PathBuf> {
+        self.files_used.keys().cloned().collect()
+    }
+
     fn note_use(&mut self, place: &Place, changes: bool) {
         let file = place.host_path();
         if self.files_used.len() < MOST_FILES_NOTED || self.files_used.contains_key(&file) {
@@ -131,7 +159,7 @@ impl Drive {
         Ok(match file.strip_prefix(&self.root.path) {
             Ok(relative) => self.on_drive(relative.into()),
             Err(_) => Place {
-                folder: Rc::new(Folder::open(crate::paths::folder_of(&file))?),
+                folder: Rc::new(Folder::open(crate::system::paths::folder_of(&file))?),
                 relative: file.file_name().unwrap_or_default().into(),
                 writable: false,
             },

@@ -1,11 +1,18 @@
 //! DOS's 8.3 names for the host's long, case-sensitive ones.
 
-use std::collections::{HashMap, HashSet};
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 
 /// Whether DOS allows `character` in a name and passes it through a command line.
 pub(super) fn is_name_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || "!#$%&'()-@^_`{}~".contains(character)
+}
+
+/// Whether DOS takes the name for a device, as it does in any folder and with any extension.
+pub(super) fn is_device(name: &str) -> bool {
+    matches!(
+        name.split('.').next().unwrap_or_default().to_ascii_uppercase().as_bytes(),
+        b"CON" | b"NUL" | b"AUX" | b"PRN" | [b'C', b'O', b'M', b'1'..=b'4'] | [b'L', b'P', b'T', b'1'..=b'3']
+    )
 }
 
 pub(super) fn is_short(name: &str) -> bool {
@@ -13,6 +20,7 @@ pub(super) fn is_short(name: &str) -> bool {
     (1..=8).contains(&stem.len())
         && extension.len() <= 3
         && !name.ends_with('.')
+        && !is_device(name)
         && stem.chars().chain(extension.chars()).all(is_name_character)
 }
 
@@ -28,51 +36,4 @@ pub(super) fn alias(name: &OsStr, number: usize) -> String {
     let mark = format!("~{number}");
     let dot = if extension.is_empty() { "" } else { "." };
     format!("{}{mark}{dot}{}", shorten(stem, 8 - mark.len().min(8)), shorten(extension, 3))
-}
-
-/// Pairs each of a folder's names with a distinct 8.3 name, whatever order the host listed them in.
-pub(super) fn shorten_all(mut names: Vec<OsString>) -> Vec<(String, OsString)> {
-    names.sort();
-    let mut taken = HashSet::new();
-    let mut pairs = Vec::new();
-    let mut long = Vec::new();
-    for name in names {
-        match name.to_str().filter(|name| is_short(name)).map(str::to_ascii_uppercase) {
-            Some(short) if taken.insert(short.clone()) => pairs.push((short, name)),
-            _ => long.push(name),
-        }
-    }
-    let mut last_numbers = HashMap::new();
-    for name in long {
-        let number = last_numbers.entry(alias(&name, 1)).or_insert(0);
-        let short = loop {
-            *number += 1;
-            let candidate = alias(&name, *number);
-            if taken.insert(candidate.clone()) {
-                break candidate;
-            }
-        };
-        pairs.push((short, name));
-    }
-    pairs
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_name_gets_a_distinct_short_one() {
-        let expected = [
-            ("A.TXT", "A.TXT"),
-            ("LONGNA~1.TXT", "longna~1.txt"),
-            ("PROFIL~1", ".profile"),
-            ("A~1.TXT", "a.txt"),
-            ("CAF_~1.HTM", "café.html"),
-            ("LONGNA~2.TXT", "long name.txt"),
-            ("LONGNA~3.TXT", "long.names.txt"),
-        ];
-        let names = expected.iter().rev().map(|(_, name)| name.into()).collect();
-        assert_eq!(shorten_all(names), expected.map(|(short, name)| (short.to_owned(), name.into())));
-    }
 }

@@ -1,13 +1,11 @@
 //! Carries out DOS's file operations on the host.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::rc::Rc;
 
 use cap_std::fs::{File, OpenOptions};
 use vgarun_machine::{DosError, DosPath, FileEntry, FileId, FileReply, FileRequest};
 
-use super::{Drive, Place, dos_error, dos_size};
-use crate::host::Allowance;
+use super::{Allowance, Drive, Place, dos_error, dos_size};
 
 /// `--max-output` counts bytes, so empty files and folders need a limit of their own.
 const MOST_NEW_ENTRIES: usize = 10_000;
@@ -57,11 +55,6 @@ impl OpenFile {
 impl Drive {
     pub(crate) fn serve(&mut self, request: FileRequest, allowance: &mut Allowance) -> Result<FileReply, DosError> {
         let done = |()| FileReply::Done;
-        let root = Rc::clone(&self.root);
-        let removed = |()| {
-            root.forget_names();
-            FileReply::Done
-        };
         match request {
             FileRequest::Open { path, write } => self.open_existing(&path, write).map(FileReply::Opened),
             FileRequest::Create { path } => self.create(&path).map(FileReply::Opened),
@@ -84,23 +77,28 @@ impl Drive {
                 if place.metadata()?.permissions().readonly() {
                     return Err(DosError::AccessDenied);
                 }
-                place.folder.dir.remove_file(&place.relative).map(removed).map_err(dos_error)
+                place.changed(place.folder.dir.remove_file(&place.relative)).map(done)
             }
             FileRequest::Rename { from, to } => {
                 let (from, to) = (self.changing(&from)?, self.changing(&to)?);
                 if to.folder.dir.symlink_metadata(&to.relative).is_ok() {
                     return Err(DosError::AccessDenied);
                 }
-                from.folder.dir.rename(&from.relative, &to.folder.dir, &to.relative).map(removed).map_err(dos_error)
+                if from.metadata()?.is_dir() {
+                    from.folder.forget_below(&from.relative);
+                }
+                let renamed = from.folder.dir.rename(&from.relative, &to.folder.dir, &to.relative);
+                to.folder.note_change(&to.relative);
+                from.changed(renamed).map(done)
             }
             FileRequest::MakeFolder { path } => {
                 let place = self.creating(&path)?;
-                place.folder.dir.create_dir(&place.relative).map(done).map_err(dos_error)
+                place.changed(place.folder.dir.create_dir(&place.relative)).map(done)
             }
             FileRequest::RemoveFolder { path } => {
                 let place = self.changing(&path)?;
                 place.metadata().map_err(|_| DosError::PathNotFound)?;
-                place.folder.dir.remove_dir(&place.relative).map(removed).map_err(dos_error)
+                place.changed(place.folder.dir.remove_dir(&place.relative)).map(done)
             }
             _ => Err(DosError::InvalidFunction),
         }
@@ -127,7 +125,7 @@ impl Drive {
         if place.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(DosError::AccessDenied);
         }
-        let file = place.folder.dir.open_with(&place.relative, options).map_err(dos_error)?;
+        let file = place.changed(place.folder.dir.open_with(&place.relative, options))?;
         self.note_use(place, writable);
         let slot = self.open_files.iter().position(Option::is_none).unwrap_or_else(|| {
             self.open_files.push(None);
@@ -164,12 +162,13 @@ impl Drive {
         if place.metadata().is_err() {
             self.entries_created += 1;
             if self.entries_created == MOST_NEW_ENTRIES + 1 {
-                crate::messages::note(format_args!("the guest may create only {MOST_NEW_ENTRIES} files and folders"));
+                crate::system::messages::note(format_args!(
+                    "the guest may create only {MOST_NEW_ENTRIES} files and folders"
+                ));
             }
             if self.entries_created > MOST_NEW_ENTRIES {
                 return Err(DosError::AccessDenied);
             }
-            self.root.remember_name(&place.relative);
         }
         Ok(place)
     }

@@ -1,23 +1,25 @@
 //! The guest's console output, as UTF-8 on stdout that can do a terminal no harm.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
+use anyhow::{Context, Result};
 use vgarun_machine::cp437;
 
 use super::progress::Progress;
+use crate::system::standard::Standard;
 
 /// Text is written out when this much has gathered, and otherwise once a frame.
 const BATCH: usize = 1 << 16;
 
-#[derive(Default)]
 pub(crate) struct Console {
     unwritten: String,
     column: usize,
     /// A CR counts only if text follows on its line, so that CR LF and LF CR are both a plain newline.
     after_return: bool,
     failure: Option<io::Error>,
-    /// A trace has stdout to itself.
-    uses_stderr: bool,
+    has_failed: bool,
+    /// stderr, if a trace has stdout to itself.
+    stream: Standard,
     is_terminal: bool,
     progress: Option<Progress>,
 }
@@ -25,8 +27,10 @@ pub(crate) struct Console {
 impl Console {
     /// `progress` shares the terminal with the guest's text, and gives way to it.
     pub(super) fn new(progress: Option<Progress>, uses_stderr: bool) -> Console {
-        let is_terminal = if uses_stderr { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
-        Console { uses_stderr, is_terminal, progress, ..Console::default() }
+        let stream = if uses_stderr { Standard::Error } else { Standard::Out };
+        let (unwritten, column, after_return, failure, has_failed) = Default::default();
+        let is_terminal = stream.is_terminal();
+        Console { unwritten, column, after_return, failure, has_failed, stream, is_terminal, progress }
     }
 
     pub(crate) fn show_progress(&mut self, frames: u64) {
@@ -38,7 +42,7 @@ impl Console {
     pub(super) fn print(&mut self, text: &[u8]) {
         text.iter().for_each(|&byte| self.put(byte));
         if self.unwritten.len() >= BATCH {
-            self.flush();
+            self.pass_on();
         }
     }
 
@@ -67,24 +71,20 @@ impl Console {
         }
     }
 
-    /// Call before writing anything else to stdout or stderr, to keep the order.
-    pub(crate) fn flush(&mut self) {
-        if !self.unwritten.is_empty() && self.failure.is_none() {
+    /// Hands the text to the stream, without waiting for that to write it.
+    pub(crate) fn pass_on(&mut self) {
+        if !self.unwritten.is_empty() {
             self.progress.iter_mut().filter(|_| self.is_terminal).for_each(Progress::make_way);
-            let stream: &mut dyn Write = if self.uses_stderr { &mut io::stderr() } else { &mut io::stdout() };
-            let written = stream.write_all(self.unwritten.as_bytes()).and_then(|()| stream.flush());
-            self.failure = written.err();
         }
+        let written = self.stream.write(self.unwritten.as_bytes());
+        self.note(written.map(drop));
         self.unwritten.clear();
     }
 
-    /// Ends an unfinished line on a terminal, where a message or the shell's prompt would run into it.
-    pub(crate) fn end_line(&mut self) {
+    /// Call before saying anything on stderr, to keep the order.
+    pub(crate) fn make_way(&mut self) {
         self.progress.iter_mut().for_each(Progress::make_way);
-        if self.column > 0 && self.is_terminal {
-            self.put(b'\n');
-        }
-        self.flush();
+        if self.is_terminal { self.finish_line() } else { self.pass_on() }
     }
 
     /// Ends an unfinished line anywhere, for a debugger's words that follow on stdout.
@@ -92,12 +92,27 @@ impl Console {
         if self.column > 0 {
             self.put(b'\n');
         }
-        self.end_line();
+        self.pass_on();
     }
 
-    /// The error that stdout has given, if any.
-    pub(crate) fn take_failure(&mut self) -> Option<io::Error> {
-        self.failure.take()
+    /// Waits until all is written. On a terminal it ends the last line, which the shell's prompt would run into.
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        self.make_way();
+        let flushed = self.stream.flush();
+        self.note(flushed);
+        self.check()
+    }
+
+    /// Fails, once, if the stream has.
+    pub(crate) fn check(&mut self) -> Result<()> {
+        let name = if self.stream == Standard::Out { "stdout" } else { "stderr" };
+        self.failure.take().map_or(Ok(()), Err).with_context(|| format!("cannot write to {name}"))
+    }
+
+    fn note(&mut self, written: io::Result<()>) {
+        if written.is_err() && !std::mem::replace(&mut self.has_failed, true) {
+            self.failure = written.err();
+        }
     }
 }
 
@@ -113,7 +128,7 @@ mod tests {
             (b"\x08a\x08\x08\tb\x07", "a\x08\tb"),
             (b"\x1B[2J\x9B\x0E\x00\x7F\xC9", "←[2J¢♫ ⌂╔"),
         ] {
-            let mut console = Console::default();
+            let mut console = Console::new(None, false);
             console.print(written);
             assert_eq!(console.unwritten, expected);
         }

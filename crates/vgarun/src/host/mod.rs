@@ -6,34 +6,14 @@ mod stdin;
 
 use vgarun_machine::{DosError, FileReply, FileRequest, Host, Input, KeyScript, Notice, Stdin};
 
-use crate::drive::Drive;
-use crate::messages;
+use crate::drive::{Allowance, Drive};
 use crate::options::Options;
+use crate::system::messages;
 use console::Console;
 use progress::Progress;
 use stdin::Pipe;
 
-/// What `--max-output` still lets the guest write.
-pub(crate) struct Allowance {
-    left: u64,
-    used_up: bool,
-}
-
-impl Allowance {
-    /// Takes as many of the `wanted` bytes as are left, and returns how many that is.
-    pub(crate) fn spend(&mut self, wanted: usize) -> usize {
-        let granted = self.left.min(wanted as u64);
-        self.left -= granted;
-        self.used_up |= wanted > 0 && self.left == 0;
-        granted as usize
-    }
-
-    pub(crate) fn is_used_up(&self) -> bool {
-        self.used_up
-    }
-}
-
-pub(crate) struct Outside {
+pub(crate) struct RealHost {
     pub(crate) drive: Drive,
     pub(crate) console: Console,
     pub(crate) stdin: Pipe,
@@ -46,22 +26,25 @@ pub(crate) struct Outside {
     script_has_more: bool,
 }
 
-impl Outside {
-    pub(crate) fn new(drive: Drive, Options { running: options, debugging, .. }: &Options) -> Outside {
-        let script = options.keys.clone().unwrap_or_default();
+impl RealHost {
+    pub(crate) fn new(
+        drive: Drive,
+        script: KeyScript,
+        Options { running: options, debugging, .. }: &Options,
+    ) -> RealHost {
         let mut stdin = Pipe::default();
         if options.watch || debugging.debug {
             // A pipe cannot be read again for each restart, nor shared with the prompt.
             stdin.close();
         }
-        Outside {
+        RealHost {
             drive,
             console: Console::new(
                 (options.headless && !debugging.is_interactive()).then(|| Progress::new(options.frames)).flatten(),
                 debugging.traces_to_stdout(),
             ),
             stdin,
-            allowance: Allowance { left: options.max_output, used_up: false },
+            allowance: Allowance::new(options.max_output),
             window_input: (!options.headless).then(Vec::new),
             notices: Vec::new(),
             script_has_more: !script.is_finished(0),
@@ -75,7 +58,7 @@ impl Outside {
     }
 }
 
-impl Host for Outside {
+impl Host for RealHost {
     fn input(&mut self, frame: u64) -> Vec<Input> {
         self.script_has_more = !self.script.is_finished(frame);
         let mut input = self.script.events(frame);
@@ -90,7 +73,7 @@ impl Host for Outside {
 
     fn read_stdin(&mut self, wait: bool) -> Stdin {
         // Whoever feeds the pipe may be waiting for the guest's prompt.
-        self.console.flush();
+        self.console.pass_on();
         // The script's keys come, and the window's picture is drawn, only while emulated time passes.
         let answer = if wait && !self.expects_keys() { self.stdin.wait() } else { self.stdin.poll() };
         if answer == Stdin::Never && self.expects_keys() { Stdin::Nothing } else { answer }
@@ -104,7 +87,7 @@ impl Host for Outside {
     }
 
     fn notice(&mut self, notice: &Notice) {
-        self.console.end_line();
+        self.console.make_way();
         messages::note(notice);
         self.notices.push(notice.to_string());
     }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use vgarun_machine::{Stdin, cp437};
 
-use crate::{messages, signals};
+use crate::system::{messages, signals};
 
 /// How long a pipe may be silent before a guest with other things to do goes on without it.
 const GRACE: Duration = Duration::from_millis(500);

@@ -10,9 +10,13 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, ValueHint};
-use vgarun_machine::{DateTime, KeyScript, Model};
+use vgarun_machine::{DateTime, Model};
 
 pub(crate) use debugging::{Debugging, Format};
+
+/// What to tell a user who cannot have a window.
+pub(crate) const HEADLESS_HINT: &str =
+    "Put --headless before the program, with for example --frames 350 --record out.gif or --screenshot out.png";
 
 const AFTER_HELP: &str = "\
 Window keys (Host is the Windows, Command or Menu key, none of which the guest's keyboard has):
@@ -32,7 +36,7 @@ Exit status:
   123  The guest crashed
   124  --timeout or --max-output was reached
   125  vgarun could not do what was asked
-  130  Ctrl-C";
+  129, 130, 143  SIGHUP, Ctrl-C, SIGTERM";
 
 /// Runs a DOS-era VGA program, and gives the same frames every time.
 #[derive(Parser)]
@@ -96,8 +100,8 @@ pub(crate) struct Running {
     pub(crate) timeout: Option<Duration>,
 
     /// Input by frame, such as 70:Enter,140:+Left,175:-Left (tap, hold, release), or @FILE
-    #[arg(long, value_name = "SCRIPT", value_parser = values::key_script)]
-    pub(crate) keys: Option<KeyScript>,
+    #[arg(long, value_name = "SCRIPT")]
+    pub(crate) keys: Option<String>,
 
     /// The guest's starting date and time [default: 1998-01-01T12:00:00 when headless, the host's in a window]
     #[arg(long, value_name = "TIME", value_parser = values::clock)]
@@ -197,24 +201,47 @@ impl Options {
         let mut options = Options::try_parse_from(&words)?;
         let separated_before_program = words[..words.len() - options.command.len()].ends_with(&["--".into()]);
         let checked = if separated_before_program { Ok(()) } else { options.separate_guest_arguments() };
-        if let Some(file) = options.running.replay.as_deref().filter(|_| options.command.is_empty()) {
-            let unreadable = |error| clap::Error::raw(ErrorKind::Io, format!("{error:#}\n"));
-            options
-                .command
-                .push(crate::debugging::tape::read(file).map_err(unreadable)?.setting().program.clone().into());
-        }
         checked
-            .and_then(|()| options.check_captures())
+            .and_then(|()| options.check_frames())
             .map_err(|problem| Options::command().error(ErrorKind::ArgumentConflict, problem))?;
         Ok(options)
     }
 
+    /// `None` until a recording has supplied what `--replay` lets the user leave out.
+    pub(crate) fn named_program(&self) -> Option<&Path> {
+        self.command.first().map(Path::new)
+    }
+
+    pub(crate) fn name_program_by_default(&mut self, program: &str) {
+        if self.command.is_empty() {
+            self.command.push(program.into());
+        }
+    }
+
     pub(crate) fn program(&self) -> &Path {
-        Path::new(&self.command[0])
+        self.named_program().expect("a run has a program")
     }
 
     pub(crate) fn guest_arguments(&self) -> &[OsString] {
-        &self.command[1..]
+        self.command.get(1..).unwrap_or_default()
+    }
+
+    /// The file of `--keys @FILE`.
+    pub(crate) fn key_file(&self) -> Option<&Path> {
+        self.running.keys.as_ref()?.strip_prefix('@').map(Path::new)
+    }
+
+    /// Every word that may name a file to be read.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let options = [self.capturing.expect.as_deref(), self.running.replay.as_deref(), self.key_file()];
+        self.command.iter().map(Path::new).chain(options.into_iter().flatten())
+    }
+
+    /// Every file to be written.
+    pub(crate) fn outputs(&self) -> impl Iterator<Item = &Path> {
+        let Capturing { screenshot, record, screen_text, report, .. } = &self.capturing;
+        let (Running { emit, save_input, .. }, trace) = (&self.running, &self.debugging.trace);
+        [screenshot, record, screen_text, report, emit, save_input, trace].into_iter().flat_map(Option::as_deref)
     }
 
     /// Refuses one of vgarun's own options after PROGRAM, up to a `--`, which is taken out.
@@ -239,23 +266,13 @@ impl Options {
         Ok(())
     }
 
-    /// Refuses captures that would be empty, or that would overwrite an input or each other.
-    fn check_captures(&self) -> Result<(), String> {
-        let Capturing { screenshot, record, record_from, screen_text, report, expect, .. } = &self.capturing;
-        if let Some((first, last)) = record_from.zip(self.running.frames).filter(|(first, last)| first > last) {
-            return Err(format!("--record-from {first} lies after the end of the run, --frames {last}"));
-        }
-        let identity = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        let inputs = self.command.iter().map(Path::new).chain(expect.as_deref()).chain(self.running.replay.as_deref());
-        let mut taken: Vec<_> = inputs.filter(|path| path.is_file()).map(identity).collect();
-        let (Running { emit, save_input, .. }, trace) = (&self.running, &self.debugging.trace);
-        for output in [screenshot, record, screen_text, report, emit, save_input, trace].into_iter().flatten() {
-            let is_stream = output == "-" || output.exists() && !output.is_file();
-            if !is_stream && taken.contains(&identity(output)) {
-                return Err(format!("{} is named twice, and would be overwritten", output.display()));
+    /// Refuses a recording that would be empty.
+    fn check_frames(&self) -> Result<(), String> {
+        match self.capturing.record_from.zip(self.running.frames) {
+            Some((first, last)) if first > last => {
+                Err(format!("--record-from {first} lies after the end of the run, --frames {last}"))
             }
-            taken.push(identity(output));
+            _ => Ok(()),
         }
-        Ok(())
     }
 }

@@ -1,14 +1,11 @@
 //! Parsers for the options' values.
 
-use std::fs::File;
-use std::io::Read;
 use std::time::Duration;
 
 use chrono::Datelike;
-use vgarun_machine::{Config, DateTime, KeyScript};
+use vgarun_machine::{Config, DateTime};
 
 const MILLION: f64 = 1e6;
-const LARGEST_KEY_FILE: u64 = 16 << 20;
 
 pub(super) fn ticks_per_second(mips: &str) -> Result<u64, String> {
     let ticks = mips.parse().map(|mips: f64| (mips * MILLION).round() as u64);
@@ -31,25 +28,6 @@ pub(super) fn clock(text: &str) -> Result<DateTime, String> {
 }
 
 pub(super) fn bytes(text: &str) -> Result<u64, &'static str> {
-    let number = text.trim_end_matches(|character: char| !character.is_ascii_digit());
-    let unit = match text[number.len()..].trim().to_ascii_uppercase().trim_end_matches('B') {
-        "" => Some(1),
-        "K" | "KI" => Some(1 << 10),
-        "M" | "MI" => Some(1 << 20),
-        "G" | "GI" => Some(1 << 30),
-        _ => None,
-    };
-    let count = unit.zip(number.parse().ok()).and_then(|(unit, number)| u64::checked_mul(number, unit));
-    count.ok_or("expected a whole number of bytes, such as 4096, 64KB, 256MB or 1GB")
-}
-
-pub(super) fn key_script(script: &str) -> Result<KeyScript, String> {
-    let parse = |text: &str| text.parse::<KeyScript>().map_err(|error| error.to_string());
-    let Some(path) = script.strip_prefix('@') else { return parse(script) };
-    let mut text = String::new();
-    let read = File::open(path).and_then(|file| file.take(LARGEST_KEY_FILE + 1).read_to_string(&mut text));
-    if read.map_err(|error| format!("cannot read {path}: {error}"))? as u64 > LARGEST_KEY_FILE {
-        return Err(format!("{path} is larger than {} MB", LARGEST_KEY_FILE >> 20));
-    }
-    parse(text.trim_start_matches('\u{FEFF}'))
+    let size = parse_size::Config::new().with_binary().parse_size(text);
+    size.map_err(|_| "expected a number of bytes, such as 4096, 64KB, 256MB or 1GB")
 }

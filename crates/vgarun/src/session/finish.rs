@@ -1,67 +1,65 @@
-//! The end of a run: what the tools have to say, the captures, and the status.
+//! The end of a run: each output is completed, whatever becomes of the others.
 
-use anyhow::{Context, Result, anyhow};
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
 use vgarun_debug::View;
 
-use super::Session;
-use crate::debugging::is_closed_pipe;
-use crate::ending::Ending;
-use crate::report::{Finding, Report};
-use crate::{messages, signals};
+use super::message::place_of;
+use super::{Session, emulated_time};
+use crate::outcome::{Ending, Finding, Outcome, Progress};
+use crate::system::signals;
+
+/// Ctrl-C is the usual way to end a run that has no end, so `--blame` gets this long after one.
+const BLAME_AFTER_SIGNAL: Duration = Duration::from_secs(1);
 
 impl Session<'_> {
-    /// What the user should be told of an ending, with the source line if that is known.
-    pub(super) fn message(&self, ending: &Ending) -> Option<String> {
-        let machine = self.runner.machine();
-        let (message, place) = (ending.message(machine)?, machine.caller());
-        let described = self.source.symbols().describe(place);
-        Some(message.replacen(&place.to_string(), &described, 1))
-    }
-
-    pub(super) fn finish(mut self, ending: Ending) -> Result<(Ending, u8)> {
+    pub(crate) fn finish(mut self, ending: Ending) -> Outcome {
         let traced = self.runner.instruments.trace.take().map_or(Ok(()), |mut trace| trace.finish());
-        self.outside.console.end_line();
-        self.desk.follow(&self.outside.drive);
+        self.failures.note(traced.context("cannot write the trace"));
+        self.failures.note(self.host.console.finish());
+        self.front_end.follow(&self.host.drive);
         let message = self.message(&ending);
-        // A prompt has told of the ending already.
-        message.iter().filter(|_| !self.options.debugging.debug).for_each(messages::note);
 
-        let is_last_frame = ending.cuts_the_guest_short() && self.last_frame_was_drawn;
-        let blamed = self.blame(if ending.cuts_the_guest_short() { View::LastFrame } else { View::Present });
-        if let Some(profile) = self.runner.instruments.profile.take() {
-            messages::relay(&profile.report(&self.source.symbols()));
-        }
-        let checks = self.runner.instruments.checks.take();
-
-        let Session { runner, tape, outside, captures, desk, .. } = self;
-        let machine = runner.machine();
-        let last_picture = (captures.wants_last_picture() || desk.window.is_some())
+        let Session { options, mut runner, recording, host, captures, front_end, source, mut failures, frames, .. } =
+            self;
+        failures.note(recording.finish(runner.latest_tick(), &ending));
+        let (checks, profile) = (runner.instruments.checks.take(), runner.instruments.profile.take());
+        let (machine, files_used) = (runner.machine(), host.drive.files_used());
+        let is_last_frame = ending.cuts_the_guest_short() && frames.last_was_drawn;
+        let last_picture = (captures.wants_last_picture() || front_end.window.is_some())
             .then(|| if is_last_frame { machine.picture().clone() } else { machine.final_picture() });
+
+        let guest_status = if let Ending::Exit(status) = ending { Some(status) } else { None };
+        let bugs = checks.into_iter().flat_map(|checks| checks.finish(machine, guest_status.is_some()));
         let mismatch = last_picture.as_ref().and_then(|picture| captures.mismatch(picture)).map(Finding::mismatch);
-        let bugs = checks.into_iter().flat_map(|checks| checks.finish(machine, matches!(ending, Ending::Exit(_))));
-        let findings: Vec<_> = bugs.map(Finding::from).chain(mismatch).collect();
-        findings.iter().for_each(|finding| messages::note(&finding.message));
-        let report = Report::new(machine, &ending, message, findings, outside.notices);
-        let saved = tape.finish(runner.latest_tick());
-        captures.finish(machine, last_picture.as_ref(), &report)?;
-        traced
-            .or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
-            .context("cannot write the trace")?;
-        saved.and(blamed)?;
-
-        if let Some((window, picture)) = desk.window.as_mut().zip(last_picture) {
-            window.show(&picture)?;
+        let findings = bugs.map(Finding::from).chain(mismatch).collect();
+        let progress = Progress {
+            guest_status,
+            frames: machine.frames(),
+            instructions: machine.instructions(),
+            seconds: emulated_time(machine).as_secs_f64(),
+            location: Some(place_of(&ending, machine).to_string()),
+            notices: host.notices,
+        };
+        for written in captures.finish(machine, last_picture.as_ref(), emulated_time(machine), &files_used) {
+            failures.note(written);
         }
-        Ok((ending, report.status))
-    }
-
-    fn blame(&mut self, view: View) -> Result<()> {
-        for &(x, y) in &self.options.debugging.blame {
-            // The Ctrl-C that ended the run should not end the search too.
-            signals::forget_interrupt();
-            let answer = self.runner.blame(&self.source.symbols(), view, x, y);
-            messages::relay(&answer.map_err(|problem| anyhow!("--blame: {problem}"))?);
+        if let Some((window, picture)) = front_end.window.as_mut().zip(last_picture) {
+            failures.note(window.show(&picture));
         }
-        Ok(())
+
+        let mut remarks = Vec::new();
+        let view = if ending.cuts_the_guest_short() { View::LastFrame } else { View::Present };
+        signals::give_grace(BLAME_AFTER_SIGNAL);
+        for &(x, y) in &options.debugging.blame {
+            let answer = runner.blame(&source.symbols(), view, x, y).map_err(|problem| anyhow!("--blame: {problem}"));
+            failures.note(answer.map(|answer| remarks.push(answer)));
+        }
+        remarks.extend(profile.map(|profile| profile.report(&source.symbols())));
+
+        // A prompt has told of the guest's own endings.
+        let is_told = options.debugging.debug && !matches!(ending, Ending::Error(_));
+        Outcome { ending, message, is_told, remarks, findings, failures, progress, files_used }
     }
 }

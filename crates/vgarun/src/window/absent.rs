@@ -11,7 +11,7 @@ pub(crate) enum Window {}
 
 impl Window {
     pub(crate) fn open(_program: &Path, _aspect: bool) -> Result<Window> {
-        bail!("this vgarun was built without a window. {}", crate::desk::HEADLESS_HINT)
+        bail!("this vgarun was built without a window. {}", crate::options::HEADLESS_HINT)
     }
 
     pub(crate) fn wants_picture(&self) -> bool {
@@ -31,6 +31,10 @@ impl Window {
     }
 
     pub(crate) fn lets_a_frame_pass(&mut self) -> bool {
+        match *self {}
+    }
+
+    pub(crate) fn begin_run(&mut self, _is_held: bool) {
         match *self {}
     }
 

@@ -36,6 +36,8 @@ pub(super) struct Controls {
     pointer: Pointer,
     reported_pointer: Pointer,
     menu_key_is_held: bool,
+    /// What the guest was last told of the host's Caps Lock and Num Lock. It starts with both off.
+    locks: (bool, bool),
 }
 
 impl Controls {
@@ -73,8 +75,8 @@ impl Controls {
     }
 
     /// One frame's input. A release waits for the frame after its press, or a guest that polls would miss both.
-    pub(super) fn take_input(&mut self) -> Vec<Input> {
-        let (mut input, mut changed) = (Vec::new(), Vec::new());
+    pub(super) fn take_input(&mut self, modifiers: Mod) -> Vec<Input> {
+        let (mut input, mut changed) = (Vec::from_iter(self.change_of_locks(modifiers)), Vec::new());
         while let Some((switch, down, pointer)) = self.queue.pop_front_if(|(switch, ..)| !changed.contains(switch)) {
             changed.push(switch);
             input.extend(self.move_to(pointer));
@@ -87,6 +89,20 @@ impl Controls {
             input.extend(self.move_to(self.pointer));
         }
         input
+    }
+
+    pub(super) fn forget_locks(&mut self) {
+        self.locks = (false, false);
+    }
+
+    /// The locks may have been on from the start, or been changed in another window. While the guest has yet to see the
+    /// whole of a lock key's tap, it is left to follow that by itself.
+    fn change_of_locks(&mut self, modifiers: Mod) -> Option<Input> {
+        let (caps, num) = (modifiers.contains(Mod::CAPSMOD), modifiers.contains(Mod::NUMMOD));
+        let mut switches = self.held.iter().chain(self.queue.iter().map(|(switch, ..)| switch));
+        let is_tapping = switches.any(|switch| matches!(switch, Switch::Key(Key::CapsLock | Key::NumLock)));
+        let has_changed = !is_tapping && std::mem::replace(&mut self.locks, (caps, num)) != (caps, num);
+        has_changed.then_some(Input::Locks { caps, num })
     }
 
     fn move_to(&mut self, pointer: Pointer) -> Option<Input> {

@@ -12,13 +12,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use sdl2::event::{Event, WindowEvent};
+use sdl2::keyboard::KeyboardUtil;
 use sdl2::{EventPump, Sdl, VideoSubsystem};
 use vgarun_machine::{Input, Picture};
 
 use crate::capture::{self, Image};
-use crate::desk::HEADLESS_HINT;
-use crate::destination::Destination;
-use crate::messages;
+use crate::options::HEADLESS_HINT;
+use crate::system::destination::Destination;
+use crate::system::messages;
 use controls::{Command, Controls};
 use pacer::Pacer;
 use screen::Screen;
@@ -37,6 +38,7 @@ enum Pace {
 pub(crate) struct Window {
     screen: Screen,
     events: EventPump,
+    keyboard: KeyboardUtil,
     controls: Controls,
     speaker: Speaker,
     pacer: Pacer,
@@ -56,6 +58,7 @@ impl Window {
         Ok(Window {
             screen: Screen::open(&video, &title(&program, Pace::Normal)).context("cannot open a window")?,
             events: sdl.event_pump().map_err(anyhow::Error::msg)?,
+            keyboard: sdl.keyboard(),
             controls: Controls::default(),
             speaker: Speaker::new(sdl),
             pacer: Pacer::new(),
@@ -121,7 +124,13 @@ impl Window {
 
     /// The keys and mouse events for the guest's next frame.
     pub(crate) fn take_input(&mut self) -> Vec<Input> {
-        self.controls.take_input()
+        self.controls.take_input(self.keyboard.mod_state())
+    }
+
+    /// Gets ready for a new guest, which a debugger may have standing still.
+    pub(crate) fn begin_run(&mut self, is_held: bool) {
+        self.is_held = is_held;
+        self.controls.forget_locks();
     }
 
     /// Says whether a debugger has the guest standing still.
@@ -157,7 +166,7 @@ impl Window {
     fn save_screenshot(&self) -> Result<()> {
         let picture = self.screen.picture().context("there is no picture to save yet")?;
         let path = capture::unused_name(&self.program);
-        Destination::new(&path).write(|sink| Image::of(picture, self.aspect).write_png(sink))?;
+        Destination::new(&path).write_bytes(&Image::of(picture, self.aspect).png())?;
         messages::note(format_args!("saved {}", path.display()));
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! The BIOS key buffer as DOS reads it, and the piped input that feeds it.
 
+use vgarun_cpu::Memory;
+
 use super::data;
 use crate::{
     Key,
@@ -56,4 +58,12 @@ fn advance(call: &mut Call, pointer: u32) {
     let next = call.word(pointer).wrapping_add(2);
     let next = if next < call.word(data::KEY_BUFFER_END) { next } else { call.word(data::KEY_BUFFER_START) };
     call.set_word(pointer, next);
+}
+
+/// Sets the two locks as the keyboard handler would have, had their keys been pressed.
+pub(crate) fn set_locks(memory: &mut Memory, caps: bool, num: bool) {
+    const CAPS_LOCK: u8 = 0x40;
+    const NUM_LOCK: u8 = 0x20;
+    let others = memory.read(data::SHIFT_STATE) & !(CAPS_LOCK | NUM_LOCK);
+    memory.write(data::SHIFT_STATE, others | if caps { CAPS_LOCK } else { 0 } | if num { NUM_LOCK } else { 0 });
 }

@@ -1,7 +1,9 @@
 //! vgarun's own words, on stderr.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::Write;
+
+use super::standard::Standard;
 
 /// Says something in vgarun's name.
 pub(crate) fn note(message: impl Display) {
@@ -10,8 +12,11 @@ pub(crate) fn note(message: impl Display) {
 
 /// Passes on lines of text.
 pub(crate) fn relay(text: &str) {
-    // With stderr gone there is nowhere left to complain.
-    let _ = io::stderr().write_all(harmless(text).as_bytes());
+    if !text.is_empty() {
+        Standard::Error.begin_line();
+        // With stderr gone there is nowhere left to complain.
+        let _ = Standard::Error.write_all(harmless(text).as_bytes()).and_then(|()| Standard::Error.flush());
+    }
 }
 
 /// Whole lines, with control characters made visible, since the text may quote file names and sources.

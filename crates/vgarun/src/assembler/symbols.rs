@@ -8,10 +8,12 @@ use vgarun_debug::Symbols;
 use vgarun_machine::FarAddress;
 use vgarun_symbols::NasmOutput;
 
+use super::includes;
 use super::nasm::{self, Build};
+use crate::system::messages;
 
 /// Where a program's symbols can be had, if they are ever wanted.
-pub(crate) struct Source {
+pub(crate) struct SymbolSource {
     program: PathBuf,
     binary: Vec<u8>,
     /// Present if the program was given as a source.
@@ -20,10 +22,10 @@ pub(crate) struct Source {
     symbols: OnceCell<Rc<Symbols>>,
 }
 
-impl Source {
+impl SymbolSource {
     /// `binary` was read or built from `program`, and starts running at `start`.
-    pub(crate) fn new(program: &Path, binary: &[u8], build: Option<Build>, start: FarAddress) -> Source {
-        Source { program: program.into(), binary: binary.into(), build, start, symbols: OnceCell::new() }
+    pub(crate) fn new(program: &Path, binary: &[u8], build: Option<Build>, start: FarAddress) -> SymbolSource {
+        SymbolSource { program: program.into(), binary: binary.into(), build, start, symbols: OnceCell::new() }
     }
 
     pub(crate) fn symbols(&self) -> Rc<Symbols> {
@@ -31,7 +33,9 @@ impl Source {
             let (source, Build { listing, map, .. }) = (&path.to_string_lossy(), build);
             let mut info =
                 NasmOutput { source, binary: &self.binary, listing, map }.read(-i32::from(self.start.offset));
-            info.files.iter_mut().for_each(|file| file.name = nasm::locate(&file.name, path).to_string_lossy().into());
+            info.files
+                .iter_mut()
+                .for_each(|file| file.name = includes::locate(&file.name, path).to_string_lossy().into());
             Symbols::new(info, self.start.linear(), self.start)
         };
         let find = || match &self.build {
@@ -45,13 +49,10 @@ impl Source {
 
     /// The source of the same name, if it assembles to the very same bytes.
     fn build_beside(&self) -> Option<(PathBuf, Build)> {
-        let path = ["asm", "ASM"]
-            .map(|extension| self.program.with_extension(extension))
-            .into_iter()
-            .find(|path| path.is_file())?;
+        let path = super::source_beside(&self.program)?;
         let build = nasm::build(&path).inspect_err(|error| log::info!("no symbols: {error:#}")).ok()?;
         if build.binary.as_ref() != Some(&self.binary) {
-            crate::messages::note(format_args!(
+            messages::note(format_args!(
                 "{} does not assemble to {}, so its labels are not used",
                 path.display(),
                 self.program.display()

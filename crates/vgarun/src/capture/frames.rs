@@ -1,5 +1,6 @@
 //! `--record`: a GIF, or a numbered PNG for each frame.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,12 +9,12 @@ use anyhow::{Context, Result, ensure};
 use vgarun_machine::Picture;
 
 use super::animation::Animation;
-use super::image::Image;
-use crate::destination::Destination;
-use crate::messages;
-use crate::paths::{folder_of, has_extension};
+use super::{Image, Pattern};
+use crate::system::destination::Destination;
+use crate::system::messages;
+use crate::system::paths::has_extension;
 
-pub(super) struct Recording {
+pub(super) struct FrameCapture {
     format: Format,
     first_frame: u64,
     aspect: bool,
@@ -21,16 +22,16 @@ pub(super) struct Recording {
 }
 
 enum Format {
-    Gif(Box<Animation>),
+    Gif(Animation),
     Series(Pattern),
 }
 
-impl Recording {
-    pub(super) fn prepare(path: &Path, first_frame: u64, aspect: bool) -> Result<Recording> {
+impl FrameCapture {
+    pub(super) fn prepare(path: &Path, first_frame: u64, aspect: bool) -> Result<FrameCapture> {
         let format = if has_extension(path, "gif") {
-            Format::Gif(Box::new(Animation::new(Destination::checked(path)?)))
+            Format::Gif(Animation::new(Destination::checked(path)?, aspect))
         } else {
-            let pattern = Pattern::parse(path).filter(|_| has_extension(path, "png"));
+            let pattern = Pattern::parse(path);
             let pattern = pattern.context("--record takes FILE.gif, or a numbered name such as 'frames/%04d.png'")?;
             let folder = &pattern.folder;
             fs::create_dir_all(folder).with_context(|| format!("cannot write to the folder {}", folder.display()))?;
@@ -38,34 +39,33 @@ impl Recording {
             Destination::checked(&pattern.file(1))?;
             Format::Series(pattern)
         };
-        Ok(Recording { format, first_frame, aspect, frames_recorded: 0 })
+        Ok(FrameCapture { format, first_frame, aspect, frames_recorded: 0 })
     }
 
-    pub(super) fn wants(&self, frame: u64) -> bool {
-        frame >= self.first_frame
+    /// Whether it has a use for the frame with this number, which begins at `time`.
+    pub(super) fn wants(&self, frame: u64, time: Duration) -> bool {
+        frame >= self.first_frame && !matches!(&self.format, Format::Gif(animation) if animation.is_too_soon(time))
     }
 
     /// Adds the frame that began at `time`.
     pub(super) fn add(&mut self, picture: &Picture, time: Duration) -> Result<()> {
         self.frames_recorded += 1;
-        let image = Image::of(picture, self.aspect);
         match &mut self.format {
-            Format::Gif(animation) => animation.add(image, picture.is_text(), time),
-            Format::Series(pattern) => {
-                Destination::new(&pattern.file(self.frames_recorded)).write(|sink| image.write_png(sink))
-            }
+            Format::Gif(animation) => animation.add(picture, time),
+            Format::Series(pattern) => Destination::new(&pattern.file(self.frames_recorded))
+                .write_bytes(&Image::of(picture, self.aspect).png()),
         }
     }
 
     /// Ends the recording at `time`. A GIF, and a series that would be empty, end with the run's last picture.
-    pub(super) fn finish(mut self, last: &Picture, time: Duration) -> Result<()> {
+    pub(super) fn finish(mut self, last: &Picture, time: Duration, spared: &BTreeSet<PathBuf>) -> Result<()> {
         if self.frames_recorded == 0 {
             let first = self.first_frame;
             messages::note(format_args!("the run ended before frame {first}, so only its last picture is recorded"));
             self.add(last, time)?;
         }
         match self.format {
-            Format::Gif(animation) => animation.finish(Image::of(last, self.aspect), last.is_text(), time),
+            Format::Gif(animation) => animation.finish(last, time, spared),
             Format::Series(pattern) => {
                 let next = pattern.file(self.frames_recorded + 1);
                 if next.exists() {
@@ -74,26 +74,5 @@ impl Recording {
                 Ok(())
             }
         }
-    }
-}
-
-/// A file name with `%d` or `%04d` in it.
-struct Pattern {
-    folder: PathBuf,
-    before: String,
-    digits: usize,
-    after: String,
-}
-
-impl Pattern {
-    fn parse(path: &Path) -> Option<Pattern> {
-        let (before, rest) = path.file_name()?.to_str()?.rsplit_once('%')?;
-        let (digits, after) = rest.split_once('d')?;
-        let digits = if digits.is_empty() { 0 } else { digits.parse().ok()? };
-        Some(Pattern { folder: folder_of(path).into(), before: before.into(), digits, after: after.into() })
-    }
-
-    fn file(&self, number: u64) -> PathBuf {
-        self.folder.join(format!("{}{number:0digits$}{}", self.before, self.after, digits = self.digits))
     }
 }

@@ -1,0 +1,159 @@
+//! From the machine's types to the format's, and back. Each function gives `None` for what the other side lacks.
+
+use vgarun_machine::{DosError, FileEntry, FileRequest, Input, Key, MouseButton, Stdin};
+
+use super::format::{Entry, Event, StdinAnswer};
+
+/// Runs of keys: the scancode of the first, and the names from there on.
+const KEYS: [(u16, &str); 14] = [
+    (0x01, "Escape Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8 Digit9 Digit0 Minus Equals Backspace"),
+    (0x0F, "Tab Q W E R T Y U I O P LeftBracket RightBracket Enter"),
+    (0x1D, "LeftCtrl A S D F G H J K L Semicolon Quote Backquote"),
+    (0x2A, "LeftShift Backslash Z X C V B N M Comma Period Slash RightShift KeypadMultiply LeftAlt Space"),
+    (0x3A, "CapsLock F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 NumLock ScrollLock Keypad7 Keypad8 Keypad9 KeypadMinus"),
+    (0x4B, "Keypad4 Keypad5 Keypad6 KeypadPlus Keypad1 Keypad2 Keypad3 Keypad0 KeypadPeriod"),
+    (0x57, "F11 F12"),
+    (0xE01C, "KeypadEnter RightCtrl"),
+    (0xE035, "KeypadDivide"),
+    (0xE037, "PrintScreen RightAlt"),
+    (0xE047, "Home Up PageUp"),
+    (0xE04B, "Left"),
+    (0xE04D, "Right"),
+    (0xE04F, "End Down PageDown Insert Delete"),
+];
+
+const BUTTONS: [(&str, MouseButton); 3] =
+    [("Left", MouseButton::Left), ("Right", MouseButton::Right), ("Middle", MouseButton::Middle)];
+
+const ERRORS: [(&str, DosError); 16] = [
+    ("InvalidFunction", DosError::InvalidFunction),
+    ("FileNotFound", DosError::FileNotFound),
+    ("PathNotFound", DosError::PathNotFound),
+    ("TooManyOpenFiles", DosError::TooManyOpenFiles),
+    ("AccessDenied", DosError::AccessDenied),
+    ("InvalidHandle", DosError::InvalidHandle),
+    ("ArenaDestroyed", DosError::ArenaDestroyed),
+    ("OutOfMemory", DosError::OutOfMemory),
+    ("InvalidBlock", DosError::InvalidBlock),
+    ("InvalidFormat", DosError::InvalidFormat),
+    ("InvalidAccessMode", DosError::InvalidAccessMode),
+    ("InvalidDrive", DosError::InvalidDrive),
+    ("CurrentFolder", DosError::CurrentFolder),
+    ("NoMoreFiles", DosError::NoMoreFiles),
+    ("DiskFull", DosError::DiskFull),
+    ("FileExists", DosError::FileExists),
+];
+
+fn key_names() -> impl Iterator<Item = (u16, &'static str)> {
+    KEYS.into_iter().flat_map(|(first, names)| (first..).zip(names.split(' ')))
+}
+
+fn name_of<T: PartialEq>(table: &[(&str, T)], value: T) -> Option<String> {
+    table.iter().find(|row| row.1 == value).map(|row| row.0.into())
+}
+
+fn named<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
+    table.iter().find(|row| row.0 == name).map(|row| row.1)
+}
+
+pub(super) fn write_input(input: &Input) -> Option<Event> {
+    Some(match *input {
+        Input::Key { key, down } => Event::Key { key: key_names().find(|row| row.0 == key as u16)?.1.into(), down },
+        Input::MouseMove { x, y } => Event::MouseMove { x, y },
+        Input::MouseButton { button, down } => Event::MouseButton { button: name_of(&BUTTONS, button)?, down },
+        Input::Locks { caps, num } => Event::Locks { caps, num },
+        _ => return None,
+    })
+}
+
+pub(super) fn read_input(event: &Event) -> Option<Input> {
+    Some(match *event {
+        Event::Key { ref key, down } => {
+            let (scancode, _) = key_names().find(|row| row.1 == key)?;
+            Input::Key { key: *Key::ALL.iter().find(|&&key| key as u16 == scancode)?, down }
+        }
+        Event::MouseMove { x, y } => Input::MouseMove { x, y },
+        Event::MouseButton { ref button, down } => Input::MouseButton { button: named(&BUTTONS, button)?, down },
+        Event::Locks { caps, num } => Input::Locks { caps, num },
+    })
+}
+
+pub(super) fn write_stdin(answer: Stdin) -> Option<StdinAnswer> {
+    match answer {
+        Stdin::Byte(byte) => Some(StdinAnswer::Byte(byte)),
+        Stdin::Nothing => Some(StdinAnswer::Nothing),
+        Stdin::Never => Some(StdinAnswer::Never),
+        _ => None,
+    }
+}
+
+pub(super) fn read_stdin(answer: &StdinAnswer) -> Stdin {
+    match *answer {
+        StdinAnswer::Byte(byte) => Stdin::Byte(byte),
+        StdinAnswer::Nothing => Stdin::Nothing,
+        StdinAnswer::Never => Stdin::Never,
+    }
+}
+
+pub(super) fn write_error(error: DosError) -> Option<String> {
+    name_of(&ERRORS, error)
+}
+
+pub(super) fn read_error(name: &str) -> Option<DosError> {
+    named(&ERRORS, name)
+}
+
+pub(super) fn write_entry(entry: &FileEntry) -> Entry {
+    let &FileEntry { size, is_folder, read_only, modified, .. } = entry;
+    Entry { name: entry.name.clone(), size, is_folder, read_only, modified }
+}
+
+pub(super) fn read_entry(Entry { name, size, is_folder, read_only, modified }: Entry) -> FileEntry {
+    let mut entry = FileEntry::default();
+    (entry.name, entry.size, entry.modified) = (name, size, modified);
+    (entry.is_folder, entry.read_only) = (is_folder, read_only);
+    entry
+}
+
+/// A replay compares these words with the recorded ones, so they are part of the format.
+pub(super) fn write_request(request: &FileRequest) -> Option<String> {
+    Some(match request {
+        FileRequest::Open { path, write: false } => format!("open {path}"),
+        FileRequest::Open { path, write: true } => format!("open {path} for writing"),
+        FileRequest::Create { path } => format!("create {path}"),
+        FileRequest::Close { file } => format!("close file {}", file.0),
+        FileRequest::Read { file, offset, length } => format!("read {length} bytes at {offset} of file {}", file.0),
+        FileRequest::Write { file, offset, bytes } => {
+            format!(
+                "write {} bytes with CRC-32 {:08X} at {offset} of file {}",
+                bytes.len(),
+                crc32fast::hash(bytes),
+                file.0
+            )
+        }
+        FileRequest::Resize { file, size } => format!("resize file {} to {size} bytes", file.0),
+        FileRequest::Describe { file } => format!("describe file {}", file.0),
+        FileRequest::Find { path } => format!("find {path}"),
+        FileRequest::List { path } => format!("list {path}"),
+        FileRequest::Delete { path } => format!("delete {path}"),
+        FileRequest::Rename { from, to } => format!("rename {from} to {to}"),
+        FileRequest::MakeFolder { path } => format!("make the folder {path}"),
+        FileRequest::RemoveFolder { path } => format!("remove the folder {path}"),
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_key_is_recorded_under_the_name_that_key_scripts_use() {
+        for &key in Key::ALL {
+            let input = Input::Key { key, down: true };
+            let event = write_input(&input).unwrap();
+            assert!(matches!(&event, Event::Key { key: name, .. } if name.parse() == Ok(key)), "{key}");
+            assert_eq!(read_input(&event), Some(input));
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The lines of a recording. Users have stored these names, so none may ever change; `docs/recordings.md` explains them.
+
+use serde::{Deserialize, Serialize};
+use vgarun_machine::DateTime;
+
+pub(super) const FORMAT: &str = "vgarun-input";
+pub(super) const VERSION: u32 = 2;
+
+/// What the header of every version begins with.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Identity {
+    pub(super) format: String,
+    pub(super) version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Header {
+    #[serde(flatten)]
+    pub(super) identity: Identity,
+    pub(super) program: String,
+    pub(super) size: usize,
+    pub(super) crc32: u32,
+    pub(super) cpu: String,
+    pub(super) speed: u64,
+    pub(super) clock: DateTime,
+    pub(super) dos_path: String,
+    pub(super) arguments: String,
+    /// In Base64.
+    pub(super) rom: String,
+}
+
+/// A line after the header. `File` is an [`Exchange`], or in version 1 only its [`Answer`].
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Line<File> {
+    Input {
+        frame: u64,
+        events: Vec<Event>,
+    },
+    /// The answer to a frame's `read`th read of stdin. One without a byte stands until the next.
+    Stdin {
+        frame: u64,
+        read: u64,
+        answer: StdinAnswer,
+    },
+    /// File operations are answered in order.
+    File(File),
+    Frame(FrameEnd),
+    End(End),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Event {
+    Key { key: String, down: bool },
+    MouseMove { x: u16, y: u16 },
+    MouseButton { button: String, down: bool },
+    Locks { caps: bool, num: bool },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum StdinAnswer {
+    Byte(u8),
+    Nothing,
+    Never,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Exchange {
+    /// What the guest asked for, in words.
+    pub(super) request: String,
+    pub(super) answer: Answer,
+}
+
+/// A reply, or the name of a DOS error.
+pub(super) type Answer = Result<Reply, String>;
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Reply {
+    Done,
+    Opened(u32),
+    /// Version 1's form of `Bytes`.
+    Data(Vec<u8>),
+    /// In Base64.
+    Bytes(String),
+    /// The same as the `Bytes` with this number, counted from 0.
+    Again(usize),
+    Entry(Entry),
+    Entries(Vec<Entry>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Entry {
+    pub(super) name: String,
+    pub(super) size: u32,
+    pub(super) is_folder: bool,
+    pub(super) read_only: bool,
+    pub(super) modified: Option<DateTime>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct FrameEnd {
+    pub(super) number: u64,
+    pub(super) tick: u64,
+    pub(super) digest: u32,
+}
+
+/// Version 1 has only the tick.
+#[derive(Serialize, Deserialize)]
+pub(super) struct End {
+    pub(super) tick: u64,
+    /// As `--report` names it.
+    pub(super) stop: Option<String>,
+    /// Present if the guest exited or crashed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) digest: Option<u32>,
+}

@@ -1,0 +1,116 @@
+//! The names in one host folder, as DOS sees them.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ffi::{OsStr, OsString};
+
+use super::names;
+
+/// A name keeps its 8.3 alias for as long as it exists, whatever else comes and goes.
+#[derive(Default)]
+pub(super) struct Index {
+    /// Each host name's 8.3 name.
+    short_names: BTreeMap<OsString, String>,
+    by_short_name: HashMap<String, OsString>,
+    /// A host that tells letter cases apart may have several for one.
+    by_upper_case: HashMap<String, BTreeSet<OsString>>,
+    /// The highest number given so far among the aliases that look like the key, which is their first.
+    last_numbers: HashMap<String, usize>,
+}
+
+fn upper_case(name: &OsStr) -> String {
+    name.to_string_lossy().to_uppercase()
+}
+
+impl Index {
+    /// Makes these its names. The result does not depend on the order in which the host listed them.
+    pub(super) fn update(&mut self, names: BTreeSet<OsString>) {
+        let gone: Vec<_> = self.short_names.keys().filter(|name| !names.contains(*name)).cloned().collect();
+        gone.iter().for_each(|name| self.remove(name));
+        // Names that need no alias come first, so that no alias takes their place.
+        for name in &names {
+            if let Some(short) = self.own_short_name(name) {
+                self.insert(name, short);
+            }
+        }
+        names.iter().for_each(|name| self.add(name));
+    }
+
+    pub(super) fn add(&mut self, name: &OsStr) {
+        if !self.short_names.contains_key(name) {
+            let short = self.own_short_name(name).unwrap_or_else(|| self.new_alias(name));
+            self.insert(name, short);
+        }
+    }
+
+    pub(super) fn remove(&mut self, name: &OsStr) {
+        self.short_names.remove(name).and_then(|short| self.by_short_name.remove(&short));
+        self.by_upper_case.entry(upper_case(name)).or_default().remove(name);
+        if self.by_upper_case[&upper_case(name)].is_empty() {
+            self.by_upper_case.remove(&upper_case(name));
+        }
+    }
+
+    /// The host name that DOS means by a long name or an 8.3 one, in any letter case.
+    pub(super) fn host_name(&self, name: &str) -> Option<&OsString> {
+        let name = name.to_uppercase();
+        self.by_short_name.get(&name).or_else(|| self.by_upper_case.get(&name)?.first())
+    }
+
+    pub(super) fn short_names(&self) -> &BTreeMap<OsString, String> {
+        &self.short_names
+    }
+
+    fn own_short_name(&self, name: &OsStr) -> Option<String> {
+        let short = name.to_str().filter(|name| names::is_short(name))?.to_ascii_uppercase();
+        (!self.by_short_name.contains_key(&short) && !self.short_names.contains_key(name)).then_some(short)
+    }
+
+    fn new_alias(&mut self, name: &OsStr) -> String {
+        let number = self.last_numbers.entry(names::alias(name, 1)).or_default();
+        loop {
+            *number += 1;
+            let alias = names::alias(name, *number);
+            if !self.by_short_name.contains_key(&alias) {
+                return alias;
+            }
+        }
+    }
+
+    fn insert(&mut self, name: &OsStr, short: String) {
+        self.by_upper_case.entry(upper_case(name)).or_default().insert(name.into());
+        self.by_short_name.insert(short.clone(), name.into());
+        self.short_names.insert(name.into(), short);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_name_gets_a_distinct_short_one() {
+        let expected = [
+            (".profile", "PROFIL~1"),
+            ("A.TXT", "A.TXT"),
+            ("a.txt", "A~1.TXT"),
+            ("aux.obj", "AUX~1.OBJ"),
+            ("café.html", "CAF_~1.HTM"),
+            ("long name.txt", "LONGNA~2.TXT"),
+            ("long.names.txt", "LONGNA~3.TXT"),
+            ("longna~1.txt", "LONGNA~1.TXT"),
+        ];
+        let mut index = Index::default();
+        index.update(expected.iter().map(|(name, _)| name.into()).collect());
+        assert_eq!(*index.short_names(), expected.map(|(name, short)| (name.into(), short.to_owned())).into());
+    }
+
+    #[test]
+    fn an_alias_stays_with_its_name() {
+        let mut index = Index::default();
+        index.add("long name b".as_ref());
+        index.update(["long name a".into(), "long name b".into()].into());
+        assert_eq!(index.host_name("longna~1").unwrap(), "long name b");
+        index.remove("long name b".as_ref());
+        assert_eq!((index.host_name("LONGNA~1"), index.host_name("Long Name A")), (None, Some(&"long name a".into())));
+    }
+}

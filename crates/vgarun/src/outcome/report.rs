@@ -1,0 +1,66 @@
+//! `--report`: how a run went, as JSON.
+
+use serde::Serialize;
+
+use super::Outcome;
+
+/// Rises only if a field changes its meaning. New fields may appear in any release.
+const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct Report<'a> {
+    version: u32,
+    stop: &'static str,
+    message: Option<&'a String>,
+    status: u8,
+    #[serde(flatten)]
+    progress: &'a Progress,
+    findings: &'a [Finding],
+    errors: &'a [String],
+}
+
+/// How far the guest got. The default is that of one that never started.
+#[derive(Default, Serialize)]
+pub(crate) struct Progress {
+    pub(crate) guest_status: Option<u8>,
+    pub(crate) frames: u64,
+    pub(crate) instructions: u64,
+    pub(crate) seconds: f64,
+    pub(crate) location: Option<String>,
+    pub(crate) notices: Vec<String>,
+}
+
+/// Something wrong with the guest, which makes the status 122.
+#[derive(Serialize)]
+pub(crate) struct Finding {
+    kind: &'static str,
+    pub(super) message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    location: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u32>,
+}
+
+impl Finding {
+    pub(crate) fn mismatch(message: String) -> Finding {
+        Finding { kind: "expect", message, location: None, file: None, line: None }
+    }
+}
+
+impl From<vgarun_debug::Finding> for Finding {
+    fn from(finding: vgarun_debug::Finding) -> Finding {
+        let (file, line) = finding.source.unzip();
+        Finding { kind: finding.kind, message: finding.message, location: Some(finding.at.to_string()), file, line }
+    }
+}
+
+pub(super) fn json(outcome: &Outcome) -> String {
+    let Outcome { ending, message, progress, findings, failures, .. } = outcome;
+    let errors = &failures.0;
+    let message = message.as_ref().or(errors.first().filter(|_| matches!(ending, super::Ending::OutputFailed)));
+    let report =
+        Report { version: VERSION, stop: ending.name(), message, status: outcome.status(), progress, findings, errors };
+    serde_json::to_string_pretty(&report).expect("a report is plain data") + "\n"
+}

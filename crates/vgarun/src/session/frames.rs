@@ -1,0 +1,88 @@
+//! What happens between two frames: captures, the window, pacing and the user's input.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use vgarun_debug::View;
+
+use super::{Session, emulated_time, ticks_in};
+use crate::outcome::Ending;
+use crate::system::{IDLE_STEP, messages};
+
+/// No frame lasts this long, so drawing from this long before `--timeout` catches the last whole one.
+const LONGER_THAN_A_FRAME: Duration = Duration::from_millis(250);
+
+#[derive(Default)]
+pub(super) struct Frames {
+    /// The latest frame that has been finished for the first time, and when.
+    captured: (u64, Duration),
+    /// When the frame in progress began.
+    began: Duration,
+    is_drawing: bool,
+    pub(super) last_was_drawn: bool,
+}
+
+impl Session<'_> {
+    /// Captures, presents and paces the frame that has just been finished, and takes the user's input for the next.
+    pub(super) fn after_frame(&mut self) -> Result<Option<Ending>> {
+        let (number, now) = (self.runner.machine().frames(), emulated_time(self.runner.machine()));
+        let began = std::mem::replace(&mut self.frames.began, now);
+        self.frames.last_was_drawn = self.frames.is_drawing;
+        // A debugger can go back and pass through a frame again.
+        if number > self.frames.captured.0 {
+            let (_, first_began) = std::mem::replace(&mut self.frames.captured, (number, now));
+            let captured = self.captures.add_frame(self.runner.machine(), first_began);
+            self.note_output(captured);
+        }
+        self.host.console.show_progress(number);
+        if let Some(window) = &mut self.front_end.window {
+            if self.frames.is_drawing {
+                window.show(self.runner.machine().picture())?;
+            }
+            window.play(self.runner.machine().sound(), now.saturating_sub(began).min(LONGER_THAN_A_FRAME));
+        }
+        if self.options.running.frames.is_some_and(|last| number >= last) {
+            return Ok(Some(Ending::Frames));
+        }
+        self.front_end.follow(&self.host.drive);
+        let ending = self.wait_while_paused()?;
+        self.begin_frame();
+        Ok(ending)
+    }
+
+    fn wait_while_paused(&mut self) -> Result<Option<Ending>> {
+        loop {
+            let ending = self.attend(View::LastFrame)?;
+            if ending.is_some() || self.front_end.window.as_mut().is_none_or(|window| window.lets_a_frame_pass()) {
+                return Ok(ending);
+            }
+            std::thread::sleep(IDLE_STEP);
+        }
+    }
+
+    /// Answers the window's events, among them a click on a pixel of `view`.
+    pub(crate) fn attend(&mut self, view: View) -> Result<Option<Ending>> {
+        let ending = self.front_end.attend()?;
+        if let Some((x, y)) = self.front_end.window.as_mut().and_then(|window| window.take_clicked_pixel()) {
+            let answer = self.runner.blame(&self.source.symbols(), view, x.into(), y.into());
+            messages::relay(&answer.unwrap_or_else(|problem| problem));
+        }
+        Ok(ending)
+    }
+
+    /// Hands over the window's input, and has the coming frame drawn only if someone will see it.
+    pub(super) fn begin_frame(&mut self) {
+        if let Some((window, input)) = self.front_end.window.as_mut().zip(self.host.window_input.as_mut()) {
+            input.extend(window.take_input().into_iter().filter(|_| self.options.running.replay.is_none()));
+        }
+        let machine = self.runner.machine();
+        let frame = machine.frames() + 1;
+        let may_be_last = self.options.running.frames == Some(frame)
+            || machine.now() + ticks_in(LONGER_THAN_A_FRAME, machine) >= self.limits.last_tick();
+        self.frames.is_drawing = self.captures.records(frame, self.frames.began)
+            || may_be_last && self.captures.wants_last_picture()
+            || self.options.debugging.is_interactive()
+            || self.front_end.window.as_ref().is_some_and(|window| window.wants_picture());
+        self.runner.set_drawing(self.frames.is_drawing);
+    }
+}

@@ -1,0 +1,63 @@
+//! Sets up the tools of `vgarun-debug` as the options ask.
+
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use vgarun_debug::{Checks, Depth, Instruments, Profile, Runner, Symbols, Trace, TraceFilter, TraceFormat};
+use vgarun_machine::{FarAddress, Machine};
+
+use crate::assembler::SymbolSource;
+use crate::options::{Debugging, Format, Options, Until};
+use crate::system::destination::Destination;
+use crate::system::signals;
+
+/// Puts `machine` in a runner with every tool that the options name. `program` is the file that it was loaded from.
+pub(super) fn equip(options: &Options, machine: Machine, program: &[u8], source: &SymbolSource) -> Result<Runner> {
+    let debugging = &options.debugging;
+    let until = match &options.running.until {
+        Some(Until::Location(location)) => Some(location),
+        _ => None,
+    };
+    let needs_symbols = debugging.trace.is_some() || debugging.check || debugging.is_interactive() || until.is_some();
+    let symbols = if needs_symbols { source.symbols() } else { Rc::default() };
+    let instruments = Instruments {
+        until: locate("--until", until, &symbols)?,
+        trace: trace(debugging, &symbols)?,
+        checks: debugging.check.then(|| Checks::new(&machine, loaded_size(program), Rc::clone(&symbols))),
+        profile: debugging.profile.then(|| Profile::new(&machine)),
+    };
+    // In a window, any pixel may be clicked on.
+    let may_blame = !debugging.blame.is_empty() || !options.running.headless;
+    let history = if debugging.is_interactive() { Some(Depth::Full) } else { may_blame.then_some(Depth::Light) };
+    let mut runner = Runner::new(machine, symbols, instruments, history, signals::ends_search);
+    runner.is_on_tape = options.running.save_input.is_some() || options.running.replay.is_some();
+    Ok(runner)
+}
+
+fn locate(option: &str, location: Option<&String>, symbols: &Symbols) -> Result<Vec<FarAddress>> {
+    location.map_or(Ok(Vec::new()), |text| symbols.locate_all(text).with_context(|| format!("{option} {text}")))
+}
+
+fn trace(options: &Debugging, symbols: &Rc<Symbols>) -> Result<Option<Trace>> {
+    let Some(path) = &options.trace else { return Ok(None) };
+    let filter = TraceFilter {
+        from: locate("--trace-from", options.trace_from.as_ref(), symbols)?,
+        inside: locate("--trace-in", options.trace_in.as_ref(), symbols)?.first().copied(),
+        limit: options.trace_limit,
+        last: options.trace_last.map(|lines| lines as usize),
+    };
+    let format = match options.trace_format {
+        Format::Text => TraceFormat::Text,
+        Format::Jsonl => TraceFormat::JsonLines,
+    };
+    Ok(Some(Trace::new(Destination::new(path).stream()?, format, filter, Rc::clone(symbols))))
+}
+
+/// How much of a program's file is put in memory: all but the header of an .EXE.
+fn loaded_size(program: &[u8]) -> u32 {
+    let header = match *program {
+        [b'M', b'Z', _, _, _, _, _, _, low, high, ..] => 16 * u32::from(u16::from_le_bytes([low, high])),
+        _ => 0,
+    };
+    (program.len() as u32).saturating_sub(header)
+}

@@ -1,0 +1,22 @@
+//! Small questions about host paths.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// The folder that holds `file`, never empty.
+pub(crate) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub(crate) fn has_extension(file: &Path, extension: &str) -> bool {
+    file.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// One spelling for all the paths that lead to a file, which need not exist yet.
+pub(crate) fn resolved(file: &Path) -> PathBuf {
+    let in_real_folder = || Ok(folder_of(file).canonicalize()?.join(file.file_name().unwrap_or_default()));
+    file.canonicalize()
+        .or_else(|_| in_real_folder())
+        .or_else(|_: io::Error| std::path::absolute(file))
+        .unwrap_or_default()
+}
