@@ -17,13 +17,17 @@ const COUNTING: &str = "
 
 /// Starts vgarun, and gdb by the command that vgarun suggests. `$start` is the program's first address.
 fn connect(sandbox: &Sandbox, commands: &str) -> (Running, Running) {
+    connect_with(&[], sandbox, commands)
+}
+
+fn connect_with(options: &[&str], sandbox: &Sandbox, commands: &str) -> (Running, Running) {
     let vgarun = Running::start(&mut sandbox.command("--headless --gdb 0 test.asm"));
     vgarun.wait_for_stderr("\n");
     let suggestion = vgarun.stderr();
     let commands =
         suggestion.split('\'').skip(1).step_by(2).chain(["set $start = (char *) $pc"]).chain(commands.split("; "));
     let mut gdb = Command::new("gdb");
-    gdb.args(["-nx", "-batch"]).args(commands.flat_map(|command| ["-ex", command]));
+    gdb.args(["-nx", "-batch"]).args(options).args(commands.flat_map(|command| ["-ex", command]));
     (vgarun, Running::start(&mut gdb))
 }
 
@@ -69,4 +73,29 @@ fn ctrl_c_in_gdb_breaks_in() {
     gdb.signal("INT");
     assert_in_order(&gdb.finish().stdout, ["SIGINT", "=> "]);
     vgarun.finish().has_status(0);
+}
+
+#[test]
+fn gdb_passes_over_calls_and_finishes_routines_with_or_without_xml() {
+    let sandbox = Sandbox::with_guest(
+        "       call outer
+                call outer
+                int 11h
+                exit cl
+         outer: push bx
+                call inner
+                pop bx
+                ret
+         inner: inc cl
+                ret",
+    );
+    let commands = "nexti; print $cl; stepi 3; backtrace; finish; x/i $pc; finish; x/i $pc; nexti; x/i $pc; \
+        reverse-stepi; finish; x/i $pc; kill";
+    for options in [&[][..], &["-iex", "set remote target-features-packet off"]] {
+        let (vgarun, gdb) = connect_with(options, &sandbox, commands);
+        let expected =
+            ["= 0", "#1  0x00001a32", "#2  0x00001a26", "pop    bx", "int    0x11", "mov    al,cl", "mov    al,cl"];
+        assert_in_order(&gdb.finish().has_status(0).stdout, expected);
+        vgarun.finish().has_status(0);
+    }
 }

@@ -3,6 +3,8 @@
 //! gdb knows nothing of segments. It is given the registers of an i386 with `eip` as a linear address, and all
 //! addresses are linear. Naming the architecture `i8086` makes it disassemble 16-bit code.
 
+mod frames;
+
 use std::{collections::HashMap, convert::Infallible, net::TcpStream};
 
 use gdbstub::{
@@ -27,6 +29,8 @@ use gdbstub::{
                 Breakpoints, BreakpointsOps, HwBreakpoint, HwBreakpointOps, HwWatchpoint, HwWatchpointOps,
                 SwBreakpoint, SwBreakpointOps, WatchKind,
             },
+            exec_file::ExecFileOps,
+            host_io::HostIoOps,
             monitor_cmd::{ConsoleOutput, MonitorCmd, MonitorCmdOps},
         },
     },
@@ -226,6 +230,14 @@ impl Target for Guest<'_> {
         Some(self)
     }
 
+    fn support_exec_file(&mut self) -> Option<ExecFileOps<'_, Self>> {
+        Some(self)
+    }
+
+    fn support_host_io(&mut self) -> Option<HostIoOps<'_, Self>> {
+        Some(self)
+    }
+
     fn support_monitor_cmd(&mut self) -> Option<MonitorCmdOps<'_, Self>> {
         Some(self)
     }
@@ -263,8 +275,9 @@ impl SingleThreadBase for Guest<'_> {
 
     fn read_addrs(&mut self, start: u32, bytes: &mut [u8]) -> TargetResult<usize, Self> {
         let machine = self.driver.runner().machine();
-        let count =
-            bytes.iter_mut().zip(start..ADDRESS_SPACE).map(|(byte, address)| *byte = machine.peek(address)).count();
+        let memory = (start..ADDRESS_SPACE).map(|address| machine.peek(address));
+        let found = memory.chain(frames::read_table(machine, start).into_iter().flatten());
+        let count = bytes.iter_mut().zip(found).map(|(place, byte)| *place = byte).count();
         if count == 0 { Err(TargetError::NonFatal) } else { Ok(count) }
     }
 
