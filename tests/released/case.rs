@@ -22,6 +22,8 @@ pub(crate) struct Case {
     traces: Vec<(&'static str, &'static str)>,
     /// Whether the report's instructions and seconds are compared.
     holds_counts: bool,
+    /// What a new run needs beside the options that the release was given.
+    added_options: &'static [&'static str],
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,13 +35,18 @@ enum Way {
 impl Case {
     pub(crate) fn named(name: &str) -> Case {
         let traces = vec![("jsonl", "trace.jsonl"), ("text", "trace.txt")];
-        Case { folder: data().join("cases").join(name), traces, holds_counts: true }
+        Case { folder: data().join("cases").join(name), traces, holds_counts: true, added_options: &[] }
     }
 
     /// For a program that uses ports which a later trace may learn to describe.
     pub(crate) fn without_text_trace(mut self) -> Case {
         self.traces.retain(|&(format, _)| format != "text");
         self
+    }
+
+    /// For a program that probes for devices, or reads the environment in which they are named.
+    pub(crate) fn without_devices(self) -> Case {
+        Case { added_options: &["--without", "all"], ..self }
     }
 
     pub(crate) fn replay(self) {
@@ -87,6 +94,7 @@ impl Case {
         if way == Way::Replay {
             command.arg("--replay").arg(self.folder.join("input.jsonl"));
         } else {
+            command.args(self.added_options);
             command.args(self.text("options").split_whitespace()).args(self.text("command").split_whitespace());
             if self.folder.join("stdin").exists() {
                 command.stdin(self.open("stdin"));

@@ -29,3 +29,8 @@ cases!(boot, console, crash, files, i286, i386, i8086, i8086_on_286, i8086_on_38
 fn a_replay_finds_no_device_that_the_first_release_lacked() {
     Case::named("probe").without_text_trace().replay();
 }
+
+#[test]
+fn without_all_is_the_machine_of_the_first_release() {
+    Case::named("probe").without_text_trace().without_devices().run_afresh();
+}

@@ -25,8 +25,8 @@ mod software;
 /// A date and time on the guest's clock, which knows no time zones.
 pub use chrono::NaiveDateTime as DateTime;
 pub use interface::{
-    Config, DosError, DosPath, FileEntry, FileId, FileReply, FileRequest, Host, Input, Key, KeyScript, KeyScriptError,
-    LoadError, MouseButton, Notice, Program, Stdin, UnknownKey, cp437,
+    Config, Device, DosError, DosPath, FileEntry, FileId, FileReply, FileRequest, Host, Input, Key, KeyScript,
+    KeyScriptError, LoadError, MouseButton, Notice, Program, Stdin, UnknownKey, cp437,
 };
 #[doc(hidden)]
 pub use machine::Skip;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use vgarun_debug::{Player, Setting};
-use vgarun_machine::{Config, KeyScript, LoadError, Machine, Program};
+use vgarun_machine::{Config, Device, KeyScript, LoadError, Machine, Program};
 
 use crate::assembler::{self, Build, SymbolSource};
 use crate::drive::Drive;
@@ -94,8 +94,9 @@ fn recorded_setting(player: &Player, file: &Path, program: &[u8], running: &Runn
     let (recorded, default) = (&player.setting().config, Config::default());
     let agrees = [default.model, recorded.model].contains(&running.cpu)
         && [default.speed, recorded.speed].contains(&running.speed)
+        && !recorded.devices.iter().any(|&device| running.leaves_out(device))
         && running.clock.is_none_or(|clock| clock == recorded.clock);
-    ensure!(agrees, "{} was made with another --cpu, --speed or --clock; leave those out", file.display());
+    ensure!(agrees, "{} was made with another --cpu, --speed, --clock or --without; leave those out", file.display());
     Ok(player.setting().clone())
 }
 
@@ -122,6 +123,7 @@ fn config(running: &Running) -> Config {
     let mut config = Config::default();
     config.model = running.cpu;
     config.speed = running.speed;
+    config.devices.extend(Device::ALL.iter().filter(|&&device| !running.leaves_out(device)));
     let host_clock = || (!running.headless).then(|| chrono::Local::now().naive_local());
     config.clock = running.clock.or_else(host_clock).unwrap_or(config.clock);
     config

@@ -23,6 +23,9 @@ pub(super) struct Header {
     pub(super) cpu: String,
     pub(super) speed: u64,
     pub(super) clock: DateTime,
+    /// Version 1 has none.
+    #[serde(default)]
+    pub(super) devices: Vec<String>,
     pub(super) dos_path: String,
     pub(super) arguments: String,
     /// In Base64.

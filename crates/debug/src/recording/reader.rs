@@ -8,7 +8,7 @@ use std::{
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::de::DeserializeOwned;
-use vgarun_machine::{Config, DosError, FileId, FileReply, Input, Stdin};
+use vgarun_machine::{Config, Device, DosError, FileId, FileReply, Input, Stdin};
 
 use super::{
     Setting, answers,
@@ -99,6 +99,9 @@ impl Contents {
         let mut config = Config::first_release();
         (config.model, config.speed, config.clock) = (header.cpu.parse()?, header.speed, header.clock);
         config.rom = BASE64_STANDARD.decode(header.rom)?.into();
+        for name in header.devices {
+            config.devices.insert(Device::named(&name).ok_or(format!("it names an unknown device, {name:?}"))?);
+        }
         let dos_path = header.dos_path.try_into()?;
         let setting = Setting { config, program: header.program, dos_path, arguments: header.arguments };
         let (inputs, stdin, files, frames, end, earlier_bytes) = Default::default();

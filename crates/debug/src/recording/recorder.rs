@@ -46,6 +46,7 @@ impl Recorder {
             cpu: setting.config.model.to_string(),
             speed: setting.config.speed,
             clock: setting.config.clock,
+            devices: setting.config.devices.iter().map(ToString::to_string).collect(),
             dos_path: setting.dos_path.to_string(),
             arguments: setting.arguments.clone(),
             rom: BASE64_STANDARD.encode(&setting.config.rom),

@@ -1,10 +1,10 @@
 //! The choices that make one machine differ from another.
 
-use std::{borrow::Cow, ops::RangeInclusive};
+use std::{borrow::Cow, collections::BTreeSet, ops::RangeInclusive};
 
 use chrono::{Datelike, NaiveDate};
 
-use crate::{DateTime, LoadError, Model};
+use crate::{DateTime, Device, LoadError, Model};
 
 /// How to build a [`Machine`](crate::Machine). Start from the default and change fields.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +18,11 @@ pub struct Config {
     pub clock: DateTime,
     /// The BIOS image. Default: this release's. A recording names the one that it was made with.
     pub rom: Cow<'static, [u8]>,
+    /// The optional cards and drivers. The `vgarun` command adds them all, as `devices.extend(Device::ALL)` does.
+    ///
+    /// Default: none. A guest that finds a sound card leaves the speaker silent, so adding one unasked would change
+    /// what your program hears and sees.
+    pub devices: BTreeSet<Device>,
 }
 
 impl Config {
@@ -34,6 +39,7 @@ impl Config {
             speed: 20_000_000,
             clock: clock.expect("the date exists"),
             rom: Cow::Borrowed(vgarun_roms::BIOS),
+            devices: BTreeSet::new(),
         }
     }
 

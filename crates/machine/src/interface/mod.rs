@@ -2,6 +2,7 @@
 
 mod config;
 pub mod cp437;
+mod device;
 mod file;
 mod host;
 mod input;
@@ -10,6 +11,7 @@ pub(crate) mod notice;
 pub(crate) mod program;
 
 pub use config::Config;
+pub use device::Device;
 pub use file::{DosError, DosPath, FileEntry, FileId, FileReply, FileRequest};
 pub use host::{Host, Stdin};
 pub use input::{Input, Key, MouseButton, UnknownKey};

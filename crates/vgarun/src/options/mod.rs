@@ -10,13 +10,15 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, ValueHint};
-use vgarun_machine::{DateTime, Model};
+use vgarun_machine::{DateTime, Device, Model};
 
 pub(crate) use debugging::{Debugging, Format};
 
 /// What to tell a user who cannot have a window.
 pub(crate) const HEADLESS_HINT: &str =
     "Put --headless before the program, with for example --frames 350 --record out.gif or --screenshot out.png";
+
+const ALL_DEVICES: &str = "all";
 
 const AFTER_HELP: &str = "\
 Window keys (Host is the Windows, Command or Menu key, none of which the guest's keyboard has):
@@ -83,6 +85,11 @@ pub(crate) struct Running {
     #[arg(long, value_name = "MIPS", default_value = "20", value_parser = values::ticks_per_second)]
     pub(crate) speed: u64,
 
+    /// Leave out these devices, separated by commas; all gives the first release's machine
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true,
+        value_parser = PossibleValuesParser::new(Device::ALL.iter().map(|device| device.name()).chain([ALL_DEVICES])))]
+    without: Vec<String>,
+
     /// No window and no pacing
     #[arg(long)]
     pub(crate) headless: bool,
@@ -134,6 +141,14 @@ pub(crate) struct Running {
     /// Stop when the guest has written that much to files and console together
     #[arg(long, value_name = "BYTES", default_value = "256MB", value_parser = values::bytes)]
     pub(crate) max_output: u64,
+}
+
+impl Running {
+    /// Whether `--without` names the device.
+    pub(crate) fn leaves_out(&self, device: Device) -> bool {
+        let names_it = |word: &String| [device.name(), ALL_DEVICES].iter().any(|name| name.eq_ignore_ascii_case(word));
+        self.without.iter().any(names_it)
+    }
 }
 
 #[derive(Clone, PartialEq)]
