@@ -94,7 +94,7 @@ pub fn replay(input: &[u8]) {
     const TICKS: u64 = 20_000;
     let Ok(mut player) = Player::read(input) else { return };
     let setting = player.setting().clone();
-    let program = Program::dos(&guest::asking_code()).with_path(setting.dos_path).with_arguments(&setting.arguments);
+    let program = setting.dos_program(&guest::asking_code());
     if let Ok(mut machine) = Machine::new(&setting.config, &program) {
         machine.set_drawing(false);
         run(&mut machine, &mut player.around(&mut ()), TICKS);

@@ -180,3 +180,73 @@ fn a_guest_may_create_only_so_many_files() {
     run_guest(&sandbox, "", code).has_status(ACCESS_DENIED).says("only 10000 files");
     assert_eq!(sandbox.list("c").len(), 10_000);
 }
+
+#[test]
+fn a_long_name_and_the_one_that_dos_cuts_it_to_are_one_file() {
+    let sandbox = Sandbox::new();
+    for name in ["BACKGROU.PCX", "highscores.data", "level 0001a", "level 0001b"] {
+        sandbox.write(&format!("c/{name}"), name);
+    }
+    type_file(&sandbox, "background.pcxx").has_status(0).prints("BACKGROU.PCX");
+    type_file(&sandbox, "HIGHSCOR.DAT").has_status(0).prints("highscores.data");
+    type_file(&sandbox, "level 00").has_status(FILE_NOT_FOUND);
+    run_guest(&sandbox, "", "dos_path 3C00h, 'HIGHSCOR.DAT'").has_status(0);
+    assert_eq!(sandbox.text("c/highscores.data"), "highscores.data");
+}
+
+#[test]
+fn the_guest_starts_in_the_chosen_folder_and_its_arguments_open_from_there() {
+    let sandbox = Sandbox::new();
+    sandbox.write("c/my game/bin/near.txt", "near");
+    sandbox.write("c/my game/images/menu.bmp", "menu");
+    sandbox.write("elsewhere/far.txt", "far");
+    sandbox.write_guest("type.asm", "open_argument 0\n type_file\n exit 0");
+    let type_from_bin = |name: &str| {
+        let mut command = sandbox.command("--headless --drive c --save-input run.jsonl --cd");
+        crate::support::run(command.args(["c/my game/bin", "type.asm", name]))
+    };
+    for (name, text) in [
+        (r"..\images\menu.bmp", "menu"),
+        ("c/my game/images/menu.bmp", "menu"),
+        ("elsewhere/far.txt", "far"),
+        ("near.txt", "near"),
+    ] {
+        type_from_bin(name).has_status(0).prints(text);
+        sandbox.headless("--replay run.jsonl").has_status(0).prints(text);
+    }
+    sandbox.headless("--drive c --cd elsewhere type.asm").has_status(125).says("not on the drive");
+}
+
+#[test]
+fn a_mount_appears_at_its_path_with_the_folders_above_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("project/menu.bmp", "menu");
+    let mounted = |code: &str| run_guest(&sandbox, r"--mount C:\TASM\Proj=project", code);
+    let type_menu = "exit_on_error\n dos_path 3D00h, 'proj\\MENU.BMP'\n exit_on_error\n mov bx, ax\n type_file";
+    mounted(&format!("dos_path 3B00h, 'c:\\tasm'\n {type_menu}")).has_status(0).prints("menu");
+    mounted("string dx, '\\tasm\\p*', 0\n mov cx, 10h\n dos 4Eh\n exit_on_error\n putc [80h + 1Fh]\n clc").prints("R");
+    mounted(&format!("dos_path 3C00h, '\\tasm\\proj\\new'\n {WRITE_FOUR_BYTES}")).has_status(0);
+    assert_eq!(sandbox.text("project/new"), "abcd");
+    mounted("dos_path 3A00h, '\\tasm\\proj'").has_status(ACCESS_DENIED);
+    mounted("dos_path 3D00h, '\\tasm\\proj\\..\\bin\\test.asm'").has_status(PATH_NOT_FOUND);
+    run_guest(&sandbox, r"--mount D:\X=project", "").has_status(125).says("the only drive");
+    run_guest(&sandbox, r"--mount C:\X=missing", "").has_status(125).says("cannot mount missing");
+}
+
+#[test]
+fn variables_are_set_as_by_dos_and_recorded() {
+    let sandbox = Sandbox::new();
+    let print_variables = "
+            mov ds, [2Ch]
+            xor si, si
+      next: lodsb
+            putc al
+            cmp word [si], 0
+            jne next
+            clc";
+    let options = "--without all --save-input run.jsonl --env lib=a=b --env PATH=C:\\BIN --env comspec=";
+    run_guest(&sandbox, options, print_variables).has_status(0).prints("LIB=a=b PATH=C:\\BIN");
+    sandbox.headless("--replay run.jsonl").has_status(0).prints("LIB=a=b PATH=C:\\BIN");
+    run_guest(&sandbox, "--env A=→", "").has_status(125).says("code page 437");
+    run_guest(&sandbox, &format!("--env A={}", "x".repeat(30_000)), "clc").has_status(0);
+}

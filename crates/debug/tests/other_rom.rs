@@ -30,7 +30,7 @@ fn run_to_exit(config: &Config, host: &mut dyn Host) -> Machine {
 fn a_run_with_another_rom_replays_unchanged() {
     let mut config = Config::default();
     *config.rom.to_mut().iter_mut().nth_back(MODEL).unwrap() ^= 0xFF;
-    let setting = Setting { config, program: "count.com".into(), dos_path: Default::default(), arguments: "".into() };
+    let setting = Setting { config, program: "count.com".into(), ..Setting::default() };
     let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/other_rom.jsonl");
     let mut recorder = Recorder::new(Box::new(File::create(path).unwrap()), &setting, COUNT_UNTIL_KEY);
     let recorded = run_to_exit(&setting.config, &mut recorder.around(&mut Typist));

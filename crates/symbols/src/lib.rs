@@ -4,8 +4,10 @@
 
 mod info;
 mod nasm;
+mod prebuilt;
 
 pub use info::{
     Content, DebugInfo, Label, Procedure, Segment, Shape, SourceFile, SourceLine, StackVariable, Statement,
 };
 pub use nasm::NasmOutput;
+pub use prebuilt::{Prebuilt, Unusable};

@@ -66,7 +66,7 @@ fn inputs(options: &Options) -> Vec<PathBuf> {
     let mut inputs: Vec<_> = options.inputs().map(PathBuf::from).collect();
     if let Some(program) = options.named_program() {
         // The guest looks for its arguments on the drive, and beside the program.
-        for folder in [&options.running.drive, folder_of(program)] {
+        for folder in [options.running.cd.as_ref().unwrap_or(&options.running.drive), folder_of(program)] {
             inputs.extend(options.guest_arguments().iter().map(|argument| folder.join(argument)));
         }
         inputs.extend(assembler::sources(&assembler::source_beside(program).unwrap_or(program.into())));

@@ -59,14 +59,17 @@ struct Loaded {
 pub(crate) fn prepare(options: &Options, script: Script) -> Result<Launch> {
     let (path, running) = (options.program(), &options.running);
     let mut drive = Drive::open(&running.drive, running.read_only, path)?;
+    if script.player.is_none() {
+        running.mount.iter().try_for_each(|(at, folder)| drive.mount(at, folder))?;
+        running.cd.iter().try_for_each(|folder| drive.start_in(folder))?;
+    }
     let Loaded { bytes, boots, build } = load(path)?;
     let can_emit = running.emit.is_none() || build.is_some();
     ensure!(can_emit, "--emit keeps what is assembled from a .asm, and {} is not one", path.display());
     let takes_arguments = options.guest_arguments().is_empty() || !boots;
     ensure!(takes_arguments, "{} boots without DOS, so it takes no arguments", path.display());
     let start = |setting: &Setting| {
-        let dos = || Program::dos(&bytes).with_path(setting.dos_path.clone()).with_arguments(&setting.arguments);
-        Machine::new(&setting.config, &if boots { Program::disk(&bytes) } else { dos() })
+        Machine::new(&setting.config, &if boots { Program::disk(&bytes) } else { setting.dos_program(&bytes) })
     };
 
     let mut setting = match script.player.as_ref().zip(running.replay.as_deref()) {
@@ -76,6 +79,8 @@ pub(crate) fn prepare(options: &Options, script: Script) -> Result<Launch> {
             program: path.to_string_lossy().into(),
             dos_path: drive.program_path(path)?,
             arguments: command_line(options.guest_arguments(), &mut drive, false)?,
+            folder: drive.starting_folder().clone(),
+            variables: running.env.clone(),
         },
     };
     let mut machine = start(&setting);
@@ -130,7 +135,7 @@ fn config(running: &Running) -> Config {
 }
 
 /// The arguments as the guest gets them. A host file that DOS could not open as typed goes by its 8.3 path; with
-/// `shorten`, any whose path is longer than one name goes by an alias in the root.
+/// `shorten`, any whose path is longer than one name goes by an alias.
 fn command_line(arguments: &[OsString], drive: &mut Drive, shorten: bool) -> Result<String> {
     const LONGEST_NAME: usize = "FILENA~1.EXT".len();
     let word = |argument: &OsString| {

@@ -14,6 +14,7 @@ mod host;
 mod launch;
 mod options;
 mod outcome;
+mod prebuilt;
 mod run;
 mod session;
 mod setup;

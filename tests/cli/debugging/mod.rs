@@ -5,6 +5,7 @@ mod check;
 #[cfg(target_os = "linux")]
 mod gdb;
 mod manual;
+mod prebuilt;
 mod profile;
 mod prompt;
 pub(crate) mod replay;

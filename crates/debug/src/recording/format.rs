@@ -28,6 +28,10 @@ pub(super) struct Header {
     pub(super) devices: Vec<String>,
     pub(super) dos_path: String,
     pub(super) arguments: String,
+    #[serde(default)]
+    pub(super) folder: String,
+    #[serde(default)]
+    pub(super) variables: Vec<(String, String)>,
     /// In Base64.
     pub(super) rom: String,
 }

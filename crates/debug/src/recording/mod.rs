@@ -14,10 +14,10 @@ mod recorder;
 pub use player::{Divergence, Player};
 pub use reader::RecordingError;
 pub use recorder::Recorder;
-use vgarun_machine::{Config, DosPath, Stdin};
+use vgarun_machine::{Config, DosPath, Program, Stdin};
 
 /// How a machine was started, apart from the program's bytes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Setting {
     /// The machine.
     pub config: Config,
@@ -27,6 +27,19 @@ pub struct Setting {
     pub dos_path: DosPath,
     /// The guest's command line.
     pub arguments: String,
+    /// The folder that the guest starts in.
+    pub folder: DosPath,
+    /// The names and values that are set in its environment, beyond the usual ones.
+    pub variables: Vec<(String, String)>,
+}
+
+impl Setting {
+    /// The DOS program with these bytes, as it was started.
+    pub fn dos_program(&self, bytes: &[u8]) -> Program {
+        let program = Program::dos(bytes).with_path(self.dos_path.clone()).with_arguments(&self.arguments);
+        let program = program.with_folder(self.folder.clone());
+        self.variables.iter().fold(program, |program, (name, value)| program.with_variable(name, value))
+    }
 }
 
 /// Which read of stdin comes next, and what it gets if nothing is recorded for it.

@@ -102,8 +102,9 @@ impl Contents {
         for name in header.devices {
             config.devices.insert(Device::named(&name).ok_or(format!("it names an unknown device, {name:?}"))?);
         }
-        let dos_path = header.dos_path.try_into()?;
-        let setting = Setting { config, program: header.program, dos_path, arguments: header.arguments };
+        let (dos_path, folder) = (header.dos_path.try_into()?, header.folder.try_into()?);
+        let Header { program, arguments, variables, .. } = header;
+        let setting = Setting { config, program, dos_path, arguments, folder, variables };
         let (inputs, stdin, files, frames, end, earlier_bytes) = Default::default();
         Ok(Contents { setting, program: (header.size, header.crc32), inputs, stdin, files, frames, end, earlier_bytes })
     }

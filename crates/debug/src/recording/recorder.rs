@@ -49,6 +49,8 @@ impl Recorder {
             devices: setting.config.devices.iter().map(ToString::to_string).collect(),
             dos_path: setting.dos_path.to_string(),
             arguments: setting.arguments.clone(),
+            folder: setting.folder.to_string(),
+            variables: setting.variables.clone(),
             rom: BASE64_STANDARD.encode(&setting.config.rom),
         });
         recorder

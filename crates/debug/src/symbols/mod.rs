@@ -87,7 +87,10 @@ impl Symbols {
 
     pub(crate) fn statement(&self, address: u32) -> Option<&Statement> {
         let (statements, position) = (&self.info.statements, self.position(address)?);
-        statements[..statements.partition_point(|statement| statement.position <= position)].last()
+        let statement = statements[..statements.partition_point(|statement| statement.position <= position)].last()?;
+        // A library that was linked without lines must not seem to be the last line before it.
+        let begins_between = |start| statement.position < start && start <= position;
+        (!self.info.segments.iter().any(|segment| begins_between(segment.positions.start))).then_some(statement)
     }
 
     /// The size of each item that the source declares at a linear address, if it declares data there.

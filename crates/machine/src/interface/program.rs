@@ -11,6 +11,8 @@ pub struct Program {
     pub(crate) boots: bool,
     pub(crate) path: DosPath,
     pub(crate) arguments: String,
+    pub(crate) folder: DosPath,
+    variables: Vec<(String, String)>,
 }
 
 impl Program {
@@ -20,7 +22,8 @@ impl Program {
     /// A .COM or .EXE file. As in DOS, its first two bytes tell which.
     pub fn dos(bytes: &[u8]) -> Program {
         let path = DosPath::root().join("PROGRAM.COM").expect("the name is valid");
-        Program { bytes: bytes.into(), boots: false, path, arguments: String::new() }
+        let (arguments, folder, variables) = Default::default();
+        Program { bytes: bytes.into(), boots: false, path, arguments, folder, variables }
     }
 
     /// A boot sector or floppy image, booted from drive A: with no DOS.
@@ -38,6 +41,32 @@ impl Program {
         Program { arguments: arguments.to_owned(), ..self }
     }
 
+    /// Sets the folder that is current as the program starts. Default: the root.
+    pub fn with_folder(self, folder: DosPath) -> Program {
+        Program { folder, ..self }
+    }
+
+    /// Sets a variable in the environment, as DOS's `SET` does: the name goes into upper case, an earlier value is
+    /// replaced, and an empty value removes it.
+    pub fn with_variable(mut self, name: &str, value: &str) -> Program {
+        self.variables.push((name.to_ascii_uppercase(), value.to_owned()));
+        self
+    }
+
+    /// The variables as the environment holds them, given the `usual` ones in the same form: each ended by a zero.
+    pub(crate) fn environment(&self, usual: &[u8]) -> Result<Vec<u8>, LoadError> {
+        let mut entries: Vec<Vec<u8>> = usual.split_inclusive(|&byte| byte == 0).map(Vec::from).collect();
+        for (name, value) in &self.variables {
+            let is_valid = !name.is_empty() && !name.contains(['=', '\0']) && !value.contains('\0');
+            let entry = cp437::encode(&format!("{name}={value}\0")).ok().filter(|_| is_valid);
+            let entry = entry.ok_or_else(|| LoadError::Variable(name.clone()))?;
+            entries.retain(|earlier| !earlier.starts_with(&entry[..=name.chars().count()]));
+            entries.extend(Some(entry).filter(|_| !value.is_empty()));
+        }
+        let environment = entries.concat();
+        if environment.len() < MAX_ENVIRONMENT { Ok(environment) } else { Err(LoadError::LargeEnvironment) }
+    }
+
     /// The command line as the PSP holds it.
     pub(crate) fn command_tail(&self) -> Result<Vec<u8>, LoadError> {
         if self.arguments.is_empty() {
@@ -49,6 +78,7 @@ impl Program {
 }
 
 pub(crate) const MAX_TAIL: usize = 126;
+pub(crate) const MAX_ENVIRONMENT: usize = 0x8000;
 
 /// Why a machine could not be built.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -75,4 +105,8 @@ pub enum LoadError {
     Year,
     #[error("the BIOS image is not one that this version of vgarun can run")]
     Rom,
+    #[error("the variable {0:?} needs a name without `=`, and only the characters of DOS's code page 437")]
+    Variable(String),
+    #[error("the environment's variables take more than the 32 KB that DOS allows")]
+    LargeEnvironment,
 }

@@ -10,6 +10,7 @@ use vgarun_symbols::NasmOutput;
 
 use super::includes;
 use super::nasm::{self, Build};
+use crate::prebuilt;
 use crate::system::messages;
 
 /// Where a program's symbols can be had, if they are ever wanted.
@@ -44,7 +45,10 @@ impl SymbolSource {
             Some(build) => Some(read(&self.program, build)),
             None => self.build_beside().map(|(path, build)| read(&path, &build)),
         };
-        Rc::clone(self.symbols.get_or_init(|| Rc::new(find().unwrap_or_else(|| Symbols::none(self.start)))))
+        let linked = || self.build.is_none().then(|| prebuilt::symbols(&self.program, &self.binary, self.start))?;
+        Rc::clone(
+            self.symbols.get_or_init(|| Rc::new(find().or_else(linked).unwrap_or_else(|| Symbols::none(self.start)))),
+        )
     }
 
     /// The source of the same name, if it assembles to the very same bytes.

@@ -53,6 +53,16 @@ impl Folder {
         Ok(folder.join(self.host_name(&folder, last).unwrap_or_else(|| last.into())))
     }
 
+    /// `path` if it exists, or else the one long name beside it that DOS would have cut to its name. Creating a file
+    /// does not look here, so that it never replaces one of another name.
+    pub(super) fn existing(&self, path: PathBuf) -> Option<PathBuf> {
+        if self.dir.exists(&path) {
+            return Some(path);
+        }
+        let index = self.index(path.parent()?, INDEX_LIFETIME).ok()?;
+        Some(path.with_file_name(index.only_name_cut_to(path.file_name()?.to_str()?)?))
+    }
+
     /// Each name in `folder`, after its 8.3 name.
     pub(super) fn list(&self, folder: &Path) -> io::Result<Vec<(String, OsString)>> {
         let index = self.index(folder, Duration::ZERO)?;

@@ -13,6 +13,8 @@ pub(super) struct Index {
     by_short_name: HashMap<String, OsString>,
     /// A host that tells letter cases apart may have several for one.
     by_upper_case: HashMap<String, BTreeSet<OsString>>,
+    /// The host names that DOS would cut to each 8.3 name.
+    by_cut_name: HashMap<String, BTreeSet<OsString>>,
     /// The highest number given so far among the aliases that look like the key, which is their first.
     last_numbers: HashMap<String, usize>,
 }
@@ -44,16 +46,24 @@ impl Index {
 
     pub(super) fn remove(&mut self, name: &OsStr) {
         self.short_names.remove(name).and_then(|short| self.by_short_name.remove(&short));
-        self.by_upper_case.entry(upper_case(name)).or_default().remove(name);
-        if self.by_upper_case[&upper_case(name)].is_empty() {
-            self.by_upper_case.remove(&upper_case(name));
+        let whole = upper_case(name);
+        for (groups, key) in [(&mut self.by_cut_name, names::cut(&whole)), (&mut self.by_upper_case, whole)] {
+            if groups.get_mut(&key).is_some_and(|group| group.remove(name) && group.is_empty()) {
+                groups.remove(&key);
+            }
         }
     }
 
-    /// The host name that DOS means by a long name or an 8.3 one, in any letter case.
+    /// The host name that DOS means by a long name or an 8.3 one, in any letter case. A long name that the host
+    /// lacks is cut to 8.3, as DOS cuts every name.
     pub(super) fn host_name(&self, name: &str) -> Option<&OsString> {
         let name = name.to_uppercase();
-        self.by_short_name.get(&name).or_else(|| self.by_upper_case.get(&name)?.first())
+        let whole = self.by_short_name.get(&name).or_else(|| self.by_upper_case.get(&name)?.first());
+        whole.or_else(|| self.by_short_name.get(&names::cut(&name)))
+    }
+
+    pub(super) fn only_name_cut_to(&self, name: &str) -> Option<&OsString> {
+        self.by_cut_name.get(&name.to_uppercase()).filter(|group| group.len() == 1)?.first()
     }
 
     pub(super) fn short_names(&self) -> &BTreeMap<OsString, String> {
@@ -78,6 +88,7 @@ impl Index {
 
     fn insert(&mut self, name: &OsStr, short: String) {
         self.by_upper_case.entry(upper_case(name)).or_default().insert(name.into());
+        self.by_cut_name.entry(names::cut(&upper_case(name))).or_default().insert(name.into());
         self.by_short_name.insert(short.clone(), name.into());
         self.short_names.insert(name.into(), short);
     }

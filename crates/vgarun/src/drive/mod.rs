@@ -3,6 +3,8 @@
 mod allowance;
 mod folder;
 mod index;
+mod lookup;
+mod mounts;
 mod names;
 mod requests;
 
@@ -17,6 +19,8 @@ use vgarun_machine::{DosError, DosPath, FileEntry, cp437};
 
 pub(crate) use allowance::Allowance;
 use folder::{Folder, dos_error};
+pub(crate) use lookup::Lookup;
+use mounts::Mount;
 use requests::OpenFile;
 
 /// The longest path that DOS programs leave room for.
@@ -63,10 +67,13 @@ fn dos_size(metadata: &Metadata) -> u32 {
 }
 
 pub(crate) struct Drive {
-    root: Rc<Folder>,
+    /// The root first, and then those of `--mount`.
+    mounts: Vec<Mount>,
+    /// The folder that the guest starts in.
+    start: DosPath,
     read_only: bool,
     program_folder: Option<Rc<Folder>>,
-    /// Host files that appear in the root under an 8.3 alias.
+    /// Host files that appear in the starting folder under an 8.3 alias.
     aliases: Vec<(String, Place)>,
     open_files: Vec<Option<OpenFile>>,
     entries_created: usize,
@@ -76,9 +83,9 @@ pub(crate) struct Drive {
 
 impl Drive {
     pub(crate) fn open(root: &Path, read_only: bool, program: &Path) -> Result<Drive> {
-        let root = Folder::open(root).with_context(|| format!("cannot use {} as drive C:", root.display()))?;
         Ok(Drive {
-            root: Rc::new(root),
+            mounts: vec![Mount::new(DosPath::root(), root)?],
+            start: DosPath::root(),
             read_only,
             program_folder: Folder::open(crate::system::paths::folder_of(program)).ok().map(Rc::new),
             aliases: Vec::new(),
@@ -93,24 +100,30 @@ impl Drive {
         let fits_command_line = cp437::encode(name).is_ok_and(|bytes| bytes.len() <= LONGEST_PATH)
             && name.chars().all(|c| names::is_name_character(c) || r"./\".contains(c) || c.is_alphabetic())
             && !name.rsplit(['/', '\\']).next().is_some_and(names::is_device);
-        let found = || self.find(&DosPath::root().join(name).ok()?).ok()?.host_path().canonicalize().ok();
+        let found = || self.find(&self.start.join(name).ok()?).ok()?.host_path().canonicalize().ok();
         fits_command_line && found().is_some_and(|found| file.canonicalize().is_ok_and(|file| file == found))
     }
 
-    /// A name by which the guest opens the host's `file` where it lies, and not under an alias in the root. That is the
+    /// A name by which the guest opens the host's `file` where it lies, and not under an alias. That is the
     /// `typed` one if it serves, and else the file's 8.3 path.
     pub(crate) fn name_for(&self, file: &Path, typed: &str) -> Option<String> {
         let short_path = || {
-            let names = self.root.short_names(file.canonicalize().ok()?.strip_prefix(&self.root.path).ok()?)?;
-            Some(names.join("\\")).filter(|path| self.opens(path, file))
+            let path = self.dos_path_of(&file.canonicalize().ok()?)?;
+            Some(self.as_typed(&path)).filter(|name| self.opens(name, file))
         };
-        let is_on_drive = DosPath::root().join(typed).and_then(|path| self.locate(&path)?.metadata()).is_ok();
+        let is_on_drive = self.start.join(typed).and_then(|path| self.locate(&path)?.metadata()).is_ok();
         let typed = self.opens(typed, file).then(|| typed.to_owned());
         // Beside the program, it would be read-only.
         if is_on_drive { typed.or_else(short_path) } else { short_path().or(typed) }
     }
 
-    /// Gives the host's `file` an 8.3 name in the root. It is read-only there unless it lies on the drive.
+    /// A path as one would type it in the starting folder.
+    fn as_typed(&self, path: &DosPath) -> String {
+        let from_root = || format!("\\{}", path.names().join("\\"));
+        mounts::after(self.start.names(), path.names()).map_or_else(from_root, |names| names.join("\\"))
+    }
+
+    /// Gives the host's `file` an 8.3 name in the starting folder. It is read-only there unless it lies on the drive.
     pub(crate) fn alias(&mut self, file: &Path) -> Result<String> {
         let place = self.place_of(file).with_context(|| format!("cannot open {}", file.display()))?;
         if let Some((alias, _)) = self.aliases.iter().find(|(_, known)| known.host_path() == place.host_path()) {
@@ -118,7 +131,7 @@ impl Drive {
         }
         let alias = (1..)
             .map(|number| names::alias(file.file_name().unwrap_or_default(), number))
-            .find(|alias| DosPath::root().join(alias).is_ok_and(|path| self.find(&path).is_err()))
+            .find(|alias| self.start.join(alias).is_ok_and(|path| self.find(&path).is_err()))
             .expect("a folder holds finitely many names");
         log::info!("the guest sees {} as {alias}", file.display());
         self.aliases.push((alias.clone(), place));
@@ -127,14 +140,20 @@ impl Drive {
 
     /// The path at which the guest finds its own program file.
     pub(crate) fn program_path(&mut self, program: &Path) -> Result<DosPath> {
-        let on_drive = self.place_of(program).ok().filter(|place| Rc::ptr_eq(&place.folder, &self.root));
-        let candidates = [on_drive.as_ref().map(|place| place.relative.as_os_str()), program.file_name()];
-        let usable = candidates.into_iter().flatten().flat_map(|name| name.to_str()).find(|n| self.opens(n, program));
-        let name = match usable {
+        // Programs look for their data beside themselves, so one in a mount goes by its path there.
+        let real = program.canonicalize().unwrap_or_default();
+        let mounted = self.mounts[1..].iter().any(|mount| real.starts_with(&mount.folder.path));
+        if let Some(path) = mounted.then(|| self.dos_path_of(&real)).flatten() {
+            return Ok(path);
+        }
+        let from_root = real.strip_prefix(&self.mounts[0].folder.path).ok().and_then(Path::to_str);
+        let from_root = from_root.and_then(|name| DosPath::root().join(name).ok()).map(|path| self.as_typed(&path));
+        let candidates = [from_root.as_deref(), program.file_name().and_then(|name| name.to_str())];
+        let name = match candidates.into_iter().flatten().find(|name| self.opens(name, program)) {
             Some(name) => name.to_ascii_uppercase(),
             None => self.alias(program)?,
         };
-        Ok(DosPath::root().join(&name)?)
+        Ok(self.start.join(&name)?)
     }
 
     /// The host files that the guest has read and not changed itself.
@@ -156,38 +175,48 @@ impl Drive {
 
     fn place_of(&self, file: &Path) -> io::Result<Place> {
         let file = file.canonicalize()?;
-        Ok(match file.strip_prefix(&self.root.path) {
-            Ok(relative) => self.on_drive(relative.into()),
-            Err(_) => Place {
+        let on_drive = |mount: &Mount| Some(self.within(mount, file.strip_prefix(&mount.folder.path).ok()?.into()));
+        match self.mounts.iter().find_map(on_drive) {
+            Some(place) => Ok(place),
+            None => Ok(Place {
                 folder: Rc::new(Folder::open(crate::system::paths::folder_of(&file))?),
                 relative: file.file_name().unwrap_or_default().into(),
                 writable: false,
-            },
-        })
-    }
-
-    fn on_drive(&self, relative: PathBuf) -> Place {
-        Place { folder: Rc::clone(&self.root), relative, writable: !self.read_only }
+            }),
+        }
     }
 
     /// Where `path` is, or would be if it were created.
     fn locate(&self, path: &DosPath) -> Result<Place, DosError> {
-        let is_alias = |alias: &str| matches!(path.names(), [name] if name.eq_ignore_ascii_case(alias));
+        let is_alias = |alias: &str| matches!(mounts::after(self.start.names(), path.names()), Some([name]) if name.eq_ignore_ascii_case(alias));
         match self.aliases.iter().find(|(alias, _)| is_alias(alias)) {
             Some((_, place)) => Ok(place.clone()),
-            None => Ok(self.on_drive(self.root.resolve(path.names())?)),
+            None => self.mounted(path),
         }
     }
 
-    /// Where `path` exists: on the drive or, as a read-only file, beside the program.
+    /// Where `path` exists on the drive.
+    fn existing(&self, path: &DosPath) -> Result<Place, DosError> {
+        let place = self.locate(path)?;
+        match place.metadata() {
+            Ok(_) => Ok(place),
+            Err(error) => Ok(Place { relative: place.folder.existing(place.relative).ok_or(error)?, ..place }),
+        }
+    }
+
+    /// Where `path` exists: on the drive, on the way to a mount or, as a read-only file, beside the program.
     fn find(&self, path: &DosPath) -> Result<Place, DosError> {
-        let beside_program = || {
+        let beside_program = |names| {
             let folder = Rc::clone(self.program_folder.as_ref()?);
-            let relative = folder.resolve(path.names()).ok()?;
+            let relative = folder.existing(folder.resolve(names).ok()?)?;
             folder.dir.is_file(&relative).then_some(Place { folder, relative, writable: false })
         };
-        match self.locate(path).and_then(|place| place.metadata().map(|_| place)) {
-            Err(error @ (DosError::FileNotFound | DosError::PathNotFound)) => beside_program().ok_or(error),
+        match self.existing(path) {
+            Err(error @ (DosError::FileNotFound | DosError::PathNotFound)) => {
+                let on_the_way = self.towards_mounts(path).next().map(|(_, place)| place);
+                let names = mounts::after(self.start.names(), path.names()).unwrap_or(path.names());
+                on_the_way.or_else(|| beside_program(names)).ok_or(error)
+            }
             found => found,
         }
     }

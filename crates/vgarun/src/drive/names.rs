@@ -24,6 +24,16 @@ pub(super) fn is_short(name: &str) -> bool {
         && stem.chars().chain(extension.chars()).all(is_name_character)
 }
 
+/// What DOS keeps of a name: eight characters, and three after the dot. One with two dots is no name to it.
+pub(super) fn cut(name: &str) -> String {
+    let first = |text: &str, count| text.chars().take(count).collect::<String>();
+    match name.split_once('.') {
+        Some((_, extension)) if extension.contains('.') => name.into(),
+        Some((stem, extension)) => format!("{}.{}", first(stem, 8), first(extension, 3)),
+        None => first(name, 8),
+    }
+}
+
 /// The alias in the style of `LONGNA~1.TXT` with the given number.
 pub(super) fn alias(name: &OsStr, number: usize) -> String {
     let name = name.to_string_lossy().to_ascii_uppercase();

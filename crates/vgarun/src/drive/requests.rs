@@ -1,11 +1,13 @@
 //! Carries out DOS's file operations on the host.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
 
 use cap_std::fs::{File, OpenOptions};
 use vgarun_machine::{DosError, DosPath, FileEntry, FileId, FileReply, FileRequest};
 
-use super::{Allowance, Drive, Place, dos_error, dos_size};
+use super::{Allowance, Drive, Place, dos_error, dos_size, mounts};
 
 /// `--max-output` counts bytes, so empty files and folders need a limit of their own.
 const MOST_NEW_ENTRIES: usize = 10_000;
@@ -73,14 +75,14 @@ impl Drive {
             }
             FileRequest::List { path } => self.list(&path).map(FileReply::Entries),
             FileRequest::Delete { path } => {
-                let place = self.changing(&path)?;
+                let place = self.removing(&path)?;
                 if place.metadata()?.permissions().readonly() {
                     return Err(DosError::AccessDenied);
                 }
                 place.changed(place.folder.dir.remove_file(&place.relative)).map(done)
             }
             FileRequest::Rename { from, to } => {
-                let (from, to) = (self.changing(&from)?, self.changing(&to)?);
+                let (from, to) = (self.removing(&from)?, self.changing(self.locate(&to)?)?);
                 if to.folder.dir.symlink_metadata(&to.relative).is_ok() {
                     return Err(DosError::AccessDenied);
                 }
@@ -96,7 +98,7 @@ impl Drive {
                 place.changed(place.folder.dir.create_dir(&place.relative)).map(done)
             }
             FileRequest::RemoveFolder { path } => {
-                let place = self.changing(&path)?;
+                let place = self.removing(&path)?;
                 place.metadata().map_err(|_| DosError::PathNotFound)?;
                 place.changed(place.folder.dir.remove_dir(&place.relative)).map(done)
             }
@@ -140,25 +142,36 @@ impl Drive {
     }
 
     fn list(&self, path: &DosPath) -> Result<Vec<FileEntry>, DosError> {
-        let folder = self.root.resolve(path.names())?;
-        let names = self.root.list(&folder).map_err(|_| DosError::PathNotFound)?;
-        let places = names.into_iter().map(|(short, host)| (short, self.on_drive(folder.join(host))));
-        let aliases = self.aliases.iter().filter(|_| path.names().is_empty()).cloned();
-        Ok(places.chain(aliases).filter_map(|(name, place)| place.entry(name).ok()).collect())
+        let mut places = BTreeMap::new();
+        let real = self.mounted(path).ok().and_then(|place| Some((place.folder.list(&place.relative).ok()?, place)));
+        if let Some((names, folder)) = &real {
+            let inside = |host| Place { relative: folder.relative.join(host), ..folder.clone() };
+            places.extend(names.iter().map(|(short, host)| (short.clone(), inside(host))));
+        }
+        places.extend(self.towards_mounts(path));
+        if real.is_none() && places.is_empty() {
+            return Err(DosError::PathNotFound);
+        }
+        let is_start = mounts::after(self.start.names(), path.names()).is_some_and(<[_]>::is_empty);
+        places.extend(self.aliases.iter().filter(|_| is_start).cloned());
+        Ok(places.into_iter().filter_map(|(name, place)| place.entry(name).ok()).collect())
     }
 
-    /// The place of something that the guest is about to change, if it may.
-    fn changing(&mut self, path: &DosPath) -> Result<Place, DosError> {
-        let place = self.locate(path)?;
-        if !place.writable || path.names().is_empty() {
+    /// A place that the guest is about to change, if it may. The root of a mount stays as it is.
+    fn changing(&mut self, place: Place) -> Result<Place, DosError> {
+        if !place.writable || place.relative == Path::new(".") {
             return Err(DosError::AccessDenied);
         }
         self.files_used.entry(place.host_path()).and_modify(|changed| *changed = true);
         Ok(place)
     }
 
+    fn removing(&mut self, path: &DosPath) -> Result<Place, DosError> {
+        self.changing(self.existing(path).or_else(|_| self.locate(path))?)
+    }
+
     fn creating(&mut self, path: &DosPath) -> Result<Place, DosError> {
-        let place = self.changing(path)?;
+        let place = self.changing(self.locate(path)?)?;
         if place.metadata().is_err() {
             self.entries_created += 1;
             if self.entries_created == MOST_NEW_ENTRIES + 1 {

@@ -10,7 +10,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, ValueHint};
-use vgarun_machine::{DateTime, Device, Model};
+use vgarun_machine::{DateTime, Device, DosPath, Model};
 
 pub(crate) use debugging::{Debugging, Format};
 
@@ -119,7 +119,7 @@ pub(crate) struct Running {
     pub(crate) save_input: Option<PathBuf>,
 
     /// Repeat a run recorded by --save-input; PROGRAM may then be left out
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["keys", "watch"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["keys", "watch", "env"])]
     pub(crate) replay: Option<PathBuf>,
 
     /// Restart when the program, or a file that it includes or has read, is saved
@@ -133,6 +133,18 @@ pub(crate) struct Running {
     /// The folder that is drive C:
     #[arg(long, value_name = "DIR", default_value = ".", value_hint = ValueHint::DirPath)]
     pub(crate) drive: PathBuf,
+
+    /// The folder that the guest starts in [default: the drive's root]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub(crate) cd: Option<PathBuf>,
+
+    /// Make a folder appear at a DOS path, as in 'C:\TASM\GAME=.'. May be repeated
+    #[arg(long, value_name = "PATH=DIR", value_parser = values::mount)]
+    pub(crate) mount: Vec<(DosPath, PathBuf)>,
+
+    /// A variable in the guest's environment. May be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = values::variable)]
+    pub(crate) env: Vec<(String, String)>,
 
     /// The guest may change no file
     #[arg(long)]

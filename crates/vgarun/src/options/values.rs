@@ -1,9 +1,10 @@
 //! Parsers for the options' values.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use chrono::Datelike;
-use vgarun_machine::{Config, DateTime};
+use vgarun_machine::{Config, DateTime, DosPath};
 
 const MILLION: f64 = 1e6;
 
@@ -30,4 +31,20 @@ pub(super) fn clock(text: &str) -> Result<DateTime, String> {
 pub(super) fn bytes(text: &str) -> Result<u64, &'static str> {
     let size = parse_size::Config::new().with_binary().parse_size(text);
     size.map_err(|_| "expected a number of bytes, such as 4096, 64KB, 256MB or 1GB")
+}
+
+pub(super) fn mount(text: &str) -> Result<(DosPath, PathBuf), &'static str> {
+    let parts = text.split_once('=').filter(|(path, folder)| !path.is_empty() && !folder.is_empty());
+    let (path, folder) = parts.ok_or(r"expected a DOS path, = and a folder, such as 'C:\TASM\GAME=.'")?;
+    if matches!(path.as_bytes(), [b'c' | b'C', b':', next, ..] if !br"\/".contains(next)) {
+        return Err("the DOS path has no backslash after C:; put it in single quotes, so that the shell keeps them");
+    }
+    let path =
+        DosPath::root().join(path).map_err(|_| "the DOS path must be a valid one on drive C:, the only drive")?;
+    Ok((path, folder.into()))
+}
+
+pub(super) fn variable(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected NAME=VALUE")?;
+    Ok((name.into(), value.into()))
 }

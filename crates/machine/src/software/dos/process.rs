@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     DosError, DosPath, FarAddress, FileRequest, LoadError, Program,
-    interface::program::MAX_TAIL,
+    interface::program::{MAX_ENVIRONMENT, MAX_TAIL},
     software::{
         bios::rom::vector_address,
         call::{CARRY_FLAG, Call, Outcome, linear},
@@ -28,7 +28,6 @@ pub(super) const FIRST_HEADER: u16 = FIRST_PSP - FIRST_ENVIRONMENT_SIZE - 2;
 /// The first program's parent, which stands for COMMAND.COM.
 pub(super) const SHELL_PSP: u16 = 0x0090;
 const VARIABLES: &[u8] = b"PATH=C:\\\0COMSPEC=C:\\COMMAND.COM\0";
-const ENVIRONMENT_LIMIT: usize = 0x8000;
 /// How many programs may wait for their children at once.
 const NESTING_LIMIT: usize = 16;
 
@@ -81,7 +80,9 @@ impl Dos {
         memory::power_on(call);
 
         let (executable, tail) = (Executable::parse(&program.bytes)?, program.command_tail()?);
-        let launch = Launch { executable, path: &program.path, variables: VARIABLES, tail: &tail };
+        self.folder = program.folder.clone();
+        let launch =
+            Launch { executable, path: &program.path, variables: &program.environment(VARIABLES)?, tail: &tail };
         let environment = self.start(call, &launch).map_err(|_| {
             let free = largest_free_block(call).map_or(0, |block| block.size.into());
             LoadError::OutOfMemory { needed: launch.executable.least_size * 16, free: 16 * free as u32 }
@@ -127,7 +128,9 @@ impl Dos {
     /// Gives a program its memory and jumps to it. Returns the segment of its environment.
     fn start(&mut self, call: &mut Call, launch: &Launch) -> Result<u16> {
         let Launch { executable, path, variables, tail } = launch;
-        let text = [variables, &[0, 1, 0][..], &names::encode(path), &[0]].concat();
+        // Programs look for two zeros, even where there is no variable to supply the first.
+        let ending: &[u8] = if variables.is_empty() { &[0, 0, 1, 0] } else { &[0, 1, 0] };
+        let text = [variables, ending, &names::encode(path), &[0]].concat();
         let size = u16::try_from(text.len().div_ceil(16)).map_err(|_| DosError::OutOfMemory)?;
         let size = if self.psp == SHELL_PSP { size.max(FIRST_ENVIRONMENT_SIZE) } else { size };
         let free = memory::free_blocks(call)?;
@@ -201,8 +204,8 @@ fn write_psp(call: &mut Call, segment: u16, parent: u16, environment: u16, memor
 
 fn read_variables(call: &mut Call, environment: u16) -> Vec<u8> {
     let mut variables = Vec::new();
-    while variables.len() < ENVIRONMENT_LIMIT {
-        let variable = call.string(linear(environment, 0) + variables.len() as u32, 0, ENVIRONMENT_LIMIT);
+    while variables.len() < MAX_ENVIRONMENT {
+        let variable = call.string(linear(environment, 0) + variables.len() as u32, 0, MAX_ENVIRONMENT);
         if variable.is_empty() {
             break;
         }
