@@ -11,9 +11,6 @@ use std::path::Path;
 
 use source::{Crate, ModulePath};
 
-/// Crates that still have circles, which `--nocapture` lists.
-const TANGLED: &[&str] = &["cpu"];
-
 #[test]
 fn no_crate_has_a_circle_of_imports() {
     let crates = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("crates")).unwrap();
@@ -21,12 +18,7 @@ fn no_crate_has_a_circle_of_imports() {
     for folder in crates.map(|entry| entry.unwrap().path()) {
         let name = folder.file_name().unwrap().to_str().unwrap();
         let arrows = arrows_in_circles(&Crate::read(&folder.join("src")));
-        let listing: String = arrows.iter().map(|arrow| format!("crates/{name}: {arrow}\n")).collect();
-        if TANGLED.contains(&name) {
-            print!("{listing}");
-        } else {
-            failures += &listing;
-        }
+        failures.extend(arrows.iter().map(|arrow| format!("crates/{name}: {arrow}\n")));
     }
     assert!(failures.is_empty(), "these imports form circles:\n{failures}");
 }

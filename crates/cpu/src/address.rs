@@ -13,23 +13,26 @@ pub struct FarAddress {
 
 impl FarAddress {
     /// The address `segment:offset`.
+    #[inline]
     pub const fn new(segment: u16, offset: u16) -> Self {
         Self { segment, offset }
     }
 
     /// The address that a far pointer or a vector holds.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn from_bits(bits: u32) -> Self {
         Self::new((bits >> 16) as u16, bits as u16)
     }
 
     /// The position in memory, at most 10FFEFh.
+    #[inline]
     pub const fn linear(self) -> u32 {
         self.segment as u32 * 16 + self.offset as u32
     }
 
     /// The address `bytes` further on, wrapping within the segment.
     #[must_use]
+    #[inline]
     pub const fn advanced(self, bytes: u16) -> Self {
         Self::new(self.segment, self.offset.wrapping_add(bytes))
     }

@@ -1,6 +1,6 @@
 //! Everything that the processor sees of the rest of the computer.
 
-use crate::{Pixels, Registers};
+use crate::Registers;
 
 /// The devices around the processor. `now` is the tick of the instruction that makes the access.
 ///
@@ -53,7 +53,8 @@ pub trait Bus {
     }
 
     /// An INT has just led to an OUT and an IRET, at CS:IP. If the OUT would only call for attention, the bus may do
-    /// all that would follow, which saves a pause. It is offered only when nobody is watching.
+    /// all that would follow, which saves a pause. It may write only to video memory, and is not asked
+    /// while that is watched.
     fn stand_in(&mut self, registers: &Registers, ram: &[u8], now: u64) -> bool {
         false
     }
@@ -67,6 +68,17 @@ pub trait Bus {
     fn acknowledge_interrupt(&mut self) -> u8 {
         0xFF
     }
+}
+
+/// Video memory while the card does no more with it than RAM would. The default reaches nothing.
+#[derive(Default)]
+pub struct Pixels {
+    /// Four planes at each offset. Pixel `n`, at A0000h + `n`, is plane `n % 4` of offset `n & !3`.
+    pub cells: Box<[[u8; 4]]>,
+    /// The cell that was read last.
+    pub latches: [u8; 4],
+    /// See [`Bus::write_horizon`]. Nothing is written from this tick on.
+    pub write_horizon: u64,
 }
 
 /// Something that an observed instruction did beyond the registers. Sizes are in bytes and addresses linear.

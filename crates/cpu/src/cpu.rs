@@ -1,13 +1,11 @@
 //! The state of the processor.
 
-use crate::{
-    FarAddress, Fpu, Memory, Model, Registers, decode::Window, execute::SystemRegisters, recent::RecentBlocks,
-};
+use crate::{FarAddress, Fpu, Model, Registers, decode::Instruction};
 
 /// A processor: a plain value that is handed its memory and bus whenever it runs.
 ///
-/// Its clock counts ticks. An instruction, one iteration of a REP, and entry into the handler of a device's interrupt
-/// each take one.
+/// It keeps two counts: the instructions that have run, where each round of a REP is one, and the ticks that have
+/// passed. An instruction says how many ticks it takes, and nothing else may assume a number.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cpu {
     /// The integer registers.
@@ -16,18 +14,18 @@ pub struct Cpu {
     pub(crate) model: Model,
     /// The address lines that reach memory.
     pub(crate) address_mask: u32,
-    /// While a block runs, this is the tick at which it began.
     pub(crate) clock: u64,
-    pub(crate) ticks_without_instruction: u64,
+    pub(crate) instructions: u64,
+    /// The ticks spent on anything but instructions.
+    idle_ticks: u64,
     pub(crate) time_stamp_reads: u64,
     pub(crate) halted: bool,
     pub(crate) shadow: Shadow,
     pub(crate) single_step_pending: bool,
     /// A REP that a deadline cut short. Like the real chip, it carries on as fetched even if it overwrites itself.
-    pub(crate) unfinished_repeat: Option<(FarAddress, Window)>,
+    pub(crate) unfinished_repeat: Option<(FarAddress, Instruction)>,
     pub(crate) last_fault: Option<(u8, FarAddress)>,
     pub(crate) system: SystemRegisters,
-    pub(crate) recent: RecentBlocks,
 }
 
 /// What the last instruction holds off until after the next.
@@ -40,6 +38,37 @@ pub(crate) enum Shadow {
     DevicesAndSingleStep,
 }
 
+/// These hold what is written to them. Only the interrupt table's base has any effect.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SystemRegisters {
+    pub(crate) control: [u32; 8],
+    pub(crate) debug: [u32; 8],
+    /// The limit and base of each [`Table`].
+    pub(crate) tables: [(u32, u32); 2],
+}
+
+/// A descriptor table.
+#[derive(Clone, Copy)]
+pub(crate) enum Table {
+    Global,
+    Interrupt,
+}
+
+impl SystemRegisters {
+    fn new(model: Model) -> Self {
+        const HAS_387: u32 = 1 << 4;
+        let mut control = [0; 8];
+        control[0] = if model == Model::I386 { HAS_387 } else { 0xFFF0 };
+        Self { control, debug: [0; 8], tables: [(0xFFFF, 0), (0x3FF, 0)] }
+    }
+
+    /// The linear address of the interrupt vectors.
+    #[inline]
+    pub(crate) fn vector_table(&self) -> u32 {
+        self.tables[Table::Interrupt as usize].1
+    }
+}
+
 impl Cpu {
     /// A processor at tick 0 with every register clear.
     pub fn new(model: Model) -> Self {
@@ -49,7 +78,8 @@ impl Cpu {
             model,
             address_mask: model.address_mask(),
             clock: 0,
-            ticks_without_instruction: 0,
+            instructions: 0,
+            idle_ticks: 0,
             time_stamp_reads: 0,
             halted: false,
             shadow: Shadow::None,
@@ -57,7 +87,6 @@ impl Cpu {
             unfinished_repeat: None,
             last_fault: None,
             system: SystemRegisters::new(model),
-            recent: RecentBlocks::default(),
         }
     }
 
@@ -77,13 +106,15 @@ impl Cpu {
     }
 
     /// The present tick.
+    #[inline]
     pub fn now(&self) -> u64 {
         self.clock
     }
 
     /// How many instructions have run, counting each iteration of a REP.
+    #[inline]
     pub fn instructions(&self) -> u64 {
-        self.clock - self.ticks_without_instruction
+        self.instructions
     }
 
     /// Whether it is waiting in HLT.
@@ -101,18 +132,22 @@ impl Cpu {
         self.last_fault
     }
 
-    /// The addresses of the last few instructions, oldest first.
-    pub fn recent_instructions(&self, memory: &Memory) -> Vec<FarAddress> {
-        self.recent.instructions(self.model, memory)
-    }
-
-    /// Whether this is `earlier` again in all but the time, having neither waited nor looked at the clock since.
+    /// Whether this is `earlier` again in all but its counts, having neither waited nor looked at the clock since.
     pub fn is_back_at(&self, earlier: &Self) -> bool {
-        self.registers == earlier.registers && Self { clock: earlier.clock, ..self.clone() } == *earlier
+        let Self { clock, instructions, .. } = *earlier;
+        self.registers == earlier.registers && Self { clock, instructions, ..self.clone() } == *earlier
     }
 
-    /// Counts `instructions` as run, for a caller who knows that they would change nothing.
-    pub fn skip(&mut self, instructions: u64) {
-        self.clock += instructions;
+    /// Counts `instructions` as run in so many `ticks`.
+    #[inline]
+    pub fn count(&mut self, instructions: u64, ticks: u64) {
+        self.instructions += instructions;
+        self.clock += ticks;
+    }
+
+    /// Lets `ticks` pass with no instruction run.
+    pub fn idle(&mut self, ticks: u64) {
+        self.clock += ticks;
+        self.idle_ticks += ticks;
     }
 }

@@ -50,20 +50,21 @@ impl Flags {
         }
     }
 
-    /// Sets zero, sign and parity from `result`, and the auxiliary carry from bit 4 of `half_carries`.
-    #[inline(always)]
-    pub(crate) fn set_result<W: Width>(&mut self, result: u32, half_carries: u32) {
-        self.set_sum::<W>(result, result ^ half_carries);
-    }
-
-    /// The same for a sum or a difference, given its operands' exclusive or.
-    #[inline(always)]
-    pub(crate) fn set_sum<W: Width>(&mut self, result: u32, without_carries: u32) {
+    /// Sets zero, sign and parity to describe `result`, and the auxiliary carry as given.
+    #[inline]
+    pub(crate) fn describe<W: Width>(&mut self, result: u32, auxiliary: bool) {
         self.result = W::signed(result).into();
-        self.without_carries = without_carries;
+        self.without_carries = result ^ u32::from(auxiliary) << 4;
     }
 
-    #[inline(always)]
+    /// The same for the sum or difference of `a` and `b`. The auxiliary carry is the carry out of the low four bits.
+    #[inline]
+    pub(crate) fn describe_sum<W: Width>(&mut self, a: u32, b: u32, result: u32) {
+        self.result = W::signed(result).into();
+        self.without_carries = a ^ b;
+    }
+
+    #[inline]
     pub(crate) fn set_zero_sign_parity(&mut self, zero: bool, sign: bool, parity: bool) {
         self.without_carries ^= self.result as u32;
         self.result = i64::from(sign) << 63 | i64::from(!parity) << 32 | i64::from(!zero) << 8;
@@ -73,30 +74,33 @@ impl Flags {
         self.set_zero_sign_parity(zero, self.sign(), self.parity());
     }
 
+    #[inline]
     pub(crate) fn set_auxiliary(&mut self, auxiliary: bool) {
         self.without_carries = self.result as u32 ^ u32::from(auxiliary) << 4;
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn zero(&self) -> bool {
         self.result as u32 == 0
     }
 
-    #[inline(always)]
+    #[inline]
     fn sign(&self) -> bool {
         self.result < 0
     }
 
-    #[inline(always)]
+    #[inline]
     fn parity(&self) -> bool {
         ((self.result ^ self.result >> 32) as u8).count_ones().is_multiple_of(2)
     }
 
+    #[inline]
     pub(crate) fn auxiliary(&self) -> bool {
         (self.result as u32 ^ self.without_carries) & 0x10 != 0
     }
 
-    #[inline(always)]
+    /// Whether a condition of Jcc, SETcc, CMOVcc or LOOPcc holds. Below and above are unsigned; less and greater, signed.
+    #[inline]
     pub(crate) fn satisfy(&self, condition: ConditionCode) -> bool {
         let less = || self.sign() != self.overflow;
         match condition {
@@ -120,7 +124,7 @@ impl Flags {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn bits(&self) -> u16 {
         let bit = |mask: u16, set: bool| mask * u16::from(set);
         ALWAYS_SET
@@ -136,12 +140,18 @@ impl Flags {
             | self.top_bits
     }
 
-    #[inline(always)]
-    pub(crate) fn set_bits(&mut self, bits: u16) {
-        let has = |mask: u16| bits & mask != 0;
+    #[inline]
+    pub(crate) fn set_low_byte(&mut self, byte: u8) {
+        let has = |mask: u16| u16::from(byte) & mask != 0;
         self.set_zero_sign_parity(has(ZERO), has(SIGN), has(PARITY));
         self.set_auxiliary(has(AUXILIARY));
         self.carry = has(CARRY);
+    }
+
+    #[inline]
+    pub(crate) fn set_bits(&mut self, bits: u16) {
+        let has = |mask: u16| bits & mask != 0;
+        self.set_low_byte(bits as u8);
         self.trap = has(TRAP);
         self.interrupt = has(INTERRUPT);
         self.direction = has(DIRECTION);

@@ -1,33 +1,41 @@
-//! A real-mode x86 interpreter: the 8086, and the 286 and 386 as differences from it.
+//! A real-mode x86 interpreter: the 8086, the 286, and the 386 with its x87.
 //!
-//! An instruction passes through three stages. `decode` reads it with iced-x86 as the chosen processor would. `code`
-//! lowers it to an operation and caches runs of those as blocks. `execute` holds the one definition of what each
-//! operation means. Everything that is not plain memory lies behind the [`Bus`].
+//! Three parts make a whole processor, and know nothing of the fourth:
+//!
+//! 1. `decode` reads an instruction, as the chosen processor would.
+//! 2. `instructions` says what each one means. Start there.
+//! 3. `plain` runs one instruction at a time, with its memory accesses, faults and interrupts.
+//! 4. `fast` runs the same meanings many times faster, and hands anything unusual back to `plain`.
+//!
+//! `run` is the loop that chooses between the last two. The devices lie behind the [`Bus`].
 //!
 //! This crate is an internal part of `vgarun-machine`. Whatever that does not re-export may change in any release.
 
 mod address;
 mod bus;
-mod code;
 mod cpu;
 mod decode;
-mod execute;
+mod fast;
 mod flags;
+mod instructions;
 mod memory;
 mod model;
-mod recent;
+mod plain;
+mod ram;
 mod registers;
 mod run;
+mod watchlist;
 mod width;
 mod x87;
 
 pub use address::FarAddress;
-pub use bus::{Access, Bus, InterruptSource};
+pub use bus::{Access, Bus, InterruptSource, Pixels};
 pub use cpu::Cpu;
-pub use decode::{Disassembly, Flow, disassemble};
-pub use execute::Pixels;
+pub use decode::{Disassembly, Flow, Role, Window, disassemble, fetch_as};
+pub use fast::Executed;
 pub use memory::Memory;
 pub use model::{Feature, Model, UnknownModel};
+pub use plain::Pause;
 pub use registers::{Gpr, Registers, Seg};
-pub use run::Pause;
+pub use watchlist::{Logged, OutputWatch, Unwritten, Watchlist};
 pub use x87::Fpu;

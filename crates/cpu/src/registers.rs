@@ -54,26 +54,26 @@ pub struct Registers {
 macro_rules! accessors {
     (words $($get:ident $set:ident $field:ident[$index:expr]),*) => {$(
         #[doc = concat!("Reads `", stringify!($get), "`.")]
-        #[inline(always)]
+        #[inline]
         pub fn $get(&self) -> u16 {
             self.$field[$index as usize] as u16
         }
 
         #[doc = concat!("Writes `", stringify!($get), "`.")]
-        #[inline(always)]
+        #[inline]
         pub fn $set(&mut self, value: u16) {
             self.$field[$index as usize] = value.into();
         }
     )*};
     (bytes $($get:ident $set:ident $register:ident >> $shift:literal),*) => {$(
         #[doc = concat!("Reads `", stringify!($get), "`.")]
-        #[inline(always)]
+        #[inline]
         pub fn $get(&self) -> u8 {
             self.read_part::<u8>(Gpr::$register, $shift) as u8
         }
 
         #[doc = concat!("Writes `", stringify!($get), "`.")]
-        #[inline(always)]
+        #[inline]
         pub fn $set(&mut self, value: u8) {
             self.write_part::<u8>(Gpr::$register, $shift, value.into());
         }
@@ -97,7 +97,7 @@ impl Registers {
     );
 
     /// Reads all 32 bits of a general register.
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, register: Gpr) -> u32 {
         self.read::<u32>(register)
     }
@@ -108,13 +108,13 @@ impl Registers {
     }
 
     /// Reads a segment register.
-    #[inline(always)]
+    #[inline]
     pub fn segment(&self, register: Seg) -> u16 {
         self.segments[register as usize]
     }
 
     /// Writes a segment register.
-    #[inline(always)]
+    #[inline]
     pub fn set_segment(&mut self, register: Seg, value: u16) {
         self.segments[register as usize] = value;
     }
@@ -130,9 +130,16 @@ impl Registers {
     }
 
     /// CS:IP, the address of the next instruction.
-    #[inline(always)]
+    #[inline]
     pub fn location(&self) -> FarAddress {
         FarAddress::new(self.cs(), self.ip)
+    }
+
+    /// SS:SP, the top of the stack.
+    #[doc(hidden)]
+    #[inline]
+    pub fn stack_top(&self) -> FarAddress {
+        FarAddress::new(self.ss(), self.sp())
     }
 
     /// Writes CS:IP.
@@ -152,19 +159,30 @@ impl Registers {
         self.flags.set_bits(bits);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn read<W: Width>(&self, register: Gpr) -> u32 {
         self.read_part::<W>(register, 0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn write<W: Width>(&mut self, register: Gpr, value: u32) {
         self.write_part::<W>(register, 0, value);
     }
 
-    /// `shift` is 8 for AH, CH, DH and BH, and otherwise 0.
-    #[inline(always)]
-    pub(crate) fn read_part<W: Width>(&self, register: Gpr, shift: u32) -> u32 {
+    /// AH, CH, DH or BH.
+    #[inline]
+    pub(crate) fn read_high_byte(&self, register: Gpr) -> u32 {
+        self.read_part::<u8>(register, 8)
+    }
+
+    #[inline]
+    pub(crate) fn write_high_byte(&mut self, register: Gpr, value: u32) {
+        self.write_part::<u8>(register, 8, value);
+    }
+
+    /// `shift` is 8 for a high byte, and otherwise 0.
+    #[inline]
+    fn read_part<W: Width>(&self, register: Gpr, shift: u32) -> u32 {
         let low = self.low[register as usize];
         match W::BYTES {
             1 => low.wrapping_shr(shift) & 0xFF,
@@ -173,8 +191,8 @@ impl Registers {
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn write_part<W: Width>(&mut self, register: Gpr, shift: u32, value: u32) {
+    #[inline]
+    fn write_part<W: Width>(&mut self, register: Gpr, shift: u32, value: u32) {
         let low = &mut self.low[register as usize];
         *low = match W::BYTES {
             1 => *low & 0xFF00u32.wrapping_shr(shift) | (value & 0xFF).wrapping_shl(shift),
@@ -186,7 +204,7 @@ impl Registers {
     }
 
     /// The base or index of an address, or zero where it has none.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn term<W: Width>(&self, register: Option<Gpr>) -> u32 {
         let slot = register.map_or(8, |register| register as usize);
         if W::BYTES == 4 { self.low[slot] | self.high[slot] } else { self.low[slot] }

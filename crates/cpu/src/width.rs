@@ -13,25 +13,25 @@ pub(crate) trait Width {
     /// `a - b`, its borrow and its overflow.
     fn subtract(a: u32, b: u32) -> (u32, bool, bool);
 
-    #[inline(always)]
+    #[inline]
     fn signed(value: u32) -> i32 {
         (value as i32) << (32 - Self::BITS) >> (32 - Self::BITS)
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_negative(value: u32) -> bool {
         value & Self::SIGN != 0
     }
 
     /// The little-endian value at `bytes[at]`.
-    #[inline(always)]
+    #[inline]
     fn read(bytes: &[u8], at: u32) -> u32 {
         let mut value = [0; 4];
         value[..Self::BYTES as usize].copy_from_slice(&bytes[at as usize..][..Self::BYTES as usize]);
         u32::from_le_bytes(value)
     }
 
-    #[inline(always)]
+    #[inline]
     fn write(bytes: &mut [u8], at: u32, value: u32) {
         bytes[at as usize..][..Self::BYTES as usize].copy_from_slice(&value.to_le_bytes()[..Self::BYTES as usize]);
     }
@@ -42,13 +42,13 @@ macro_rules! widths {
         impl Width for $unsigned {
             const BYTES: u32 = size_of::<$unsigned>() as u32;
 
-            #[inline(always)]
+            #[inline]
             fn add(a: u32, b: u32) -> (u32, bool, bool) {
                 let (sum, carry) = (a as $unsigned).overflowing_add(b as $unsigned);
                 (sum.into(), carry, (a as $signed).overflowing_add(b as $signed).1)
             }
 
-            #[inline(always)]
+            #[inline]
             fn subtract(a: u32, b: u32) -> (u32, bool, bool) {
                 let (difference, overflow) = (a as $signed).overflowing_sub(b as $signed);
                 ((difference as $unsigned).into(), (a as $unsigned) < b as $unsigned, overflow)

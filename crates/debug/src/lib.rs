@@ -10,6 +10,7 @@ mod blame;
 mod calls;
 mod check;
 mod debugger;
+mod describe;
 mod driver;
 mod gdb;
 mod goal;
@@ -23,7 +24,6 @@ mod symbols;
 mod timeline;
 mod trace;
 mod unwind;
-mod words;
 
 pub use check::{Checks, Finding};
 pub use debugger::{Debugger, Reply};

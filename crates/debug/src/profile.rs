@@ -10,8 +10,8 @@ use vgarun_machine::{Access, FarAddress, Machine, Skip};
 use crate::{
     Symbols,
     calls::{Calls, stack_top},
+    describe,
     step::{Step, is_in_rom},
-    words,
 };
 
 const ROUTINES_SHOWN: usize = 30;
@@ -157,7 +157,7 @@ impl Profile {
         for &(routine, [own, total, calls]) in routines.iter().take(ROUTINES_SHOWN) {
             let name = match routine {
                 Routine::At(at) => symbols.label(at.linear()).unwrap_or_else(|| at.to_string()),
-                Routine::Interrupt(vector) => words::handler(vector),
+                Routine::Interrupt(vector) => describe::handler(vector),
             };
             let _ =
                 writeln!(text, "{own:>12} {:>5.1}% {total:>12} {:>5.1}% {calls:>10}  {name}", share(own), share(total));

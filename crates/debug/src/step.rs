@@ -26,7 +26,16 @@ pub(crate) struct Code {
 impl Code {
     #[cold]
     pub(crate) fn at(at: FarAddress, machine: &Machine) -> Code {
-        Code { at, instruction: disassemble(machine.cpu().model(), at, machine.memory()), trace_text: OnceCell::new() }
+        Code { at, instruction: disassemble(machine.cpu().model(), at, &machine.code(at)), trace_text: OnceCell::new() }
+    }
+
+    #[inline]
+    fn is_unchanged(&self, machine: &Machine) -> bool {
+        let (start, bytes) = (self.at.linear(), &self.instruction.bytes);
+        if start < VIDEO_MEMORY.end && start + bytes.len() as u32 > VIDEO_MEMORY.start {
+            return bytes.iter().zip(start..).all(|(&byte, address)| machine.peek(address) == byte);
+        }
+        machine.memory().bytes()[start as usize..].starts_with(bytes)
     }
 
     pub(crate) fn following(&self) -> FarAddress {
@@ -74,13 +83,18 @@ impl Step {
             self.known_code.resize(CODE_SLOTS, None);
         }
         let slot = &mut self.known_code[at.linear() as usize % CODE_SLOTS];
-        let memory = &machine.memory().bytes()[at.linear() as usize..];
-        slot.take_if(|code| code.at != at || !memory.starts_with(&code.instruction.bytes));
+        slot.take_if(|code| code.at != at || !code.is_unchanged(machine));
         Rc::clone(slot.get_or_insert_with(|| Rc::new(Code::at(at, machine))))
     }
 
     pub(crate) fn at(&self) -> FarAddress {
         self.before.location()
+    }
+
+    /// The tick of one `round` of a REP, or of the last that there was. Any other instruction has one round.
+    pub(crate) fn tick_of(&self, round: usize, machine: &Machine) -> u64 {
+        let rounds = (machine.instructions() - self.count).max(1);
+        self.tick + (round as u64).min(rounds - 1) * (machine.now() - self.tick) / rounds
     }
 
     pub(crate) fn flow(&self) -> Option<Flow> {

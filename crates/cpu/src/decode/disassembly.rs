@@ -2,8 +2,8 @@
 
 use iced_x86::{FlowControl, Formatter, MemorySizeOptions, Mnemonic, NasmFormatter, OpKind};
 
-use super::{Decoded, Form, decode, fetch};
-use crate::{FarAddress, Memory, Model};
+use super::{Decoded, Form, Role, Window, decode};
+use crate::{FarAddress, Model};
 
 /// One instruction, as a person reads it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub struct Disassembly {
     pub target: Option<u16>,
     /// What it does to the flow of control.
     pub flow: Flow,
+    /// What it means to a tool that follows calls.
+    pub role: Option<Role>,
     /// The processor that these bytes were probably written for, if that is a later one.
     pub needs: Option<Model>,
 }
@@ -39,14 +41,13 @@ pub enum Flow {
     Return,
 }
 
-/// The instruction at `at`, as `model` understands it.
-pub fn disassemble(model: Model, at: FarAddress, memory: &Memory) -> Disassembly {
-    let window = fetch(model.address_mask(), at, memory.bytes(), |_| None);
-    let decoded = decode(model, at, &window);
+/// The instruction at the start of `window`, as `model` understands it at the address `at`.
+pub fn disassemble(model: Model, at: FarAddress, window: &Window) -> Disassembly {
+    let decoded = decode(model, at, window);
     let bytes = window[..decoded.length().into()].to_vec();
-    let mut instruction = decoded.instruction;
+    let mut instruction = decoded.iced;
     if decoded.form == Form::Escape {
-        instruction = Decoded::from_iced(at, &window).instruction;
+        instruction = Decoded::from_iced(at, window).iced;
     }
     let text = if instruction.is_invalid() {
         format!("db 0x{:02X}", bytes[0])
@@ -67,7 +68,7 @@ pub fn disassemble(model: Model, at: FarAddress, memory: &Memory) -> Disassembly
         FlowControl::Return => Flow::Return,
         _ => Flow::Straight,
     };
-    Disassembly { bytes, text, target, flow, needs: decoded.needs }
+    Disassembly { bytes, text, target, flow, role: Role::of(&decoded), needs: decoded.needs }
 }
 
 fn formatter() -> NasmFormatter {

@@ -18,7 +18,7 @@ pub(super) fn decode(at: FarAddress, window: &Window) -> Decoded {
         [escape, modrm, ..] if ESCAPES.contains(&escape) => Some(u16::from_be_bytes([escape & 7, modrm])),
         _ => None,
     };
-    Decoded { form: form(&decoded.instruction), x87_opcode, ..decoded }
+    Decoded { form: form(&decoded.iced), x87_opcode, ..decoded }
 }
 
 fn form(instruction: &Instruction) -> Form {

@@ -23,13 +23,13 @@ pub(super) fn decode(at: FarAddress, original: &Window) -> Decoded {
 
     let mut decoded =
         if ESCAPES.contains(&opcode) { Decoded::escape(at, window, position) } else { Decoded::from_iced(at, &window) };
-    if decoded.instruction.is_invalid() {
+    if decoded.iced.is_invalid() {
         // Only a pile of prefixes too long for iced-x86 gets here. Step over the first, which the rest outrank.
         window[0] = NOP;
         decoded = Decoded::from_iced(at, &window);
     } else if opcode == POP_CS {
-        decoded.instruction.set_code(Code::Popw_CS);
-        decoded.instruction.set_op0_register(Register::CS);
+        decoded.iced.set_code(Code::Popw_CS);
+        decoded.iced.set_op0_register(Register::CS);
     }
     if matches!(opcode, POP_CS | 0x60..=0x6F | 0xC0 | 0xC1 | 0xC8 | 0xC9) || ESCAPES.contains(&opcode) {
         let on_286 = i286::decode(at, original);

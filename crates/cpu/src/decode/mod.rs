@@ -5,23 +5,26 @@ mod disassembly;
 mod i286;
 mod i386;
 mod i8086;
+mod instruction;
 
-use iced_x86::{ConstantOffsets, Decoder, DecoderOptions, Instruction};
+use iced_x86::{ConstantOffsets, Decoder, DecoderOptions};
 
 pub use disassembly::{Disassembly, Flow, disassemble};
+pub use instruction::Role;
+pub(crate) use instruction::{Instruction, Kind, Repeat};
 
-use crate::{FarAddress, Feature, Model, memory::VIDEO_WINDOW};
+use crate::{FarAddress, Feature, Model, ram::VIDEO_WINDOW};
 
 /// Enough bytes for any instruction.
-pub(crate) type Window = [u8; 16];
+pub type Window = [u8; 16];
 
 const ESCAPES: std::ops::RangeInclusive<u8> = 0xD8..=0xDF;
 const MOV_REGISTER_FROM_MODRM: u8 = 0x8B;
 
-/// An instruction as one processor understands it.
+/// All that iced-x86 knows of an instruction, corrected for one processor.
 pub(crate) struct Decoded {
     pub(crate) at: FarAddress,
-    pub(crate) instruction: Instruction,
+    pub(crate) iced: iced_x86::Instruction,
     /// Where its displacement and immediate lie among its bytes.
     pub(crate) constants: ConstantOffsets,
     pub(crate) form: Form,
@@ -31,10 +34,11 @@ pub(crate) struct Decoded {
     pub(crate) needs: Option<Model>,
 }
 
-/// What to make of a [`Decoded::instruction`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What to make of a [`Decoded::iced`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Form {
     /// It means what iced-x86 says.
+    #[default]
     Ordinary,
     /// It is for a coprocessor, and there is none. Only its length and address count.
     Escape,
@@ -47,7 +51,7 @@ pub(crate) enum Form {
 impl Decoded {
     /// iced-x86's length for an invalid instruction means nothing, so those count as one byte.
     pub(crate) fn length(&self) -> u16 {
-        if self.instruction.is_invalid() { 1 } else { self.instruction.len() as u16 }
+        if self.iced.is_invalid() { 1 } else { self.iced.len() as u16 }
     }
 
     fn from_iced(at: FarAddress, window: &Window) -> Self {
@@ -57,16 +61,9 @@ impl Decoded {
             | DecoderOptions::NO_MPFX_0FBC
             | DecoderOptions::NO_MPFX_0FBD;
         let mut decoder = Decoder::with_ip(16, window, at.offset.into(), LENIENT);
-        let instruction = decoder.decode();
-        let form = if instruction.is_invalid() { Form::Invalid } else { Form::Ordinary };
-        Self {
-            at,
-            instruction,
-            constants: decoder.get_constant_offsets(&instruction),
-            form,
-            x87_opcode: None,
-            needs: None,
-        }
+        let iced = decoder.decode();
+        let form = if iced.is_invalid() { Form::Invalid } else { Form::Ordinary };
+        Self { at, iced, constants: decoder.get_constant_offsets(&iced), form, x87_opcode: None, needs: None }
     }
 
     /// Without a coprocessor, every escape is an opcode and a ModRM operand, just as a MOV is.
@@ -76,7 +73,15 @@ impl Decoded {
     }
 }
 
+#[cfg(test)]
+thread_local! {
+    /// How often this thread has decoded, which is what makes a run slow.
+    pub(crate) static DECODINGS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
+}
+
 pub(crate) fn decode(model: Model, at: FarAddress, window: &Window) -> Decoded {
+    #[cfg(test)]
+    DECODINGS.set(DECODINGS.get() + 1);
     match model {
         Model::I8086 => i8086::decode(at, window),
         Model::I286 => i286::decode(at, window),
@@ -84,19 +89,18 @@ pub(crate) fn decode(model: Model, at: FarAddress, window: &Window) -> Decoded {
     }
 }
 
-/// The bytes at `at`, wrapping within the segment. `device` answers for the video window.
-pub(crate) fn fetch(address_mask: u32, at: FarAddress, memory: &[u8], device: impl Fn(u32) -> Option<u8>) -> Window {
-    plain_window(at, memory).unwrap_or_else(|| {
-        std::array::from_fn(|index| {
-            let address = at.advanced(index as u16).linear() & address_mask;
-            let in_device = if VIDEO_WINDOW.contains(&address) { device(address) } else { None };
-            in_device.unwrap_or(memory[address as usize])
-        })
-    })
+/// The bytes at `at`, wrapping within the segment. `byte` reads a linear address.
+pub(crate) fn fetch(address_mask: u32, at: FarAddress, mut byte: impl FnMut(u32) -> u8) -> Window {
+    std::array::from_fn(|index| byte(at.advanced(index as u16).linear() & address_mask))
+}
+
+/// The bytes that `model` fetches at `at`, given how to read a linear address.
+pub fn fetch_as(model: Model, at: FarAddress, byte: impl FnMut(u32) -> u8) -> Window {
+    fetch(model.address_mask(), at, byte)
 }
 
 /// The bytes at `at`, if they neither wrap nor lie in a device.
-#[inline(always)]
+#[inline]
 pub(crate) fn plain_window(at: FarAddress, memory: &[u8]) -> Option<Window> {
     memory[at.linear() as usize..].first_chunk().filter(|_| is_plain_code(at)).copied()
 }

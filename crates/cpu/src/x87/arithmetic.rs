@@ -16,12 +16,12 @@ pub(crate) enum Operator {
 }
 
 impl Operator {
-    #[inline(always)]
+    #[inline]
     fn is_sum(self) -> bool {
         matches!(self, Self::Add | Self::Subtract)
     }
 
-    #[inline(always)]
+    #[inline]
     fn apply(self, a: f64, b: f64) -> f64 {
         match self {
             Self::Add => a + b,
@@ -44,31 +44,33 @@ impl Operator {
 }
 
 /// As `f64::is_normal`, in half the host instructions: the exponent is neither all zeros nor all ones.
-#[inline(always)]
+#[inline]
 fn is_normal(number: f64) -> bool {
     ((number.to_bits() >> 52) + 1) & 0x7FE != 0
 }
 
 impl Fpu {
-    #[inline(always)]
-    pub(crate) fn compute_quickly(&self, operator: Operator, a: Value, b: Value) -> Option<Value> {
-        let (a, b) = (a.double(), b.double());
+    #[inline]
+    pub(crate) fn compute(&mut self, operator: Operator, first: Value, second: Value) -> Value {
+        let (a, b) = (first.double(), second.double());
         let result = operator.apply(a, b);
         let is_exact_zero = || {
             std::hint::cold_path();
             result == 0.0 && (a == 0.0 || b == 0.0 || a.abs() == b.abs() && operator.is_sum())
         };
-        (self.keeps_host_results() && (is_normal(result) || is_exact_zero())).then(|| result.into())
+        let is_ordinary = self.keeps_host_results() && (is_normal(result) || is_exact_zero());
+        if is_ordinary { result.into() } else { self.compute_fully(operator, first, second) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn keeps_host_results(&self) -> bool {
         const ROUNDING_AND_LONG_PRECISION: u16 = 0x0E00;
         const NEAREST_AND_LONG: u16 = 0x0200;
         self.control & ROUNDING_AND_LONG_PRECISION == NEAREST_AND_LONG && self.is_known_inexact()
     }
 
-    pub(crate) fn compute(&mut self, operator: Operator, first: Value, second: Value) -> Value {
+    #[cold]
+    fn compute_fully(&mut self, operator: Operator, first: Value, second: Value) -> Value {
         let (a, b) = (first.double(), second.double());
         let result = operator.apply(a, b);
         let is_sum = operator.is_sum();
@@ -105,12 +107,14 @@ impl Fpu {
         Extended::unpack(self.pack(number, layout), layout).into()
     }
 
-    #[inline(always)]
-    pub(crate) fn square_root_quickly(&self, value: Value) -> Option<Value> {
-        (value.double() >= 0.0 && self.keeps_host_results()).then(|| value.double().sqrt().into())
+    #[inline]
+    pub(crate) fn square_root(&mut self, value: Value) -> Value {
+        let is_ordinary = value.double() >= 0.0 && self.keeps_host_results();
+        if is_ordinary { value.double().sqrt().into() } else { self.square_root_fully(value) }
     }
 
-    pub(crate) fn square_root(&mut self, value: Value) -> Value {
+    #[cold]
+    fn square_root_fully(&mut self, value: Value) -> Value {
         let root = value.double().sqrt();
         match root {
             _ if root.is_nan() => self.not_a_number(&[value]),
@@ -136,7 +140,7 @@ impl Fpu {
     }
 
     /// Keeps what the maths library made of `operands`, and raises the exceptions that it implies.
-    #[inline(always)]
+    #[inline]
     pub(super) fn accept(&mut self, result: f64, operands: &[Value]) -> Value {
         if result.is_nan() {
             return self.not_a_number(operands);

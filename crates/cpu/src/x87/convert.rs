@@ -22,7 +22,7 @@ impl Value {
 }
 
 impl Fpu {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn load_single(&mut self, bits: u32) -> Value {
         let single = f32::from_bits(bits);
         if single.is_normal() || single == 0.0 {
@@ -32,7 +32,7 @@ impl Fpu {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn load_double(&mut self, bits: u64) -> Value {
         let double = f64::from_bits(bits);
         if double.is_normal() || double == 0.0 {
@@ -49,18 +49,19 @@ impl Fpu {
         number.quietened().into()
     }
 
-    #[inline(always)]
-    pub(crate) fn store_single_quickly(&self, value: Value) -> Option<u32> {
+    #[inline]
+    pub(crate) fn store_single(&mut self, value: Value) -> u32 {
         let single = value.double() as f32;
         let is_ordinary = value.is_just_a_double() && (single.is_normal() || value.double() == 0.0);
-        (is_ordinary && self.rounds_as_host_does()).then(|| single.to_bits())
+        if is_ordinary && self.rounds_as_host_does() { single.to_bits() } else { self.store_single_fully(value) }
     }
 
-    pub(crate) fn store_single(&mut self, value: Value) -> u32 {
+    #[cold]
+    fn store_single_fully(&mut self, value: Value) -> u32 {
         self.pack(value.extended(), SINGLE) as u32
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn store_double(&mut self, value: Value) -> u64 {
         if value.is_just_a_double() { value.double().to_bits() } else { self.pack(value.extended(), DOUBLE) }
     }
@@ -71,16 +72,21 @@ impl Fpu {
         bits
     }
 
-    #[inline(always)]
-    pub(crate) fn store_integer_quickly(&self, value: Value, bits: u32) -> Option<i64> {
+    /// What does not fit in `bits` becomes the most negative integer that does.
+    #[inline]
+    pub(crate) fn store_integer(&mut self, value: Value, bits: u32) -> i64 {
         /// Adding this leaves no room for a fraction, so the host rounds, and the low bits are the integer.
         const ROUNDER: f64 = (3u64 << 51) as f64;
-        let fits = value.is_just_a_double() && value.double().abs() < f64::from(i32::MAX >> (32 - bits));
-        (fits && self.rounds_as_host_does()).then(|| ((value.double() + ROUNDER).to_bits() as i32).into())
+        let fits = value.is_just_a_double() && value.double().abs() < f64::from(i32::MAX >> (32 - bits.min(32)));
+        if fits && self.rounds_as_host_does() {
+            ((value.double() + ROUNDER).to_bits() as i32).into()
+        } else {
+            self.store_integer_fully(value, bits)
+        }
     }
 
-    /// What does not fit in `bits` becomes the most negative integer that does.
-    pub(crate) fn store_integer(&mut self, value: Value, bits: u32) -> i64 {
+    #[cold]
+    fn store_integer_fully(&mut self, value: Value, bits: u32) -> i64 {
         let limit = 1u64 << (bits - 1);
         match self.whole_magnitude(value, limit - u64::from(!value.is_negative())) {
             Some(magnitude) if !value.is_negative() => magnitude as i64,
@@ -102,14 +108,14 @@ impl Fpu {
         whole.map(|(magnitude, _)| magnitude)
     }
 
-    #[inline(always)]
+    #[inline]
     fn rounds_as_host_does(&self) -> bool {
         self.rounding() == Rounding::Nearest && self.is_known_inexact()
     }
 
     /// Whether there is no need to learn if rounding lost anything: the flag for that is sticky, and in most programs
     /// set from the first few instructions on.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_known_inexact(&self) -> bool {
         self.status & INEXACT != 0
     }

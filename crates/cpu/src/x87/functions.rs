@@ -8,7 +8,7 @@ use super::{C0, C1, C2, C3, Extended, Fpu, INEXACT, Value, ZERO_DIVIDE, extended
 const LARGEST_ANGLE: f64 = (1u64 << 63) as f64;
 
 impl Fpu {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn replace_top(&mut self, compute: impl FnOnce(&mut Self, Value) -> Value) {
         let top = self.get(0);
         let result = compute(self, top);
@@ -38,17 +38,17 @@ impl Fpu {
         !is_too_large
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn sine(&mut self) {
         self.wave(libm::sin);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn cosine(&mut self) {
         self.wave(libm::cos);
     }
 
-    #[inline(always)]
+    #[inline]
     fn wave(&mut self, function: fn(f64) -> f64) {
         let is_ordinary = |angle: &f64| (f64::MIN_POSITIVE..LARGEST_ANGLE).contains(&angle.abs());
         match self.register(0).double().filter(is_ordinary) {

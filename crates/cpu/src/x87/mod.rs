@@ -3,7 +3,7 @@
 //! It computes in doubles, so results have 53 significant bits and a double's range, and are the same on every host.
 //! A value loaded from a wider format keeps all its bits until it is computed with.
 //!
-//! The commonest operations have a `_quickly` twin, which answers for ordinary numbers and changes no state.
+//! The commonest operations take the host's answer for ordinary numbers, and leave the rest to a `_fully` twin.
 //!
 //! Not emulated: the interrupt for an unmasked exception (the status word shows it, and the masked result is given),
 //! and C1's report of which way a result was rounded.
@@ -117,18 +117,18 @@ impl Fpu {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn physical(&self, index: usize) -> usize {
         (self.top + index) % 8
     }
 
-    #[inline(always)]
+    #[inline]
     fn register(&self, index: usize) -> Register {
         self.registers[self.physical(index)]
     }
 
     /// ST(`index`), whatever its tag.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn raw(&self, index: usize) -> Value {
         self.register(index).raw()
     }
@@ -141,49 +141,47 @@ impl Fpu {
         }
     }
 
-    /// ST(`index`), if it holds just a double.
-    #[inline(always)]
-    pub(crate) fn get_quickly(&self, index: usize) -> Option<Value> {
-        self.register(index).double().map(Value::from)
-    }
-
     /// ST(`index`). Reading an empty register is a stack fault.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(&mut self, index: usize) -> Value {
+        if let Some(double) = self.register(index).double() {
+            return double.into();
+        }
+        std::hint::cold_path();
         self.register(index).content().unwrap_or_else(|| self.stack_fault(0))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set(&mut self, index: usize, value: Value) {
         self.registers[self.physical(index)] = Register::holding(value);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn push(&mut self, value: Value) {
         self.rotate(7);
         let value = if self.register(0).content().is_some() { self.stack_fault(C1) } else { value };
         self.set(0, value);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn pop(&mut self) {
         self.free(0);
         self.rotate(1);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn free(&mut self, index: usize) {
         self.registers[self.physical(index)] = self.register(index).emptied();
     }
 
     /// Makes ST(`index`) the top of the stack.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn rotate(&mut self, index: usize) {
         self.top = self.physical(index);
     }
 
     /// Every instruction but the control group starts so.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn begin(&mut self, address: u32, opcode: u16) {
         // Tested first, so that instructions do not wait for each other's stores.
         if self.status & C1 != 0 {
@@ -195,14 +193,14 @@ impl Fpu {
     }
 
     /// `direction` is C1 for an overflow and clear for an underflow.
-    #[inline(always)]
+    #[inline]
     fn stack_fault(&mut self, direction: u16) -> Value {
         std::hint::cold_path();
         self.status |= STACK_FAULT | direction;
         self.invalid()
     }
 
-    #[inline(always)]
+    #[inline]
     fn invalid(&mut self) -> Value {
         self.status |= INVALID;
         Value::INDEFINITE
@@ -212,7 +210,7 @@ impl Fpu {
         self.status = self.status & !CONDITION | bits;
     }
 
-    #[inline(always)]
+    #[inline]
     fn rounding(&self) -> Rounding {
         match self.control >> 10 & 3 {
             0 => Rounding::Nearest,
@@ -222,7 +220,7 @@ impl Fpu {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_single_precision(&self) -> bool {
         self.control >> 8 & 3 == 0
     }

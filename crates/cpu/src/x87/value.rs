@@ -25,7 +25,7 @@ impl Value {
     pub(crate) const INDEFINITE: Self = Self { bits: 0xFFF8 << 48, wide_top: 0 };
 
     /// The nearest double.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn double(self) -> f64 {
         if self.is_just_a_double() { f64::from_bits(self.bits) } else { self.narrowed() }
     }
@@ -35,7 +35,7 @@ impl Value {
         f64::from_bits(self.extended().pack(DOUBLE, Rounding::Nearest).0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_just_a_double(self) -> bool {
         self.wide_top == 0
     }
@@ -47,12 +47,12 @@ impl Value {
         Extended { negative: self.is_negative(), exponent: (self.wide_top % WIDE_SIGN) as u16, significand: self.bits }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_negative(self) -> bool {
         if self.is_just_a_double() { self.bits >> 63 != 0 } else { self.wide_top & WIDE_SIGN != 0 }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn with_sign(self, negative: bool) -> Self {
         if self.is_just_a_double() {
             Self { bits: self.bits & !(1 << 63) | u64::from(negative) << 63, ..self }
@@ -63,36 +63,36 @@ impl Value {
 }
 
 impl Register {
-    #[inline(always)]
+    #[inline]
     pub(super) fn holding(value: Value) -> Self {
         Self(value)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn emptied(self) -> Self {
         Self(Value { wide_top: self.0.wide_top | EMPTY, ..self.0 })
     }
 
     /// Its bits, even if it is empty.
-    #[inline(always)]
+    #[inline]
     pub(super) fn raw(self) -> Value {
         Value { wide_top: self.0.wide_top & !EMPTY, ..self.0 }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn content(self) -> Option<Value> {
         (self.0.wide_top & EMPTY == 0).then_some(self.0)
     }
 
     /// Its content, if that is just a double.
-    #[inline(always)]
+    #[inline]
     pub(super) fn double(self) -> Option<f64> {
         self.0.is_just_a_double().then(|| f64::from_bits(self.0.bits))
     }
 }
 
 impl From<f64> for Value {
-    #[inline(always)]
+    #[inline]
     fn from(double: f64) -> Self {
         Self { bits: double.to_bits(), wide_top: 0 }
     }

@@ -2,7 +2,7 @@
 //! exactly as they do when stepped.
 
 use proptest::{collection::vec, prelude::*, sample::select};
-use vgarun_cpu::{FarAddress, Gpr, Model, Seg};
+use vgarun_cpu::{FarAddress, Gpr, Model, Seg, disassemble};
 
 use crate::{
     devices::DEVICE_VECTOR,
@@ -86,6 +86,11 @@ fn assert_fast_path_matches_stepping(mut fast: Rig, slices: Vec<(u64, bool)>) ->
             slow.cpu.step(&mut slow.memory, &mut slow.devices, slow.cpu.now() + 1, &mut Vec::new());
         }
         prop_assert_eq!(&fast.cpu, &slow.cpu);
+        for (ran, stepped) in fast.memory.history().zip(slow.memory.history()) {
+            let code = |bytes| disassemble(fast.cpu.model(), ran.at, &bytes).bytes;
+            prop_assert_eq!(ran.at, stepped.at);
+            prop_assert!(ran.bytes.is_none() || ran.bytes.map(code) == stepped.bytes.map(code), "at {}", ran.at);
+        }
         fast.devices.scan(deadline);
         slow.devices.scan(deadline);
     }

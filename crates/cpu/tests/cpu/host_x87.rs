@@ -14,7 +14,7 @@ mod native {
     use std::{fs, os::unix::fs::PermissionsExt, process::Command};
 
     use proptest::{prelude::*, sample::select, strategy::ValueTree};
-    use vgarun_cpu::{Model, disassemble};
+    use vgarun_cpu::Model;
 
     use crate::rig::{Rig, START, assemble, seeded};
 
@@ -39,7 +39,7 @@ mod native {
         let mut rig = Rig::with_code(Model::I386, &[]);
         let mut describe = |code: [u8; 2]| {
             rig.memory.load(START.linear(), &code);
-            (code, disassemble(Model::I386, START, &rig.memory).text)
+            (code, rig.first_instruction())
         };
         let left_out = ["db", "fstpnce", "fisttp", "fldenv", "fnstenv", "frstor", "fnsave", "fldcw", "fnstsw ax"];
         let all = (0xD8..=0xDF).flat_map(|escape| modrms.clone().map(move |modrm| [escape, modrm])).map(&mut describe);

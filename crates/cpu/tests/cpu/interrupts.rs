@@ -68,7 +68,7 @@ fn the_trap_flag_interrupts_after_the_next_instruction() {
 #[test]
 fn recent_instructions_follow_the_way_that_was_taken() {
     let rig = Rig::finished(I8086, "mov cx, 1000 | on: call inner | loop on | hlt | inner: ret");
-    let offsets: Vec<u16> = rig.cpu.recent_instructions(&rig.memory).iter().map(|at| at.offset).collect();
+    let offsets: Vec<u16> = rig.history().iter().map(|at| at.offset).collect();
     assert!(offsets.ends_with(&[3, 9, 6, 3, 9, 6, 8]), "{offsets:?}");
 }
 
@@ -84,6 +84,6 @@ fn recent_instructions_follow_ints_far_calls_and_branches_that_go_the_unlikely_w
         while slow.cpu.now() < deadline {
             slow.run(slow.cpu.now() + 1);
         }
-        assert_eq!(fast.cpu.recent_instructions(&fast.memory), slow.cpu.recent_instructions(&slow.memory));
+        assert_eq!(fast.history(), slow.history());
     }
 }

@@ -3,7 +3,7 @@
 use vgarun_cpu::{
     Feature, Gpr,
     Model::{self, *},
-    Pause, disassemble,
+    Pause,
 };
 
 use crate::rig::{Rig, START};
@@ -150,6 +150,6 @@ fn disassembly_shows_what_the_processor_will_do() {
         (I286, "db 60h", "pusha"),
         (I386, "fld dword [bx]", "fld dword [bx]"),
     ] {
-        assert_eq!(disassemble(model, START, &Rig::new(model, line).memory).text, text);
+        assert_eq!(Rig::new(model, line).first_instruction(), text);
     }
 }

@@ -3,7 +3,7 @@
 use std::{fs, process::Command};
 
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
-use vgarun_cpu::{Cpu, FarAddress, Memory, Model, Pause, Seg};
+use vgarun_cpu::{Cpu, FarAddress, Memory, Model, Pause, Seg, disassemble};
 
 use crate::devices::Devices;
 
@@ -64,6 +64,16 @@ impl Rig {
         while !self.cpu.is_halted() {
             assert_ne!(self.run(10_000_000), Pause::Deadline, "it never halted");
         }
+    }
+
+    pub(crate) fn first_instruction(&self) -> String {
+        disassemble(self.cpu.model(), START, self.bytes(0, 16).try_into().unwrap()).text
+    }
+
+    /// The addresses of the last few instructions, oldest first.
+    pub(crate) fn history(&self) -> Vec<FarAddress> {
+        let newest_first: Vec<_> = self.memory.history().map(|executed| executed.at).collect();
+        newest_first.into_iter().rev().collect()
     }
 
     pub(crate) fn bytes(&self, offset: u16, length: usize) -> &[u8] {

@@ -10,11 +10,11 @@ use writer::{Holder, Writer};
 
 use crate::{
     Symbols,
+    describe::{self, state},
     pixel::PixelBits,
     step::{Code, LONGEST_STEP, Step, is_in_rom},
     timeline::Timeline,
     unwind,
-    words::{self, state},
 };
 
 /// A picture is seldom copied more than twice on its way to the screen, but a scroller copies it every frame.
@@ -136,7 +136,9 @@ fn palette_write(step: &Step, machine: &Machine, entry: u8) -> Option<u64> {
             position = (position + 1) % COMPONENTS;
         }
     }
-    found.map(|number| step.tick + if machine.instructions() - step.count > number { number } else { 0 })
+    found.map(|number| {
+        step.tick_of(if machine.instructions() - step.count > number { number as usize } else { 0 }, machine)
+    })
 }
 
 /// Describes the instruction that runs at `tick`. If that is the ROM's, it describes the program's call instead.
@@ -146,7 +148,7 @@ fn culprit(timeline: &mut Timeline, symbols: &Symbols, tick: u64, deed: &str) ->
     if is_in_rom(timeline.machine().registers().location()) {
         let call = timeline.latest(tick, |step, _| {
             let (vector, _) = step.interrupt().filter(|_| !is_in_rom(step.at()))?;
-            step.code.as_ref().map(|_| (step.tick, words::service(vector, &step.before)))
+            step.code.as_ref().map(|_| (step.tick, describe::service(vector, &step.before)))
         });
         timeline.seek(call.as_ref().map_or(tick, |call| call.0));
         service = call.and_then(|call| call.1);

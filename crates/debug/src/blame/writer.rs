@@ -75,12 +75,12 @@ impl Holder {
         };
         let Access::Write { address, size, value, .. } = step.accesses[write.access] else { return None };
         let mnemonic = step.code.as_ref().map_or("", |code| code.mnemonic());
-        let (iteration, moved_from) = match (mnemonic, step.accesses[..write.access].last()) {
+        let (round, moved_from) = match (mnemonic, step.accesses[..write.access].last()) {
             ("movsb" | "movsw" | "movsd", Some(&Access::Read { address, .. })) => (write.access / 2, Some(address)),
             ("stosb" | "stosw" | "stosd", _) => (write.access, None),
             _ => (0, None),
         };
-        let (tick, byte) = (step.tick + iteration as u64, write.address - address);
+        let (tick, byte) = (step.tick_of(round, machine), write.address - address);
         Some(Store { tick, value, size, byte, moved_from, is_repeated: step.accesses.len() > 1 })
     }
 }

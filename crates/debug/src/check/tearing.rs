@@ -76,7 +76,7 @@ impl TearingCheck {
             _ => None,
         });
         let vga = machine.vga();
-        for ((address, value, old), iteration) in video_writes.zip(0..) {
+        for ((address, value, old), round) in video_writes.zip(0..) {
             // Only with one byte to a pixel does the old value say whether anything changed.
             if value == old && is_plain_mode_13h(machine) {
                 continue;
@@ -88,7 +88,7 @@ impl TearingCheck {
             let first_drawings = if is_plain_mode_13h(machine) { 1 } else { 9 };
             let Some(row) = page.row(cell.offset).filter(|_| *changes > first_drawings) else { continue };
 
-            let beam = vga.beam_position((step.tick + iteration).min(machine.now() - 1) + delay);
+            let beam = vga.beam_position(step.tick_of(round, machine) + delay);
             if row >= beam.rows_scanned {
                 self.has_early_change = true;
             } else if self.has_early_change && beam.rows_scanned < page.rows {

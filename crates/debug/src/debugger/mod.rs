@@ -14,9 +14,9 @@ use vgarun_vga::View;
 
 use crate::{
     Driver, Runner,
+    describe::state,
     goal::{Goal, Stride},
     points::{Point, Trigger},
-    words::state,
 };
 
 /// What the program around the debugger should do after a command.

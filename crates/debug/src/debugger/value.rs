@@ -4,8 +4,8 @@ use vgarun_machine::{FarAddress, Gpr, Machine, Registers, Seg};
 
 use crate::{
     Symbols,
+    describe::state::{GENERAL, SEGMENTS, flag_name},
     symbols::hexadecimal,
-    words::state::{GENERAL, SEGMENTS, flag_name},
 };
 
 /// Something that `set` can change.

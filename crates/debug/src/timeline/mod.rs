@@ -115,7 +115,7 @@ impl Timeline {
     pub(crate) fn skip_polling(&mut self, deadline: u64) -> Option<Skip> {
         let limit = self.limit(deadline);
         let skip = self.present.machine.skip_polling(limit)?;
-        self.exact_from = self.now() + skip.round_length;
+        self.exact_from = self.now() + skip.round_ticks;
         self.frontier = self.frontier.max(self.now());
         Some(skip)
     }

@@ -6,11 +6,11 @@ use vgarun_machine::{Access, Machine};
 
 use crate::{
     Symbols,
-    step::{Step, VIDEO_MEMORY, is_in_rom},
-    words::{
+    describe::{
         self,
         state::{GENERAL, SEGMENTS, flag_name},
     },
+    step::{Step, VIDEO_MEMORY, is_in_rom},
 };
 
 /// More accesses of one kind than this, as a REP or a BIOS call makes, are summed up.
@@ -109,7 +109,7 @@ impl Effects<'_> {
             return None;
         }
         let caused =
-            self.step.interrupt().and_then(|(vector, source)| words::interrupt(vector, source, &self.step.before));
+            self.step.interrupt().and_then(|(vector, source)| describe::interrupt(vector, source, &self.step.before));
         match (&self.cause, caused) {
             (Some(cause), Some(caused)) => Some(format!("{cause}; {caused}")),
             (cause, caused) => caused.or(cause.clone()),

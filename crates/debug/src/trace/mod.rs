@@ -14,7 +14,7 @@ use numbers::Counter;
 use output::Output;
 use vgarun_machine::{FarAddress, Machine, Skip};
 
-use crate::{Symbols, step::Step, words};
+use crate::{Symbols, describe, step::Step};
 
 /// How lines are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,7 +97,7 @@ impl Trace {
     pub(crate) fn step(&mut self, step: &Step, machine: &Machine) {
         let Some(code) = &step.code else {
             if let Some((vector, source)) = step.interrupt() {
-                self.interrupted_by = words::interrupt(vector, source, &step.before);
+                self.interrupted_by = describe::interrupt(vector, source, &step.before);
             }
             return;
         };

@@ -9,7 +9,7 @@ use super::{
     fold::Summary,
     numbers::{Counter, push_hex, push_number},
 };
-use crate::{Symbols, step::Code, words};
+use crate::{Symbols, describe, step::Code};
 
 pub(super) fn instruction(line: &mut Vec<u8>, counter: &mut Counter, code: &Code, effects: &Effects) {
     counter.push(line, effects.step.count + 1);
@@ -98,8 +98,8 @@ fn push_ports(line: &mut Vec<u8>, effects: &Effects) {
         push_value(line, port.value, port.size);
         let meaning = match is_output {
             _ if count > 1 => None,
-            true => words::port_written(port.place, port.size, port.value, effects.machine.vga()),
-            false => words::port_read(port.place, port.value),
+            true => describe::port_written(port.place, port.size, port.value, effects.machine.vga()),
+            false => describe::port_read(port.place, port.value),
         };
         if let Some(meaning) = meaning {
             let _ = write!(line, " ({meaning})");

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use vgarun_cpu::{Cpu, Feature, Gpr, Memory, Registers, disassemble};
+use vgarun_cpu::{Cpu, Executed, Feature, Gpr, Memory, Registers, Window, disassemble, fetch_as};
 
-use crate::{FarAddress, Model, software::call::place};
+use crate::{FarAddress, Model, hardware::board::memory_map::VIDEO_MEMORY, software::call::place};
 
 const HISTORY_LENGTH: usize = 12;
 const LONGEST_INSTRUCTION: u16 = 15;
@@ -75,17 +75,25 @@ impl Failure {
     }
 
     pub(crate) fn report(self, cpu: &Cpu, memory: &Memory) -> Crash {
-        let mut history = cpu.recent_instructions(memory);
-        history.truncate(history.iter().rposition(|&at| at == self.location()).unwrap_or(history.len()));
-        history.retain(|&at| !place::is_in_rom(at));
-        history.push(self.location());
-        let history = history.split_off(history.len().saturating_sub(HISTORY_LENGTH));
-        let list = |&at: &FarAddress| {
-            let instruction = disassemble(cpu.model(), at, memory);
+        let (at, model) = (self.location(), cpu.model());
+        let mut earlier: Vec<Executed> = memory.history().collect();
+        let failed =
+            earlier.iter().position(|executed| executed.at == at).and_then(|age| earlier.drain(..=age).next_back());
+        let failed =
+            failed.and_then(|failed| failed.bytes).unwrap_or_else(|| fetch_as(model, at, |at| memory.read(at)));
+        // The list ends sooner than show an instruction that may not be what ran.
+        let earlier = earlier.into_iter().filter(|executed| !place::is_in_rom(executed.at));
+        let earlier = earlier.map_while(|Executed { at, bytes }| Some((at, bytes?)));
+        let mut ran: Vec<_> = [(at, failed)].into_iter().chain(earlier).take(HISTORY_LENGTH).collect();
+        ran.reverse();
+        let list = |(at, bytes): &(FarAddress, Window)| {
+            let instruction = disassemble(model, *at, bytes);
             let bytes: String = instruction.bytes.iter().map(|byte| format!("{byte:02X}")).collect();
-            format!("{at}  {bytes:<14} {}", instruction.text)
+            let remark = if VIDEO_MEMORY.contains(&at.linear()) { "  ; in video memory" } else { "" };
+            format!("{at}  {bytes:<14} {}{remark}", instruction.text)
         };
-        Crash { failure: self, model: cpu.model(), listing: history.iter().map(list).collect(), history }
+        let history = ran.iter().map(|&(at, _)| at).collect();
+        Crash { failure: self, model, listing: ran.iter().map(list).collect(), history }
     }
 }
 

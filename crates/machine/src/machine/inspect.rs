@@ -1,6 +1,6 @@
 //! Looking at a machine between runs.
 
-use vgarun_cpu::{Cpu, FarAddress, Memory, Registers};
+use vgarun_cpu::{Cpu, FarAddress, Memory, Registers, Window};
 use vgarun_vga::{Picture, Vga};
 
 use super::{End, Machine};
@@ -65,7 +65,7 @@ impl Machine {
     /// Where the program is: CS:IP, or while the processor is in the ROM, the instruction that sent it there.
     pub fn caller(&self) -> FarAddress {
         let here = self.cpu.registers.location();
-        let interrupted = || self.cpu.recent_instructions(&self.memory).into_iter().rfind(|&at| !place::is_in_rom(at));
+        let interrupted = || self.memory.history().map(|executed| executed.at).find(|&at| !place::is_in_rom(at));
         match self.end {
             Some(End::Crash(failure)) => failure.location(),
             _ if !place::is_in_rom(here) => here,
@@ -76,6 +76,12 @@ impl Machine {
     /// The byte at a linear address, as the processor would read it.
     pub fn peek(&self, address: u32) -> u8 {
         memory_map::peek(&self.memory, &self.board.vga, address)
+    }
+
+    /// The bytes that the processor would fetch at `at`, which may lie in video memory.
+    #[doc(hidden)]
+    pub fn code(&self, at: FarAddress) -> Window {
+        vgarun_cpu::fetch_as(self.cpu.model(), at, |address| self.peek(address))
     }
 
     /// Writes a byte at a linear address, as the processor would.

@@ -4,14 +4,14 @@ mod crash;
 mod inspect;
 mod polling;
 
-use std::mem;
+use std::{mem, ops::RangeInclusive};
 
-use vgarun_cpu::{Access, Cpu, Memory, Pause};
+use vgarun_cpu::{Access, Cpu, Logged, Memory, Pause, Watchlist};
 
 use crate::{
     Config, Host, Input, LoadError, Program,
     hardware::{
-        board::{Attention, Board},
+        board::{Attention, Board, TRAP_PORTS},
         devices::speaker,
     },
     interface::notice::Subject,
@@ -53,6 +53,13 @@ enum End {
     Crash(Failure),
 }
 
+/// How the processor is run.
+enum Pace<'a> {
+    Free,
+    Watched { list: &'a Watchlist, log: &'a mut Vec<Logged>, must_step: &'a mut bool },
+    Step(&'a mut Vec<Access>),
+}
+
 /// A PC with a VGA, running one program.
 ///
 /// It is a plain value: its state at a tick follows from its program and its [`Host`]'s answers, however the run was
@@ -76,6 +83,10 @@ pub struct Machine {
 impl Machine {
     /// The samples per second of [`Machine::sound`].
     pub const SAMPLE_RATE: u32 = speaker::SAMPLE_RATE;
+
+    /// The ports through which the ROM calls for a BIOS or DOS service.
+    #[doc(hidden)]
+    pub const SERVICE_PORTS: RangeInclusive<u16> = TRAP_PORTS;
 
     /// A machine in 80×25 text mode, about to run the first instruction of `program`.
     pub fn new(config: &Config, program: &Program) -> Result<Machine, LoadError> {
@@ -104,10 +115,10 @@ impl Machine {
         let mut accesses = Vec::new();
         loop {
             let stop = match self.polling.free_until(self.cpu.now(), &mut self.board) {
-                Some(next_probe) => self.advance(host, deadline, next_probe, None),
+                Some(next_probe) => self.advance(host, deadline, next_probe, Pace::Free),
                 None => {
                     accesses.clear();
-                    let stop = self.watched_step(host, deadline, self.now() + 1, &mut accesses);
+                    let stop = self.observed_step(host, deadline, self.now() + 1, &mut accesses);
                     self.skip_polling(deadline);
                     stop
                 }
@@ -118,13 +129,30 @@ impl Machine {
         }
     }
 
+    /// Runs at full speed, but no further than the next event, and appends to the `log`. It returns what
+    /// [`Machine::run`] would stop for, and whether a step must come next: for something on the `list`, or to look for
+    /// polling. A service is on the list if [`Machine::SERVICE_PORTS`] are.
+    #[doc(hidden)]
+    pub fn run_watched(
+        &mut self,
+        host: &mut dyn Host,
+        deadline: u64,
+        list: &Watchlist,
+        log: &mut Vec<Logged>,
+    ) -> (Option<Stop>, bool) {
+        let Some(next_probe) = self.polling.free_until(self.cpu.now(), &mut self.board) else { return (None, true) };
+        let mut must_step = false;
+        let stop = self.advance(host, deadline, next_probe, Pace::Watched { list, log, must_step: &mut must_step });
+        (stop, must_step)
+    }
+
     /// Runs one instruction with any BIOS or DOS service that it starts, or enters one interrupt, or waits for the
     /// next event. It appends the memory and port accesses made, and returns what [`Machine::run`] would stop for.
     ///
     /// A repeated string instruction pauses at events, so it may take several steps.
     #[doc(hidden)]
     pub fn step(&mut self, host: &mut dyn Host, deadline: u64, accesses: &mut Vec<Access>) -> Option<Stop> {
-        self.watched_step(host, deadline, deadline, accesses)
+        self.observed_step(host, deadline, deadline, accesses)
     }
 
     /// If the latest steps were a round of a loop that only polls, counts its further rounds without running them, up
@@ -137,7 +165,13 @@ impl Machine {
         self.polling.skip(&mut self.cpu, &self.memory, &self.board, deadline)
     }
 
-    fn watched_step(
+    /// Keeps the round in progress from being skipped, because a tool has found something in it.
+    #[doc(hidden)]
+    pub fn forget_polling(&mut self) {
+        self.polling.forget();
+    }
+
+    fn observed_step(
         &mut self,
         host: &mut dyn Host,
         deadline: u64,
@@ -145,20 +179,14 @@ impl Machine {
         accesses: &mut Vec<Access>,
     ) -> Option<Stop> {
         let (before, first_access) = (Before::new(&self.cpu, &self.board), accesses.len());
-        let stop = self.advance(host, deadline, limit, Some(accesses));
+        let stop = self.advance(host, deadline, limit, Pace::Step(accesses));
         self.polling.watch(before, &accesses[first_access..], &self.cpu, &self.memory, &self.board);
         stop
     }
 
-    /// Runs the processor to the next event or the tick `limit`, or for one step if there are `accesses` to record.
+    /// Runs the processor to the next event or the tick `limit`, or for one step.
     #[inline(always)]
-    fn advance(
-        &mut self,
-        host: &mut dyn Host,
-        deadline: u64,
-        limit: u64,
-        mut accesses: Option<&mut Vec<Access>>,
-    ) -> Option<Stop> {
+    fn advance(&mut self, host: &mut dyn Host, deadline: u64, limit: u64, pace: Pace) -> Option<Stop> {
         if self.end.is_some() || self.now() >= deadline {
             return self.ending().or(Some(Stop::Deadline));
         }
@@ -177,11 +205,20 @@ impl Machine {
             self.cpu.idle(until.min(self.busy_until) - self.now());
         } else {
             self.cpu.set_a20(self.board.keyboard.a20);
-            let pause = match accesses.as_deref_mut() {
-                Some(accesses) => self.cpu.step(&mut self.memory, &mut self.board, until, accesses),
-                None => self.cpu.run(&mut self.memory, &mut self.board, until),
+            let Machine { cpu, memory, board, .. } = self;
+            let (pause, accesses) = match pace {
+                Pace::Free => (cpu.run(memory, board, until), None),
+                Pace::Watched { list, log, must_step } => {
+                    let pause = cpu.run_watched(memory, board, until, list, log);
+                    *must_step = pause == Pause::Watched;
+                    (pause, None)
+                }
+                Pace::Step(accesses) => (cpu.step(memory, board, until, accesses), Some(accesses)),
             };
-            if pause == Pause::Deadline && self.board.attention.is_none() && self.now() < next_event {
+            if matches!(pause, Pause::Deadline | Pause::Watched)
+                && self.board.attention.is_none()
+                && self.now() < next_event
+            {
                 return stop;
             }
             stop = self.attend(host, pause, accesses).or(stop);
@@ -277,7 +314,7 @@ impl Machine {
         if self.board.reported.is_news(subject) {
             let at = match subject {
                 Subject::LaterInstruction { at, .. } => at,
-                _ => self.cpu.recent_instructions(&self.memory).pop().unwrap_or(self.cpu.registers.location()),
+                _ => self.memory.history().next().map_or(self.cpu.registers.location(), |last| last.at),
             };
             host.notice(&self.board.reported.add(subject, at));
         }

@@ -14,10 +14,10 @@ use crate::{
 /// The longest round that is recognised, in instructions.
 const LONGEST_ROUND: u64 = 64;
 /// A probe must meet the loop's head and then see a whole round.
-const PROBE_TICKS: u64 = 2 * LONGEST_ROUND;
-/// The wait between probes doubles from the first to the second of these, so that busy code is seldom slowed.
+const PROBE_STEPS: u64 = 2 * LONGEST_ROUND;
+/// The ticks between probes double from the first to the second of these, so that busy code is seldom slowed.
 const PATIENCE: [u64; 2] = [1 << 12, 1 << 19];
-/// A shorter skip saves less than its probe costs.
+/// A skip of fewer instructions saves less than its probe costs.
 const WORTHWHILE_SKIP: u64 = 400;
 
 const IN_AL_DX: u8 = 0xEC;
@@ -30,6 +30,8 @@ const AND_AL: u8 = 0x24;
 pub struct Skip {
     /// The instructions in one round, which are the ones that ran last.
     pub round_length: u64,
+    /// How long one round takes.
+    pub round_ticks: u64,
     /// How many rounds were skipped.
     pub rounds: u64,
 }
@@ -49,6 +51,7 @@ pub(crate) struct Polling {
     /// Set by a BIOS or DOS call that may have changed something out of sight.
     pub(crate) is_spoiled: bool,
     probe_from: u64,
+    probed_steps: u64,
     patience: u64,
 }
 
@@ -63,6 +66,7 @@ struct QuietStep {
 /// The machine just before a step.
 pub(crate) struct Before {
     step: QuietStep,
+    instructions: u64,
     stack_pointer: u16,
     keyboard_status: u8,
 }
@@ -71,7 +75,12 @@ impl Before {
     pub(crate) fn new(cpu: &Cpu, board: &Board) -> Before {
         let (at, next_event) = (cpu.registers.location(), board.next_event());
         let step = QuietStep { at, tick: cpu.now(), next_event, reads_video_status: false };
-        Before { step, stack_pointer: cpu.registers.sp(), keyboard_status: board.keyboard.read_status() }
+        Before {
+            step,
+            instructions: cpu.instructions(),
+            stack_pointer: cpu.registers.sp(),
+            keyboard_status: board.keyboard.read_status(),
+        }
     }
 }
 
@@ -85,7 +94,7 @@ impl Polling {
         }
         (self.proven_from, self.ends_at) = (None, cpu.now());
         let is_quiet = !std::mem::take(&mut self.is_spoiled)
-            && cpu.now() == step.tick + 1
+            && cpu.instructions() == before.instructions + 1
             && cpu.now() < step.next_event
             && board.keyboard.read_status() == before.keyboard_status
             && accesses.iter().all(|access| self.note(access, &mut step));
@@ -152,14 +161,14 @@ impl Polling {
             false => step.next_event,
         };
         let horizon = round.iter().map(steady_until).fold(deadline.min(board.next_event()), u64::min);
-        let round_length = round.len() as u64;
+        let (round_length, round_ticks) = (round.len() as u64, cpu.now() - round[0].tick);
         // The last round runs for real, and so leaves the bits that the loop ignores as they should be.
-        let rounds = (horizon.checked_sub(cpu.now())? / round_length).checked_sub(1).filter(|&rounds| rounds > 0)?;
-        cpu.skip(rounds * round_length);
+        let rounds = (horizon.checked_sub(cpu.now())? / round_ticks).checked_sub(1).filter(|&rounds| rounds > 0)?;
+        cpu.count(rounds * round_length, rounds * round_ticks);
         if rounds * round_length >= WORTHWHILE_SKIP {
             (self.probe_from, self.patience) = (cpu.now() + PATIENCE[0], PATIENCE[0]);
         }
-        Some(Skip { round_length, rounds })
+        Some(Skip { round_length, round_ticks, rounds })
     }
 
     /// The tick until which the machine should run freely, or `None` if it should take a step of a probe.
@@ -167,15 +176,17 @@ impl Polling {
         if board.status_reads.is_due() {
             self.probe_from = self.probe_from.min(now);
         }
-        let has_failed = now > self.probe_from && (self.steps.is_empty() || now >= self.probe_from + PROBE_TICKS);
+        let has_failed = now > self.probe_from && (self.steps.is_empty() || self.probed_steps >= PROBE_STEPS);
         if has_failed {
             self.patience = (2 * self.patience).clamp(PATIENCE[0], PATIENCE[1]);
             self.probe_from = now + self.patience;
         }
         if now >= self.probe_from {
             board.status_reads = Countdown::default();
+            self.probed_steps += 1;
             return None;
         }
+        self.probed_steps = 0;
         // Reading the video status is a good hint of polling, so a few such reads bring the next probe forward.
         board.status_reads.start((self.patience / 512) as u32);
         Some(self.probe_from)

@@ -85,6 +85,16 @@ programs! {
         guest("stc | salc | expect al, 0FFh | pass").on(model).passes();
     };
     scratch_at_segment_1000h: guest("set_segment es, 1000h | xor di, di | mov ch, 8 | rep stosw | pass").passes();
+    crash_in_video_memory: guest("jmp 0A000h:0").crashes(&["A000:0000  FF             db 0xFF  ; in video memory"]);
+    crash_after_running_in_video_memory:
+        guest("set_segment es, 0B800h | mov dword [es:0], 0B0F9043h | jmp 0B800h:0")
+            .crashes(&["B800:0000  43             inc bx  ; in video memory\n  B800:0001  90 ", "0F0B           ud2"]);
+    crash_after_a_jump_was_patched:
+        guest("mov cx, 200 | a: jmp short b | ud2 | b: loop a | mov byte [a+1], 0 | jmp a")
+            .crashes(&["0103  EB02           jmp 0x0107\n  0192:0107  E2FA ", "0103  EB00           jmp 0x0105\n  0192:0105  0F0B"]);
+    crash_after_a_constant_was_patched:
+        guest("mov cl, 100 | a: mov bl, 100 | dec byte [a+1] | div bl | xor ax, ax | jmp a")
+            .crashes(&["B301           mov bl, 1\n", "B300           mov bl, 0\n"]);
     protected_mode: guest("mov al, 1 | lmsw ax").crashes(&["0192:0102: protected mode is not emulated"]);
 }
 

@@ -221,7 +221,7 @@ fn assert_draws_as_it_steps(source: &str) {
     for deadline in (20_000..150_000).step_by(1_009) {
         while running.machine.run(&mut running.outside, deadline) != Stop::Deadline {}
         while stepped.machine.step(&mut stepped.outside, deadline, &mut Vec::new()) != Some(Stop::Deadline) {}
-        let history = |run: &Run| run.machine.cpu().recent_instructions(run.machine.memory());
+        let history = |run: &Run| run.machine.memory().history().map(|executed| executed.at).collect::<Vec<_>>();
         assert!(running == stepped && running.machine.picture() == stepped.machine.picture(), "{source}");
         assert_eq!(history(&running), history(&stepped));
     }

@@ -1,0 +1,187 @@
+//! The cache of blocks: running them one after another, and keeping them true when a program rewrites itself.
+
+use std::cell::Cell;
+
+use super::{Context, Executed, History, block::Block, hints::BranchHints, op::Exit, path::leads_back, watch::Policy};
+use crate::{
+    Cpu, FarAddress,
+    decode::Instruction,
+    ram::{self, mark, zeroed},
+};
+
+/// One slot for each offset, so that the blocks of one segment never compete.
+const SLOTS: usize = 1 << 16;
+/// Bounds the cache at about 25 MB. Beyond it the cache starts afresh.
+const MOST_BLOCKS: usize = 4096;
+/// Code that runs only a few times is cheaper to step through than to build a block for.
+const VISITS_BEFORE_BUILDING: u8 = 8;
+/// A byte overwritten this often is taken to be a variable, and is not baked into blocks again.
+const PATCHES_BEFORE_VOLATILE: u8 = 2;
+/// Each instruction that is built into a block must be paid for by this many that run. So a program that never
+/// settles, such as one that strays through memory, cannot spend its time on building.
+const PRICE_OF_BUILDING: u64 = 64;
+/// What may be spent before it is paid for.
+const CREDIT: u64 = 1 << 23;
+
+/// Why a chain of blocks came to an end.
+pub(crate) enum ChainEnd {
+    Disturbed,
+    NoBlock,
+    NearDeadline,
+}
+
+pub(crate) struct BlockCache {
+    blocks: Vec<Block>,
+    /// Indexes into `blocks`. They may be out of date, so the block's own start is always checked.
+    slots: Box<[u16; SLOTS]>,
+    visits: Box<[u8; SLOTS]>,
+    patches: Box<[u8; ram::SIZE]>,
+    hints: BranchHints,
+    policy: Policy,
+    /// The count of instructions at which all work on the cache will have been paid for.
+    paid_at: u64,
+}
+
+impl BlockCache {
+    pub(super) fn new() -> Self {
+        let (slots, visits, patches, hints) = (zeroed(), zeroed(), zeroed(), BranchHints::new());
+        Self { blocks: Vec::new(), slots, visits, patches, hints, policy: Policy::default(), paid_at: 0 }
+    }
+
+    /// The instructions in a `history`, newest first. Without a `cache` it names no blocks.
+    pub(crate) fn read(cache: Option<&Self>, history: &History) -> impl Iterator<Item = Executed> {
+        let blocks = cache.map_or(&[][..], |cache| &cache.blocks);
+        history.newest_first(move |block, position, is_latest_run| blocks[block].executed(position, is_latest_run))
+    }
+
+    /// Runs blocks for as long as each leads straight to another.
+    #[inline]
+    pub(crate) fn run(&mut self, cpu: &mut Cpu, context: &mut Context) -> ChainEnd {
+        if !context.environment.ram.overwritten_code.is_empty() {
+            self.drop_overwritten(cpu, context);
+        }
+        self.chain(cpu, context)
+    }
+
+    #[inline(never)]
+    fn chain(&self, cpu: &mut Cpu, context: &mut Context) -> ChainEnd {
+        let mut link = &Cell::new(0);
+        loop {
+            let deadline = context.environment.deadline;
+            let Some((number, block)) = self.find(cpu.registers.location(), link) else {
+                return if cpu.clock < deadline { ChainEnd::NoBlock } else { ChainEnd::NearDeadline };
+            };
+            if cpu.clock + u64::from(block.ticks_to_last) >= deadline {
+                return ChainEnd::NearDeadline;
+            }
+            let (exit, last) = block.sequence.start().run(cpu, context);
+            if exit == Exit::Watched {
+                cpu.count(last.position.into(), last.ticks_before.into());
+                if last.position != 0 {
+                    context.history.add_block(number, last.position);
+                }
+                return ChainEnd::Disturbed;
+            }
+            let (instructions, ticks) = last.counts();
+            cpu.count(instructions, ticks);
+            context.history.add_block(number, instructions as u16);
+            if exit == Exit::Disturbed {
+                return ChainEnd::Disturbed;
+            }
+            link = &last.link;
+        }
+    }
+
+    /// The block at `start`, if there is one. `link` remembers its number, which saves a lookup on the critical path.
+    #[inline(always)]
+    fn find(&self, start: FarAddress, link: &Cell<u16>) -> Option<(u16, &Block)> {
+        let linked = || self.blocks.get(usize::from(link.get())).filter(|block| block.start == start);
+        let block = linked().or_else(|| {
+            link.set(self.slots[slot(start)]);
+            linked()
+        });
+        Some((link.get(), block?))
+    }
+
+    /// Counts a visit to CS:IP, which has no block. True if the code there is hot, and now has one.
+    #[inline]
+    pub(crate) fn visit(&mut self, cpu: &Cpu, context: &mut Context) -> bool {
+        let visits = &mut self.visits[slot(cpu.registers.location())];
+        // The count runs on and wraps, so that a place where no block can start is tried only now and then.
+        *visits = visits.wrapping_add(1);
+        *visits == VISITS_BEFORE_BUILDING && self.paid_at <= cpu.instructions + CREDIT && self.build(cpu, context)
+    }
+
+    #[inline(never)]
+    fn build(&mut self, cpu: &Cpu, context: &mut Context) -> bool {
+        let (start, ram) = (cpu.registers.location(), &mut context.environment.ram);
+        if ram.marks()[start.linear() as usize] & mark::ANY_EXECUTE != 0 {
+            return false;
+        }
+        let is_volatile = |address: u32| self.patches[address as usize] >= PATCHES_BEFORE_VOLATILE;
+        let Some(block) = Block::build(cpu.model, start, ram, &self.hints, self.policy, is_volatile) else {
+            return false;
+        };
+        self.charge(cpu, block.length() as u64 * PRICE_OF_BUILDING);
+        if self.blocks.len() == MOST_BLOCKS {
+            self.drop_blocks(context.history, |_| true);
+        }
+        (self.visits[slot(start)], self.slots[slot(start)]) = (0, self.blocks.len() as u16);
+        self.blocks.push(block);
+        true
+    }
+
+    fn charge(&mut self, cpu: &Cpu, price: u64) {
+        self.paid_at = self.paid_at.max(cpu.instructions) + price;
+    }
+
+    /// Drops every block that may hold a byte that has been overwritten.
+    #[cold]
+    fn drop_overwritten(&mut self, cpu: &Cpu, context: &mut Context) {
+        let (mut first, mut last) = (u32::MAX, 0);
+        for address in context.environment.ram.overwritten_code.drain(..) {
+            self.patches[address as usize] = self.patches[address as usize].saturating_add(1);
+            (first, last) = (first.min(address), last.max(address));
+        }
+        self.weed(cpu, context.history, |block| last >= block.span.start && first < block.span.end);
+    }
+
+    /// Learns from a conditional branch at `at` that has run alone, and drops the blocks that would now go the other way.
+    #[inline(never)]
+    pub(super) fn note_branch(&mut self, at: FarAddress, branch: &Instruction, cpu: &Cpu, context: &mut Context) {
+        let first_guess = branch.successor(at.offset, leads_back(branch, at.offset));
+        if self.hints.note(at, cpu.registers.ip != first_guess) {
+            self.weed(cpu, context.history, |block| block.has_instruction_at(at.linear()));
+        }
+    }
+
+    /// The search is paid for too. Once it cannot be, all blocks go, which makes the next one free.
+    fn weed(&mut self, cpu: &Cpu, history: &mut History, is_stale: impl Fn(&Block) -> bool) {
+        self.charge(cpu, self.blocks.len() as u64);
+        let is_bankrupt = self.paid_at > cpu.instructions + 2 * CREDIT;
+        self.drop_blocks(history, |block| is_bankrupt || is_stale(block));
+    }
+
+    /// Blocks that were built for another policy are of no use.
+    pub(super) fn set_policy(&mut self, history: &mut History, policy: Policy) {
+        if std::mem::replace(&mut self.policy, policy) != policy {
+            self.drop_blocks(history, |_| true);
+        }
+    }
+
+    pub(super) fn drop_blocks(&mut self, history: &mut History, is_stale: impl Fn(&Block) -> bool) {
+        if !self.blocks.iter().any(&is_stale) {
+            return;
+        }
+        *history = History::of(Self::read(Some(self), history));
+        self.blocks.retain(|block| !is_stale(block));
+        for (index, block) in self.blocks.iter().enumerate() {
+            self.slots[slot(block.start)] = index as u16;
+        }
+    }
+}
+
+#[inline]
+fn slot(at: FarAddress) -> usize {
+    at.linear() as usize % SLOTS
+}

@@ -1,0 +1,362 @@
+//! The quick core: what a meaning runs on inside a block.
+//!
+//! It reaches only unmarked RAM and borrowed pixels, so a handler calls nothing and needs no stack frame. Whatever else
+//! a meaning asks for is refused as if by a fault, and then the plain interpreter starts the instruction again. That is
+//! safe because a meaning changes registers only after its last access, and because it works on a copy of the flags.
+//! Once a meaning is inlined, nothing is left of this type at run time.
+
+use std::marker::PhantomData;
+
+use super::{careful, shapes::Shape};
+use crate::{
+    Bus, Cpu, FarAddress, Gpr, InterruptSource, Pause,
+    decode::{Instruction, Kind},
+    fast::{
+        Context,
+        op::{Exit, Left, Op},
+        sequence::Cursor,
+    },
+    flags::Flags,
+    instructions::{Core, DESTINATION, Fault, Outcome, Pointer},
+    ram::{VIDEO_WINDOW, mark},
+    width::Width,
+};
+
+/// Any fault would do, since all lead to the plain interpreter.
+const REFUSED: Fault = Fault::GeneralProtection;
+
+/// A function from `instructions`, as a type.
+pub(super) trait Meaning {
+    /// Whether programs draw with it, which earns it a second copy that goes through the bus to planar video memory.
+    const DRAWS: bool;
+
+    fn run<W: Width>(cpu: &mut impl Core) -> Outcome;
+}
+
+/// A handler as a type, so that one can be compiled into the end of another.
+pub(super) trait Routine {
+    fn run<'o>(cpu: &mut Cpu, context: &mut Context, cursor: Cursor<'o>) -> Left<'o>;
+}
+
+/// Whichever handler the op has.
+pub(super) struct Dispatch;
+
+impl Routine for Dispatch {
+    #[inline(always)]
+    fn run<'o>(cpu: &mut Cpu, context: &mut Context, cursor: Cursor<'o>) -> Left<'o> {
+        cursor.run(cpu, context)
+    }
+}
+
+/// The meaning `M` at width `W`, on a destination and source of the shapes `D` and `S`, followed by `Then` for the next
+/// op. Unless its flags are `LIVE` they are thrown away, and the optimiser removes all the work that went into them.
+pub(super) struct Specialised<M, W, D, S, const LIVE: bool, Then = Dispatch>(PhantomData<(M, W, D, S, Then)>);
+
+impl<M: Meaning, W: Width, D: Shape, S: Shape, const LIVE: bool, Then: Routine> Routine
+    for Specialised<M, W, D, S, LIVE, Then>
+{
+    #[inline(always)]
+    fn run<'o>(cpu: &mut Cpu, context: &mut Context, cursor: Cursor<'o>) -> Left<'o> {
+        match attempt::<M, W, D, S, LIVE, false>(cpu, context, cursor.op()) {
+            Ok(None) => Then::run(cpu, context, cursor.next()),
+            Ok(Some(exit)) => (exit, cursor.op()),
+            Err(_) => {
+                std::hint::cold_path();
+                if const { M::DRAWS && (may_be_memory::<D>() || may_be_memory::<S>()) } {
+                    draw::<M, W, D, S>(cpu, context, cursor)
+                } else {
+                    careful(cpu, context, cursor)
+                }
+            }
+        }
+    }
+}
+
+const fn may_be_memory<S: Shape>() -> bool {
+    matches!(S::KIND, None | Some(Kind::Memory))
+}
+
+/// The second copy of a meaning that draws.
+#[inline(never)]
+fn draw<'o, M: Meaning, W: Width, D: Shape, S: Shape>(
+    cpu: &mut Cpu,
+    context: &mut Context,
+    cursor: Cursor<'o>,
+) -> Left<'o> {
+    match attempt::<M, W, D, S, true, true>(cpu, context, cursor.op()) {
+        Ok(None) => cursor.next().run(cpu, context),
+        Ok(Some(exit)) => (exit, cursor.op()),
+        Err(_) => careful(cpu, context, cursor),
+    }
+}
+
+/// Runs a meaning, and tells whether it leaves the block.
+#[inline(always)]
+pub(super) fn attempt<M: Meaning, W: Width, D: Shape, S: Shape, const LIVE: bool, const USES_BUS: bool>(
+    cpu: &mut Cpu,
+    context: &mut Context,
+    op: &Op,
+) -> Outcome<Option<Exit>> {
+    let before = cpu.registers.flags;
+    let mut core = Quick::<D, S, USES_BUS> {
+        cpu,
+        context,
+        op,
+        flags: before,
+        leaves_for: None,
+        pauses: false,
+        shapes: PhantomData,
+    };
+    M::run::<W>(&mut core)?;
+    let Quick { flags, leaves_for, pauses, .. } = core;
+    if LIVE {
+        cpu.registers.flags = flags;
+    }
+    let lets_interrupt_in = flags.interrupt && !before.interrupt && context.environment.interrupt_requested;
+    if pauses || lets_interrupt_in || flags.trap && !before.trap {
+        cpu.registers.ip = leaves_for.unwrap_or(op.next.offset);
+        return Ok(Some(Exit::Disturbed));
+    }
+    Ok(leaves_for.map(|ip| {
+        cpu.registers.ip = ip;
+        Exit::Jumped
+    }))
+}
+
+struct Quick<'q, 'a, D, S, const USES_BUS: bool> {
+    cpu: &'q mut Cpu,
+    context: &'q mut Context<'a>,
+    op: &'q Op,
+    flags: Flags,
+    /// The IP to go on at, if that is not where the block does.
+    leaves_for: Option<u16>,
+    pauses: bool,
+    shapes: PhantomData<(D, S)>,
+}
+
+/// The same marks for each byte of an operand.
+const fn in_each_byte<W: Width>(marks: u8) -> u32 {
+    u32::from_le_bytes([marks; 4]) & W::MASK
+}
+
+impl<D: Shape, S: Shape, const USES_BUS: bool> Quick<'_, '_, D, S, USES_BUS> {
+    /// The linear address of `length` bytes that lie whole in their segment.
+    #[inline(always)]
+    fn unbroken(&self, pointer: Pointer, length: u32) -> Outcome<u32> {
+        if pointer.offset <= 0x1_0000 - length { Ok(self.linear(pointer)) } else { Err(REFUSED) }
+    }
+
+    /// The linear address of `N` slots of the stack from `offset` up, if none bears any of the `unwanted` marks.
+    #[inline(always)]
+    fn stack_slots<W: Width, const N: usize>(&self, offset: u32, unwanted: u8) -> Outcome<u32> {
+        let first = self.unbroken(Pointer::on_stack(offset), N as u32 * W::BYTES)?;
+        let marks = self.context.environment.ram.marks();
+        let found = (0..N as u32).fold(0, |found, slot| found | W::read(marks, first + slot * W::BYTES));
+        if found & in_each_byte::<W>(unwanted) == 0 { Ok(first) } else { Err(REFUSED) }
+    }
+
+    #[inline(always)]
+    fn reaches_video<W: Width>(linear: u32) -> bool {
+        USES_BUS && (VIDEO_WINDOW.start..=VIDEO_WINDOW.end - W::BYTES).contains(&linear)
+    }
+
+    #[inline(always)]
+    fn finish_port_access(&mut self) {
+        if self.context.environment.bus.needs_attention() {
+            (self.context.environment.pause, self.pauses) = (Some(Pause::Attention), true);
+        }
+    }
+}
+
+impl<D: Shape, S: Shape, const USES_BUS: bool> Core for Quick<'_, '_, D, S, USES_BUS> {
+    #[inline]
+    fn instruction(&self) -> &Instruction {
+        &self.op.instruction
+    }
+
+    #[inline]
+    fn location(&self) -> FarAddress {
+        FarAddress::new(self.cpu.registers.cs(), self.op.ip)
+    }
+
+    #[inline]
+    fn following_ip(&self) -> u16 {
+        self.op.instruction.successor(self.op.ip, false)
+    }
+
+    #[inline]
+    fn now(&self) -> u64 {
+        self.op.now(self.cpu)
+    }
+
+    #[inline]
+    fn state(&self) -> &Cpu {
+        self.cpu
+    }
+
+    #[inline]
+    fn state_mut(&mut self) -> &mut Cpu {
+        self.cpu
+    }
+
+    #[inline]
+    fn flags(&mut self) -> &mut Flags {
+        &mut self.flags
+    }
+
+    #[inline]
+    fn kind(&self, operand: usize) -> Kind {
+        let known = if operand == DESTINATION { D::KIND } else { S::KIND };
+        known.unwrap_or(self.op.instruction.operands[operand].kind)
+    }
+
+    #[inline]
+    fn immediate<W: Width>(&self) -> u32 {
+        let immediate = &self.op.instruction.immediate;
+        if S::IS_PATCHED {
+            immediate.set(W::read(self.context.environment.ram.bytes(), self.op.patched_address()));
+        }
+        if S::IS_ONE { 1 } else { immediate.get() & W::MASK }
+    }
+
+    #[inline]
+    fn has_wide_addresses(&self) -> bool {
+        (D::KIND.is_none() || S::KIND.is_none()) && self.op.instruction.address.is_wide
+    }
+
+    #[inline]
+    fn pointer(&self) -> Pointer {
+        let (address, registers) = (&self.op.instruction.address, &self.cpu.registers);
+        let offset = if self.has_wide_addresses() {
+            address.offset(registers)
+        } else {
+            let index = if D::MAY_HAVE_INDEX && S::MAY_HAVE_INDEX { registers.term::<u16>(address.index) } else { 0 };
+            (registers.term::<u16>(address.base) + index).wrapping_add(address.displacement.get()) & 0xFFFF
+        };
+        Pointer { segment: address.segment, offset }
+    }
+
+    #[inline(always)]
+    fn load<W: Width>(&mut self, pointer: Pointer) -> Outcome<u32> {
+        let (linear, now) = (self.unbroken(pointer, W::BYTES)?, self.now());
+        let environment = &mut self.context.environment;
+        let marks = W::read(environment.ram.marks(), linear);
+        if marks & in_each_byte::<W>(mark::DEVICE | mark::ANY_READ) == 0 {
+            return Ok(W::read(environment.ram.bytes(), linear));
+        }
+        if marks & in_each_byte::<W>(mark::ANY_READ) != 0 {
+            Err(REFUSED)
+        } else if Self::reaches_video::<W>(linear) {
+            (0..W::BYTES).try_fold(0, |value, byte| {
+                Ok(value | u32::from(environment.bus.read(linear + byte, now).ok_or(REFUSED)?) << (8 * byte))
+            })
+        } else if W::BYTES == 1 {
+            // Wider reads of pixels are too rare to lengthen every handler for.
+            std::hint::cold_path();
+            environment.bus.pixels.read(linear).map(u32::from).ok_or(REFUSED)
+        } else {
+            Err(REFUSED)
+        }
+    }
+
+    #[inline(always)]
+    fn store<W: Width>(&mut self, pointer: Pointer, value: u32) -> Outcome {
+        let (linear, now) = (self.unbroken(pointer, W::BYTES)?, self.now());
+        let Context { environment, watch, .. } = self.context;
+        let marks = W::read(environment.ram.marks(), linear);
+        let is_stored = if marks == 0 {
+            W::write(environment.ram.unmarked_bytes(), linear, value);
+            true
+        } else if marks != in_each_byte::<W>(mark::DEVICE) {
+            false
+        } else if Self::reaches_video::<W>(linear) {
+            let mut bytes = (linear..linear + W::BYTES).zip(value.to_le_bytes());
+            !watch.as_ref().is_some_and(|watch| watch.list.video_writes)
+                && bytes.all(|(address, byte)| environment.bus.write(address, &[byte], now))
+        } else {
+            environment.bus.pixels.write::<W>(linear, value, now)
+        };
+        if is_stored { Ok(()) } else { Err(REFUSED) }
+    }
+
+    #[inline(always)]
+    fn push<W: Width, const N: usize>(&mut self, values: [u32; N]) -> Outcome {
+        let sp = self.get::<u16>(Gpr::Sp).wrapping_sub(N as u32 * W::BYTES);
+        let top = self.stack_slots::<W, N>(sp, u8::MAX)?;
+        for (value, slot) in values.into_iter().rev().zip(0..) {
+            W::write(self.context.environment.ram.unmarked_bytes(), top + slot * W::BYTES, value);
+        }
+        self.set::<u16>(Gpr::Sp, sp);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn pop<W: Width, const N: usize>(&mut self) -> Outcome<[u32; N]> {
+        let sp = self.get::<u16>(Gpr::Sp);
+        let top = self.stack_slots::<W, N>(sp, mark::DEVICE | mark::ANY_READ)?;
+        let bytes = self.context.environment.ram.bytes();
+        let values = std::array::from_fn(|slot| W::read(bytes, top + slot as u32 * W::BYTES));
+        self.set::<u16>(Gpr::Sp, sp + N as u32 * W::BYTES);
+        Ok(values)
+    }
+
+    #[inline(always)]
+    fn input<W: Width>(&mut self, port: u16) -> Outcome<u32> {
+        if self.context.watch.as_ref().is_some_and(|watch| watch.list.has_input(port, W::BYTES)) {
+            return Err(REFUSED);
+        }
+        let (now, bus) = (self.now(), self.context.environment.bus.whole());
+        let mut value = 0;
+        for byte in 0..W::BYTES {
+            value |= u32::from(bus.input(port.wrapping_add(byte as u16), now)) << (8 * byte);
+        }
+        self.finish_port_access();
+        Ok(value)
+    }
+
+    #[inline(always)]
+    fn output<W: Width>(&mut self, port: u16, value: u32) -> Outcome {
+        if self.context.watch.as_ref().is_some_and(|watch| watch.list.has_output(port, W::BYTES, Some(value))) {
+            return Err(REFUSED);
+        }
+        let (now, bus) = (self.now(), self.context.environment.bus.whole());
+        for byte in 0..W::BYTES {
+            bus.output(port.wrapping_add(byte as u16), (value >> (8 * byte)) as u8, now);
+        }
+        self.finish_port_access();
+        Ok(())
+    }
+
+    #[inline]
+    fn branch(&mut self, is_taken: bool) {
+        let successor = || self.op.instruction.successor(self.op.ip, is_taken);
+        match D::IS_TAKEN {
+            Some(expected) if is_taken == expected => {}
+            Some(_) => {
+                std::hint::cold_path();
+                self.leaves_for = Some(successor());
+            }
+            None => self.jump(successor()),
+        }
+    }
+
+    #[inline]
+    fn jump(&mut self, ip: u16) {
+        self.leaves_for = (ip != self.op.next.offset).then_some(ip);
+    }
+
+    #[inline]
+    fn jump_far(&mut self, target: FarAddress) {
+        self.cpu.registers.set_cs(target.segment);
+        self.leaves_for = (target != self.op.next).then_some(target.offset);
+    }
+
+    #[inline]
+    fn begin_interrupt(&mut self, vector: u8, _: InterruptSource) -> FarAddress {
+        self.context.environment.ram.handler_address(self.cpu.system.vector_table(), vector)
+    }
+
+    fn next_round(&mut self) -> bool {
+        unreachable!("a REP has no quick handler")
+    }
+}

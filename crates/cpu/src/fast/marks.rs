@@ -1,0 +1,58 @@
+//! Keeping the marks on memory, and the blocks, in line with a watchlist.
+
+use std::{ops::Range, sync::Arc};
+
+use super::{block_cache::BlockCache, context::Context, watch::Policy};
+use crate::{
+    Unwritten, Watchlist,
+    ram::{SIZE, mark},
+};
+
+/// The part of a watchlist that memory has been marked with.
+#[derive(Default)]
+pub(super) struct Marked {
+    places: Vec<u32>,
+    reads: Vec<Range<u32>>,
+    writes: Vec<Range<u32>>,
+    unwritten: Option<Arc<Unwritten>>,
+}
+
+impl Marked {
+    /// Changes just the marks that differ.
+    pub(super) fn update(marked: &mut Option<Self>, context: &mut Context, blocks: &mut BlockCache) {
+        let (nothing, marks) = (Watchlist::default(), context.environment.ram.marks_mut());
+        let (old, new) = (marked.get_or_insert_default(), context.watch.as_ref().map_or(&nothing, |watch| watch.list));
+        if old.places != new.places {
+            let bytes = |places: &[u32]| places.iter().map(|&place| place..place.saturating_add(1)).collect::<Vec<_>>();
+            move_mark(marks, mark::EXECUTE, &bytes(&old.places), &bytes(&new.places));
+            blocks.drop_blocks(context.history, |block| new.places.iter().any(|&at| block.has_instruction_at(at)));
+            old.places.clone_from(&new.places);
+        }
+        for (bit, old, new) in [(mark::READ, &mut old.reads, &new.reads), (mark::WRITE, &mut old.writes, &new.writes)] {
+            if old != new {
+                move_mark(marks, bit, old, new);
+                old.clone_from(new);
+            }
+        }
+        if old.unwritten.as_ref().map(Arc::as_ptr) != new.unwritten.as_ref().map(Arc::as_ptr) {
+            let none = Unwritten::default();
+            let [before, after] = [&old.unwritten, &new.unwritten].map(|ranges| ranges.as_deref().unwrap_or(&none));
+            move_mark(marks, mark::EMPTY, &before.empty, &after.empty);
+            move_mark(marks, mark::DATA, &before.data, &after.data);
+            blocks.drop_blocks(context.history, |_| true);
+            old.unwritten.clone_from(&new.unwritten);
+        }
+        let policy = Policy { watches_reads: new.has_reads(), pauses_at_interrupts: new.interrupts, logs: new.logs };
+        blocks.set_policy(context.history, policy);
+        marked.take_if(|_| !context.is_watched());
+    }
+}
+
+fn move_mark(marks: &mut [u8], bit: u8, from: &[Range<u32>], to: &[Range<u32>]) {
+    for (ranges, value) in [(from, 0), (to, bit)] {
+        for range in ranges {
+            let end = SIZE.min(range.end as usize);
+            marks[end.min(range.start as usize)..end].iter_mut().for_each(|marks| *marks = *marks & !bit | value);
+        }
+    }
+}

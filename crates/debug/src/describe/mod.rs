@@ -1,0 +1,8 @@
+//! Descriptions of what the machine does, for people: its registers, its ports and its services.
+
+mod ports;
+mod services;
+pub(crate) mod state;
+
+pub(crate) use ports::{port_read, port_written};
+pub(crate) use services::{handler, interrupt, service};
