@@ -44,7 +44,8 @@ fn a_path_that_dos_can_open_is_left_as_typed() {
 #[test]
 fn any_host_file_reaches_the_guest_under_a_name_that_opens_it() {
     let (sandbox, elsewhere) = (Sandbox::with_guest(TYPE), Sandbox::new());
-    let long = format!("{0}/{0}/file.txt", "long".repeat(30));
+    // Both are far longer than DOS allows. Wine cannot resolve a path of over 260 characters.
+    let long = format!("{0}/{0}/file.txt", "long".repeat(if cfg!(windows) { 20 } else { 30 }));
     for name in ["plain.txt", "my döcs/日本 語, v2.txt", &long] {
         for (home, contents) in [(&sandbox, "inside"), (&elsewhere, "outside")] {
             home.write(name, contents);

@@ -119,3 +119,14 @@ fn no_output_overwrites_an_input() {
     let said = crate::debugging::debug(&sandbox, "src/a.com", "screenshot src/a.com").stdout;
     assert!(said.contains("would be overwritten"), "{said}");
 }
+
+#[test]
+fn any_number_of_outputs_may_go_to_the_null_device() {
+    let null = if cfg!(windows) { "NUL" } else { "/dev/null" };
+    let sandbox = Sandbox::with_guest("exit 7");
+    sandbox
+        .headless(&format!("--report {null} --trace {null} --screen-text {null} test.asm"))
+        .has_status(7)
+        .says_nothing();
+    assert_eq!(sandbox.list("."), ["test.asm"]);
+}

@@ -9,14 +9,14 @@ use same_file::Handle;
 use crate::assembler;
 use crate::capture::Pattern;
 use crate::options::Options;
-use crate::system::paths::{folder_of, has_extension, resolved};
+use crate::system::paths::{folder_of, has_extension, is_device, resolved};
 
 /// Each output that must not be written, with the reason.
 pub(crate) struct Clashes<'a>(Vec<(&'a Path, String)>);
 
 impl<'a> Clashes<'a> {
     pub(crate) fn find(options: &'a Options) -> Clashes<'a> {
-        let is_stream = |path: &Path| path == "-" || path.exists() && !path.is_file();
+        let is_stream = |path: &Path| path == "-" || path.is_dir() || is_device(path);
         let outputs: Vec<_> = options.outputs().filter(|path| !is_stream(path)).collect();
         let series = options.capturing.record.as_deref().and_then(|path| Some((path, Pattern::parse(path)?)));
         // Only a file that exists can be lost, and mostly none does.

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use serde_json::{Value, json};
 
 use super::{assert_in_order, line_number};
-use crate::support::{COUNTER, Running, Sandbox};
+use crate::support::{COUNTER, Sandbox};
 
 const CALLS: &str = "
         mov bx, 1
@@ -104,7 +104,7 @@ fn a_reader_that_has_had_enough_ends_the_run_quietly() {
 fn ctrl_c_leaves_whole_lines() {
     let sandbox = Sandbox::with_guest("print 'go'\n spin: inc ax\n jmp spin");
     let options = "--headless --speed 1 --trace t --trace-format jsonl --trace-last 50 test.asm";
-    let running = Running::start(&mut sandbox.command(options));
+    let running = crate::support::Running::start(&mut sandbox.command(options));
     running.wait_for_stdout("go");
     running.signal("INT");
     running.finish().has_status(130);

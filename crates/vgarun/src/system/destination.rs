@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
-use super::paths::{folder_of, resolved};
+use super::paths::{folder_of, is_device, resolved};
 use super::standard::Standard;
 use super::stream::Stream;
 
@@ -31,12 +31,11 @@ enum Kind {
 impl Destination {
     /// `-` is stdout.
     pub(crate) fn new(path: &Path) -> Destination {
-        let is_special = || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir());
         let kind = if path == "-" || path == "/dev/stdout" {
             Kind::Standard(Standard::Out)
         } else if path == "/dev/stderr" {
             Kind::Standard(Standard::Error)
-        } else if path.starts_with("/dev/fd") || is_special() {
+        } else if path.starts_with("/dev/fd") || is_device(path) {
             Kind::Stream
         } else {
             Kind::File(path.canonicalize().unwrap_or_else(|_| path.into()))
