@@ -1,0 +1,112 @@
+//! Writes one instruction, once its operands are known, and settles the size of one that has none.
+
+use iced_x86::Mnemonic;
+use vgarun_symbols::Content;
+
+use super::Assembler;
+use super::fault::{Fault, Result};
+use super::mismatch::explain;
+use super::operands::Argument;
+use super::output::{fixup, fixup_for};
+use super::value::{Part, Type, size_name};
+use crate::inputs::Dialect;
+use crate::object::FixupKind;
+use crate::x86::{Memory, Mismatch, Opcode, Operand};
+
+impl Assembler<'_> {
+    pub(super) fn write_code(&mut self, bytes: &[u8]) -> Result {
+        self.begin_instruction(Mnemonic::Nop)?;
+        self.write(bytes, &[])
+    }
+
+    pub(super) fn begin_instruction(&mut self, mnemonic: Mnemonic) -> Result {
+        use Mnemonic::*;
+        if self.pass.exports.first_instruction.is_none() {
+            self.pass.exports.first_instruction = self.here(Type::NEAR)?.address();
+        }
+        let goes_on = !matches!(mnemonic, Jmp | Ret | Retf | Iret | Int | Call);
+        self.pass.open_end = self.pass.call_site.or(self.pass.line).filter(|_| goes_on);
+        self.begin_statement(Content::Code)
+    }
+
+    /// Encodes one instruction and writes it.
+    pub(super) fn emit(&mut self, opcode: &'static Opcode, arguments: &[Argument]) -> Result {
+        self.begin_instruction(opcode.mnemonic)?;
+        let (bitness, at) = (self.bitness(), self.offset()?);
+        let mut operands: Vec<_> = arguments.iter().map(|argument| argument.operand).collect();
+        self.size_by_constant(&mut operands, arguments);
+        let encoded = match self.encoder.encode(opcode, &operands, bitness, at) {
+            Ok(encoded) => encoded,
+            Err(mismatch) => {
+                self.settle_size(opcode, &mut operands, &mismatch)?;
+                self.encoder.encode(opcode, &operands, bitness, at).map_err(|_| Fault::new("this has no encoding"))?
+            }
+        };
+        let mut fixups = Vec::new();
+        for (argument, address) in arguments.iter().filter_map(|it| Some((it, it.value.address()?))) {
+            let field =
+                if matches!(argument.operand, Operand::Memory(_)) { encoded.displacement } else { encoded.immediate };
+            match argument.operand {
+                Operand::Near(_) | Operand::Short(_) => {
+                    fixups.push(fixup(field.at, FixupKind::Distance(field.size), address))
+                }
+                Operand::Far(..) => fixups.extend([
+                    fixup(field.at, FixupKind::Offset(field.size), address),
+                    fixup(field.at + field.size, FixupKind::Paragraph, address),
+                ]),
+                _ => fixups.extend(fixup_for(&argument.value, field.at, field.size)?),
+            }
+        }
+        let mut bytes = [0; 15];
+        let bytes = &mut bytes[..encoded.bytes.len()];
+        bytes.copy_from_slice(encoded.bytes);
+        fixups.iter().for_each(|fixup| bytes[fixup.at as usize..][..fixup.kind.size() as usize].fill(0));
+        self.write(bytes, &fixups)
+    }
+
+    /// In `mov [si], byte ptr 5` and `mov [si], offset x`, the constant tells the size of the memory.
+    fn size_by_constant(&self, operands: &mut [Operand], arguments: &[Argument]) {
+        if let [Operand::Memory(Memory { size: size @ None, .. }), Operand::Immediate(constant)] = operands {
+            let value = &arguments[1].value;
+            let of_address =
+                (constant.is_relocated && matches!(value.part, Part::Offset | Part::Paragraph)).then_some(2);
+            *size = value.ty.filter(|_| value.is_cast).map(|ty| ty.size).or(of_address);
+        }
+    }
+
+    /// Gives a memory operand the size that the dialect's assembler would, where the source's is missing or wrong.
+    fn settle_size(&mut self, opcode: &Opcode, operands: &mut [Operand], mismatch: &Mismatch) -> Result {
+        let with_size = |size: u32| {
+            let sized = |operand: &Operand| match *operand {
+                Operand::Memory(memory) => Operand::Memory(Memory { size: Some(size), ..memory }),
+                other => other,
+            };
+            Some((size, operands.iter().map(sized).collect::<Vec<_>>())).filter(|(_, sized)| opcode.takes(sized))
+        };
+        let name = format!("{:?}", opcode.mnemonic).to_lowercase();
+        let sized = match mismatch {
+            Mismatch::Unsized if opcode.is_branch() || matches!(opcode.mnemonic, Mnemonic::Push | Mnemonic::Pop) => {
+                with_size(self.bitness() / 8)
+            }
+            Mismatch::Unsized if !name.starts_with('f') => {
+                let preference = if self.is_emu8086() { [1, 2, 4] } else { [2, 1, 4] };
+                preference.into_iter().find_map(with_size).inspect(|(size, _)| {
+                    let assembler = if self.is_emu8086() { "emu8086" } else { "TASM" };
+                    let message =
+                        format!("nothing gives this a size, so it is a {}, as in {assembler}", size_name(*size));
+                    self.warn(Fault::new(message).help("write `byte ptr` or `word ptr` before the brackets"));
+                })
+            }
+            // MASM 5 only warns when a register and a variable differ in size.
+            Mismatch::Operands if self.dialect == Dialect::Masm => {
+                let register = operands.iter().find(|operand| matches!(operand, Operand::Register(_)));
+                let size = register.and_then(Operand::size).filter(|_| operands.len() == 2);
+                size.and_then(with_size).inspect(|_| self.warn(explain(opcode, operands, mismatch)))
+            }
+            _ => None,
+        };
+        let (_, sized) = sized.ok_or_else(|| explain(opcode, operands, mismatch))?;
+        operands.copy_from_slice(&sized);
+        Ok(())
+    }
+}

@@ -1,0 +1,226 @@
+//! The MASM family's language.
+//!
+//! The source is read from top to bottom in *passes*. A name that is used before its definition has the value that the
+//! last pass left, and passes repeat until one changes nothing. Only that last pass's bytes and errors count.
+//!
+//! | Files | Subject |
+//! |---|---|
+//! | `statement`, `fault`, `cursor` | Reading a line, and refusing it |
+//! | `macros`, `arguments`, `conditionals`, `equates`, `strings` | What rewrites the text before it is assembled |
+//! | `expression`, `value`, `names`, `symbols` | Names and arithmetic |
+//! | `segments`, `model`, `output`, `linkage` | Where the bytes go |
+//! | `data`, `structures`, `records` | Variables and their types |
+//! | `instructions`, `operands`, `jumps`, `encoding`, `mismatch` | Instructions |
+//! | `procedures`, `invoke`, `control` | Stack frames, calls with arguments, and `.IF` |
+
+mod arguments;
+mod conditionals;
+mod control;
+mod cursor;
+mod data;
+mod encoding;
+mod equates;
+mod expression;
+mod fault;
+mod instructions;
+mod invoke;
+mod jumps;
+mod linkage;
+mod macros;
+mod mismatch;
+mod model;
+mod names;
+mod operands;
+mod output;
+mod procedures;
+mod records;
+mod segments;
+mod statement;
+mod strings;
+mod structures;
+mod symbols;
+mod value;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use vgarun_symbols::SourceLine;
+
+use crate::diagnostic::Diagnostic;
+use crate::inputs::{Dialect, File, Files};
+use crate::limits;
+use crate::object::{Address, Module};
+use crate::text::{Lexer, Line, Name, Source, Token, lines_of};
+use crate::x86::Encoder;
+
+/// What lasts from pass to pass.
+struct Assembler<'a> {
+    dialect: Dialect,
+    files: &'a mut dyn Files,
+    lexer: Lexer,
+    encoder: Encoder,
+    sources: Vec<Source>,
+    /// The lines of each include, by the number of the file that asks for it and the name that it gives.
+    includes: FxHashMap<(usize, String), Rc<[Line]>>,
+    /// Whether everything goes into one segment in the order of the source, as in a .COM of emu8086's.
+    is_flat: bool,
+    symbols: symbols::Symbols,
+    macros: FxHashMap<Name, Rc<macros::Macro>>,
+    types: structures::Types,
+    signatures: FxHashMap<Name, Rc<procedures::Signature>>,
+    segments: segments::Segments,
+    externals: linkage::Externals,
+    jumps: Vec<jumps::Jump>,
+    /// Where the last pass found that the program starts.
+    start: Option<Address>,
+    pass: Pass,
+}
+
+/// What every pass begins afresh.
+#[derive(Default)]
+struct Pass {
+    /// Counted from 1.
+    number: u32,
+    /// Whether something that an earlier line may have relied on has changed.
+    needs_another: bool,
+    flow: Flow,
+    /// The line being read, which may be in a macro's body.
+    line: Option<SourceLine>,
+    /// The line that called the outermost macro.
+    call_site: Option<SourceLine>,
+    reports: fault::Reports,
+    settings: Settings,
+    model: Option<model::Model>,
+    position: segments::Position,
+    expansion: macros::Expansion,
+    conditions: Vec<conditionals::Condition>,
+    structures: Vec<structures::OpenStructure>,
+    procedures: Vec<procedures::OpenProcedure>,
+    blocks: Vec<control::Block>,
+    labels: names::Labels,
+    exports: linkage::Exports,
+    jumps_seen: usize,
+    /// The last instruction, if the processor would go on after it.
+    open_end: Option<SourceLine>,
+}
+
+/// What to do after a line.
+#[derive(Default, PartialEq)]
+enum Flow {
+    #[default]
+    Next,
+    /// `EXITM`, with the text that a macro function returns.
+    ExitMacro(Vec<u8>),
+    /// `GOTO` a tag in the macro.
+    Goto(Token),
+    /// `END` was read.
+    End,
+    /// An error makes all that follows meaningless.
+    Abort,
+}
+
+/// What directives switch on and off.
+struct Settings {
+    is_ideal: bool,
+    /// Whether a directive has allowed the 186's instructions, and the 386's.
+    has_186: bool,
+    has_386: bool,
+    radix: u32,
+    /// What makes a name local in TASM.
+    local_prefix: String,
+    /// The language of procedures that name none.
+    language: Option<procedures::Language>,
+    omits_prologue: bool,
+    omits_epilogue: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            is_ideal: false,
+            has_186: false,
+            has_386: false,
+            radix: 10,
+            local_prefix: "@@".into(),
+            language: None,
+            omits_prologue: false,
+            omits_epilogue: false,
+        }
+    }
+}
+
+/// Assembles one module. With errors, the module still tells which names it would define.
+pub(crate) fn assemble(
+    file: &File,
+    dialect: Dialect,
+    defines: &[(String, String)],
+    files: &mut dyn Files,
+) -> (Module, Vec<Diagnostic>) {
+    let mut assembler = Assembler::new(dialect, files);
+    let lines = assembler.load(file);
+    assembler.is_flat = dialect == Dialect::Emu8086 && model::asks_for_one_segment(&lines);
+    loop {
+        assembler.run_pass(&lines, defines);
+        let pass = &assembler.pass;
+        if pass.flow == Flow::Abort || !pass.needs_another || pass.number == limits::PASSES {
+            return assembler.finish(&file.name);
+        }
+    }
+}
+
+impl<'a> Assembler<'a> {
+    fn new(dialect: Dialect, files: &'a mut dyn Files) -> Assembler<'a> {
+        let mut lexer = Lexer::default();
+        lexer.is_percent_an_operator = dialect == Dialect::Emu8086;
+        Assembler {
+            dialect,
+            files,
+            lexer,
+            encoder: Encoder::default(),
+            sources: Vec::new(),
+            includes: FxHashMap::default(),
+            is_flat: false,
+            symbols: Default::default(),
+            macros: FxHashMap::default(),
+            types: Default::default(),
+            signatures: FxHashMap::default(),
+            segments: Default::default(),
+            externals: Default::default(),
+            jumps: Vec::new(),
+            start: None,
+            pass: Pass::default(),
+        }
+    }
+
+    fn is_emu8086(&self) -> bool {
+        self.dialect == Dialect::Emu8086
+    }
+
+    fn load(&mut self, file: &File) -> Rc<[Line]> {
+        let source = Source::new(file);
+        let known = self.sources.iter().position(|known| known.name == file.name);
+        let lines = lines_of(&source, known.unwrap_or(self.sources.len()), &mut self.lexer);
+        self.sources.extend(known.is_none().then_some(source));
+        lines.into()
+    }
+
+    fn run_pass(&mut self, lines: &[Line], defines: &[(String, String)]) {
+        let number = self.pass.number + 1;
+        self.pass = Pass { number, needs_another: number == 1, ..Pass::default() };
+        self.segments.empty();
+        for (name, text) in defines {
+            let name = self.lexer.name(name);
+            self.attempt(|this| this.define_text(&name, text.as_bytes()));
+        }
+        if self.is_flat {
+            self.attempt(Self::open_flat_segment);
+        }
+        self.run(lines);
+        if self.pass.flow != Flow::Abort {
+            self.check_all_closed();
+        }
+        let start = self.pass.exports.entry.or(self.pass.exports.first_instruction);
+        self.pass.needs_another |= self.symbols.settle(number) | (start != self.start);
+        self.start = start;
+    }
+}

@@ -1,0 +1,341 @@
+//! Works out what kind of statement each line is, and hands it to the file that knows that kind.
+
+use std::rc::Rc;
+
+use super::cursor::Cursor;
+use super::fault::{Fault, Result};
+use super::symbols::Role;
+use super::value::Type;
+use super::{Assembler, Flow};
+use crate::diagnostic::Severity;
+use crate::inputs::File;
+use crate::object::Order;
+use crate::text::{Kind, Line, Token, show, split_list};
+
+/// Our own version of the library that comes with emu8086.
+const EMU8086_INC: &str = include_str!("emu8086.inc");
+
+/// Directives for the listing, for warnings or for choices that make no difference here.
+const IGNORED: &str = "title subtitle subttl page name echo .list .nolist .xlist .listall .lall .sall .xall .listif \
+    .nolistif .lfcond .sfcond .tfcond .listmacro .listmacroall .nolistmacro .cref .nocref .xcref .seq .8087 .287 .387 \
+    .487 .no87 .mmx p8087 p287 p387 p487 pno87 emul noemul jumps nojumps smart nosmart warn nowarn multerrs nomulterrs \
+    masm51 nomasm51 quirks version nolocals display includelib pushcontext popcontext largestack smallstack";
+
+impl Assembler<'_> {
+    pub(super) fn run(&mut self, lines: &[Line]) {
+        let mut rest = lines;
+        while self.pass.flow == Flow::Next
+            && let Some(line) = rest.split_off_first()
+        {
+            self.pass.line = Some(line.at);
+            if let Err(fault) = self.line(&line.tokens, &mut rest) {
+                self.excuse_names_defined_by(&line.tokens);
+                self.report(Severity::Error, fault);
+            }
+        }
+    }
+
+    /// Assembles text that the assembler itself supplies.
+    pub(super) fn generate(&mut self, text: &str) -> Result {
+        text.lines().try_for_each(|line| self.generate_with(line, &[]))
+    }
+
+    /// The same for one line, which ends in tokens from the source.
+    pub(super) fn generate_with(&mut self, text: &str, operand: &[Token]) -> Result {
+        let mut tokens = self.lexer.tokens(text.as_bytes());
+        tokens.extend_from_slice(operand);
+        let opcode = tokens[0].opcode.expect("only instructions are generated");
+        self.plain_instruction(&tokens[0], opcode, &tokens[1..])
+    }
+
+    fn excuse_names_defined_by(&mut self, tokens: &[Token]) {
+        let count = match tokens[0].key() {
+            "extrn" | "extern" | "externdef" | "global" | "arg" | "local" | "enum" => tokens.len(),
+            "proc" | "label" | "struc" | "segment" => 2,
+            _ if tokens.get(1).is_some_and(|second| matches!(second.key(), "proc" | "record" | "enum")) => tokens.len(),
+            _ => usize::from(tokens[0].opcode.is_none()),
+        };
+        tokens.iter().take(count).filter(|token| token.is_name()).for_each(|name| self.excuse(name));
+    }
+
+    /// `following` is for the statements that take the next lines as their body.
+    fn line(&mut self, mut tokens: &[Token], following: &mut &[Line]) -> Result {
+        if self.conditional(tokens)? || self.is_skipping() {
+            return Ok(());
+        }
+        while let [name, colon, rest @ ..] = tokens
+            && matches!(colon.key(), ":" | "::")
+            && !name.register.is_some_and(|register| register.is_segment_register())
+        {
+            let name = self.label_name(name)?;
+            self.attempt(|this| this.define_label(&name, colon.is("::")));
+            tokens = rest;
+        }
+        if tokens.is_empty() || self.textual_statement(tokens, following)? {
+            return Ok(());
+        }
+        match self.expand(tokens)? {
+            Some(expanded) if expanded.is_empty() => Ok(()),
+            Some(expanded) if expanded[0] != tokens[0] && self.textual_statement(&expanded, following)? => Ok(()),
+            Some(expanded) => self.statement(&expanded),
+            None => self.statement(tokens),
+        }
+    }
+
+    /// A text equate can supply a label's name.
+    fn label_name(&mut self, name: &Token) -> Result<Token> {
+        Ok(match self.expand(std::slice::from_ref(name))?.as_deref() {
+            Some([only]) if only.is_name() && only.register.is_none() => only.clone(),
+            _ => name.clone(),
+        })
+    }
+
+    /// The statements that need their text as it was written, before text equates are replaced.
+    fn textual_statement(&mut self, tokens: &[Token], following: &mut &[Line]) -> Result<bool> {
+        let (first, operands) = (&tokens[0], &tokens[1..]);
+        let (second, rest) = operands.split_first().map_or(("", operands), |(second, rest)| (second.key(), rest));
+        match (first.key(), second) {
+            ("%", _) => self.expanded_line(operands, following)?,
+            (_, "equ") => self.equate(first, rest)?,
+            (_, "=") if first.is_name() => self.assign(first, rest)?,
+            (_, "textequ" | "catstr" | "substr" | "instr" | "sizestr") => self.string_directive(first, second, rest)?,
+            (_, "macro") if !first.opcode.is_some_and(|opcode| opcode.is_branch()) => {
+                self.define_macro(first, rest, following)?;
+            }
+            _ if self.names_something(tokens) => return Ok(false),
+            _ if let Some(called) = self.called_macro(first, operands) => self.call_macro(&called, operands)?,
+            ("macro", _) => self.define_macro(Cursor::new(operands).name()?, rest, following)?,
+            ("rept" | "repeat" | "while" | "irp" | "for" | "irpc" | "forc", _) => {
+                self.repeat(first, operands, following)?
+            }
+            ("exitm", _) => self.exit_macro(operands)?,
+            ("goto", _) => self.go_to(operands)?,
+            (":", _) if self.is_in_macro() => {}
+            ("purge", _) => operands.iter().for_each(|name| drop(self.macros.remove(&name.name))),
+            ("include", _) => self.include(operands)?,
+            (key, _) if key.starts_with(".err") || key.starts_with("errif") || key == "err" => {
+                self.forced_error(first, operands)?;
+            }
+            // emu8086's own directives choose a kind of file, or start one of its devices.
+            ("#", _) => self.emu8086_directive(operands)?,
+            _ => return Ok(first.opcode.is_none() && Type::declared_by(first.key()).is_none() && is_ignored(first)),
+        }
+        Ok(true)
+    }
+
+    /// Whether a line gives a name to what its second word declares, even though its first word is a keyword.
+    fn names_something(&self, tokens: &[Token]) -> bool {
+        let [first, second, rest @ ..] = tokens else { return false };
+        let is_jump = first.opcode.is_some_and(|opcode| opcode.is_branch()) && !first.is("loop");
+        match second.key() {
+            "db" | "dw" | "dd" | "dq" | "dt" | "df" | "dp" => !rest.is_empty() || self.symbol(second).is_none(),
+            "proc" | "endp" | "segment" | "ends" | "struc" | "struct" | "union" | "proto" | "typedef" => {
+                !is_jump && !first.is("title") && (first.opcode.is_none() || self.defined_value(second).is_none())
+            }
+            "label" => rest.first().is_some_and(|ty| self.type_named(ty).is_some() || ty.is("ptr")),
+            "group" | "record" | "enum" => rest.first().is_some_and(Token::is_name) && self.symbol(second).is_none(),
+            _ => false,
+        }
+    }
+
+    fn statement(&mut self, tokens: &[Token]) -> Result {
+        let (first, operands) = (&tokens[0], &tokens[1..]);
+        if self.names_something(tokens) {
+            return self.named_statement(first, &operands[0], &operands[1..]);
+        }
+        let typed = operands.first().and_then(|ty| self.data_type(ty));
+        let is_declaration = typed.is_some()
+            && operands
+                .get(1)
+                .is_some_and(|item| item.kind == Kind::String || item.kind == Kind::Literal || item.is("?"));
+        if !is_declaration || matches!(first.key(), "push" | "db" | "dw" | "dd") {
+            if self.instruction(tokens)? || self.directive(first, operands)? {
+                return Ok(());
+            }
+            if let Some(ty) = self.data_type(first) {
+                return self.declare(None, ty, operands);
+            }
+        }
+        match typed {
+            Some(ty) => self.declare(Some(first), ty, &operands[1..]),
+            // emu8086 takes `name 10 dup(0)` for bytes.
+            None if self.is_emu8086() && operands.get(1).is_some_and(|word| word.is("dup")) => {
+                self.declare(Some(first), Type::BYTE, operands)
+            }
+            None => Err(unknown_statement(first, operands)),
+        }
+    }
+
+    /// `name DIRECTIVE operands`, or IDEAL mode's `DIRECTIVE name operands`.
+    fn named_statement(&mut self, name: &Token, directive: &Token, operands: &[Token]) -> Result {
+        match directive.key() {
+            "proc" => self.begin_procedure(name, operands),
+            "endp" => self.end_procedure(Some(name)),
+            "proto" | "procdesc" => self.prototype(name, operands),
+            "segment" => self.begin_segment(name, operands),
+            "ends" => self.end_segment_or_structure(Some(name)),
+            "group" => self.group(name, operands),
+            "struc" | "struct" | "union" => self.begin_structure(Some(name), directive.is("union"), operands),
+            "record" => self.record(name, operands),
+            "enum" => self.enumeration(name, operands),
+            "typedef" => self.type_definition(name, operands),
+            "label" => {
+                let ty = self.declared_type(&mut Cursor::new(operands))?;
+                let value = self.here(ty)?;
+                if self.pass.structures.is_empty() {
+                    self.define_place(name, Role::Fixed, value)
+                } else {
+                    self.add_field(name, value)
+                }
+            }
+            key => self.declare(Some(name), Type::declared_by(key).expect("only data is left"), operands),
+        }
+    }
+
+    /// A statement that begins with a directive. Tells whether it was one.
+    fn directive(&mut self, directive: &Token, operands: &[Token]) -> Result<bool> {
+        let settings = &mut self.pass.settings;
+        match directive.key() {
+            "struc" | "struct" | "union" if operands.is_empty() => {
+                self.begin_structure(None, directive.is("union"), &[])?
+            }
+            "proc" | "procdesc" | "segment" | "group" | "struc" | "struct" | "union" | "record" | "enum"
+            | "typedef" | "label" => {
+                let mut cursor = Cursor::new(operands);
+                let name = cursor.name().map_err(|fault| fault.on(directive))?;
+                self.named_statement(name, directive, cursor.rest())?;
+            }
+            "endp" => self.end_procedure(operands.first())?,
+            "ends" => self.end_segment_or_structure(operands.first())?,
+            "endm" => return Err(Fault::new("this ENDM ends no macro")),
+            "end" => self.end(operands)?,
+            "ideal" | "masm" => settings.is_ideal = directive.is("ideal"),
+            "locals" => settings.local_prefix = operands.first().map_or("@@", Token::key).into(),
+            ".radix" | "radix" => self.set_radix(operands)?,
+            "option" => self.options(operands)?,
+            "dosseg" | ".dosseg" => self.pass.exports.order = Order::Dos,
+            ".alpha" => self.pass.exports.order = Order::Alphabetical,
+            "assume" => self.assume(operands)?,
+            "org" => self.origin(operands)?,
+            "even" | "evendata" => self.align(2)?,
+            "align" => self.constant(operands).and_then(|boundary| self.align(boundary))?,
+            "public" | "publicdll" => self.publics(operands)?,
+            "extrn" | "extern" | "externdef" | "global" | "comm" => self.externals(directive, operands)?,
+            "arg" => self.arguments(operands)?,
+            "local" => self.locals(operands)?,
+            "uses" => self.uses(&mut Cursor::new(operands))?,
+            "invoke" => self.invoke(operands)?,
+            key => {
+                return Ok(self.processor(key)
+                    || self.simplified_directive(key, operands)?
+                    || self.control_directive(key, operands)?);
+            }
+        }
+        Ok(true)
+    }
+
+    /// `.386` or `P386`, and the like. Any instruction is taken without one; it only decides what is simulated.
+    fn processor(&mut self, key: &str) -> bool {
+        let Some(model) = key.strip_prefix(['.', 'p']) else { return false };
+        let settings = &mut self.pass.settings;
+        (settings.has_186, settings.has_386) = match model.trim_end_matches(['p', 'c', 'n']) {
+            "8086" | "8088" => (false, false),
+            "186" | "286" => (true, false),
+            "386" | "486" | "586" | "686" => (true, true),
+            _ => return false,
+        };
+        true
+    }
+
+    fn set_radix(&mut self, operands: &[Token]) -> Result {
+        // The new radix is always written in decimal.
+        self.pass.settings.radix = 10;
+        match self.constant(operands)? {
+            radix @ 2..=16 => self.pass.settings.radix = radix as u32,
+            _ => return Err(Fault::new("a radix is from 2 to 16").over(operands)),
+        }
+        Ok(())
+    }
+
+    /// Most options only make MASM 6 stricter, or as lenient as this assembler always is.
+    fn options(&mut self, operands: &[Token]) -> Result {
+        for option in split_list(operands) {
+            match option {
+                [name, _, value] if name.is("language") => self.set_language(value)?,
+                [name, _, value] if name.is("prologue") => self.pass.settings.omits_prologue = value.is("none"),
+                [name, _, value] if name.is("epilogue") => self.pass.settings.omits_epilogue = value.is("none"),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn include(&mut self, operands: &[Token]) -> Result {
+        let name = match operands {
+            [only] if matches!(only.kind, Kind::String | Kind::Literal) => String::from_utf8_lossy(only.inner()).into(),
+            _ => show(operands),
+        };
+        let from = self.pass.line.map_or(0, |line| line.file);
+        let key = (from, name);
+        if !self.includes.contains_key(&key) {
+            let name = &key.1;
+            let is_library = name.to_ascii_lowercase().ends_with("emu8086.inc");
+            let library = || is_library.then(|| File { name: "emu8086.inc".into(), bytes: EMU8086_INC.into() });
+            let file = self.files.include(name, &self.sources[from].name).or_else(library).ok_or_else(|| {
+                let fault = Fault::new(format!("cannot find `{name}`")).over(operands).fatal();
+                fault.help("put it beside this source, or name its folder with -I")
+            })?;
+            let lines = self.load(&file);
+            self.includes.insert(key.clone(), lines);
+        }
+        let lines = Rc::clone(&self.includes[&key]);
+        self.nested(|this| {
+            this.count_lines(lines.len())?;
+            this.run(&lines);
+            Ok(())
+        })
+    }
+
+    /// A line that begins with `%`: either a listing directive of TASM's, or a line whose text equates are replaced
+    /// even within brackets and strings.
+    fn expanded_line(&mut self, tokens: &[Token], following: &mut &[Line]) -> Result {
+        const LISTING: &str = "out title subttl pagesize newpage list nolist incl noincl macs nomacs conds noconds \
+            ctls noctls syms nosyms cref nocref crefall crefref crefuref trunc notrunc bin depth linum pcnt tabsize \
+            text pushlctl poplctl";
+        let Some(first) = tokens.first() else { return Ok(()) };
+        if LISTING.split(' ').any(|word| first.is(word)) {
+            return Ok(());
+        }
+        if !first.follows_blank && matches!(first.key(), "define" | "include" | "macro" | "if" | "assign" | "rep") {
+            return Err(
+                Fault::new(format!("`%{first}` is NASM's")).help("if the source is for NASM, say --dialect nasm")
+            );
+        }
+        let tokens = self.expand_everywhere(tokens)?;
+        self.nested(|this| if tokens.is_empty() { Ok(()) } else { this.line(&tokens, following) })
+    }
+}
+
+fn is_ignored(directive: &Token) -> bool {
+    directive.is_name() && IGNORED.split(' ').any(|word| directive.is(word))
+}
+
+fn unknown_statement(first: &Token, operands: &[Token]) -> Fault {
+    let fault = Fault::unknown_statement(first);
+    match (first.key(), operands.first()) {
+        _ if first.kind == Kind::OpenString => Fault::new("this string has no closing quote").on(first),
+        _ if !first.is_name() => Fault::new(format!("a statement cannot begin with `{first}`"))
+            .on(first)
+            .help("a comment begins with `;`, and each line of data with `db` or `dw`"),
+        ("print" | "printn" | "putc" | "gotoxy" | "cursoron" | "cursoroff", _) => {
+            fault.help("for emu8086's macros, begin the source with `include emu8086.inc`")
+        }
+        ("section" | "times" | "bits", _) => fault.help("if the source is for NASM, say --dialect nasm"),
+        (_, None) => fault.help(format!("a label ends in a colon: `{first}:`")),
+        (_, Some(next)) if next.opcode.is_some() => fault.help(format!("a label ends in a colon: `{first}:`")),
+        (_, Some(next)) if matches!(next.kind, Kind::String | Kind::Number) => {
+            fault.help(format!("a variable needs a size: `{first} db {next}`"))
+        }
+        _ => fault,
+    }
+}
