@@ -2,6 +2,7 @@
 //!
 //! `make fuzz` gives them to libFuzzer, and `tests/seeded.rs` gives them damaged copies of the files in `seeds/`.
 
+mod assembler;
 mod guest;
 mod outside;
 
@@ -10,6 +11,7 @@ use vgarun_debug::{Player, Symbols};
 use vgarun_machine::{Config, FarAddress, Host, KeyScript, Machine, Model, Program, Stop};
 use vgarun_symbols::NasmOutput;
 
+pub use assembler::assembler;
 use outside::Outside;
 
 const MODELS: [Model; 3] = [Model::I8086, Model::I286, Model::I386];

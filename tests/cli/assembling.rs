@@ -7,7 +7,7 @@ fn includes_are_found_beside_the_source_and_emit_keeps_the_binary() {
     let sandbox = Sandbox::new();
     sandbox.write("my séance/lib/status.inc", "STATUS equ 9");
     sandbox.write("my séance/Main.ASM", "org 100h\n%include 'lib/status.inc'\nmov ax, 4C00h + STATUS\nint 21h");
-    run(sandbox.command("--headless --emit out.com").arg("my séance/Main.ASM")).has_status(9).says_nothing();
+    run(sandbox.command("--headless --emit out.com").arg("my séance/Main.ASM")).has_status(9).says("wrote out.com");
     assert_eq!(sandbox.read("out.com"), [0xB8, 9, 0x4C, 0xCD, 0x21]);
     sandbox.headless("out.com").has_status(9);
     sandbox.headless("--emit again.com out.com").has_status(125).says("--emit");
@@ -75,15 +75,6 @@ fn a_missing_org_is_warned_of() {
         sandbox.write("a.asm", format!("{origin}\nret"));
         sandbox.headless("a.asm").has_status(0).says_nothing();
     }
-}
-
-#[test]
-fn another_assemblers_syntax_gets_advice() {
-    let sandbox = Sandbox::new();
-    sandbox.write("a.asm", ".model small\n.code\nmain proc\nmov dx, offset text\nmain endp\nend main");
-    sandbox.headless("a.asm").has_status(125).says("a.asm:1: error").says("MASM or TASM").says("org 100h");
-    sandbox.write("a.asm", "include emu8086.inc\norg 100h\nPRINTN 'hi'\nret");
-    sandbox.headless("a.asm").has_status(125).says("emu8086 syntax");
 }
 
 #[test]

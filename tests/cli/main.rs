@@ -4,6 +4,7 @@ mod arguments;
 mod assembling;
 mod captures;
 mod debugging;
+mod dialects;
 mod drive;
 mod effects;
 mod limits;

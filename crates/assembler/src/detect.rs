@@ -77,7 +77,7 @@ pub fn guess(file: &File) -> Guess {
 pub(crate) fn dialects(file: &File, of_main: Option<Dialect>) -> Vec<Dialect> {
     let marks = Marks::of(file);
     let has = |mark| marks.has(mark);
-    let lacks_frame = !has(Mark::End) || !has(Mark::Model) && !(has(Mark::Segment) && has(Mark::Assume));
+    let lacks_frame = !(has(Mark::End) && (has(Mark::Model) || has(Mark::Segment) && has(Mark::Assume)));
     // Only emu8086 makes a .COM of this, and as an .EXE it would never reach its data.
     let is_loose_com = has(Mark::ComOrigin) && has(Mark::DataSegment) && !has(Mark::TinyModel) && !has(Mark::LoadsDs);
     match () {

@@ -34,4 +34,5 @@ pub use detect::{Guess, Syntax, guess};
 pub use diagnostic::{Diagnostic, Place, Severity};
 pub use inputs::{Dialect, File, Files, Options};
 pub use link::{Format, Program};
+pub use object::is_object_file;
 pub use project::{Build, build};

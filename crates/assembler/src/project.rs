@@ -56,7 +56,7 @@ impl Unit {
         if is_object_file(&file.bytes) {
             let (module, diagnostics) = match read_object_file(file) {
                 Ok(module) => (module, Vec::new()),
-                Err(error) => (Module { name: file.name.clone(), ..Module::default() }, vec![error]),
+                Err(error) => (Module { name: file.name.clone(), ..Module::default() }, vec![*error]),
             };
             return Unit { module, diagnostics, dialect: Dialect::Masm };
         }
@@ -75,7 +75,8 @@ impl Unit {
 
     /// How well it would complete a program that lacks the `missing` names, if at all. A folder often holds several
     /// programs and old copies, so the best module is one that clashes with nothing and is not a program itself.
-    fn merit(&self, missing: &[String], linked: &Publics) -> Option<impl Ord + use<>> {
+    /// Of equals, it is the one whose name is most like that of `main`.
+    fn merit(&self, main: &Module, missing: &[String], linked: &Publics) -> Option<impl Ord + use<>> {
         let offered = Publics::of(std::slice::from_ref(&self.module));
         let found: Vec<_> = missing.iter().filter_map(|name| offered.find(name)).collect();
         let declared = found.iter().filter(|(_, public)| !public.is_implicit).count();
@@ -83,7 +84,9 @@ impl Unit {
         let clashes = self.module.publics.iter().any(|public| !public.is_implicit && is_taken(&public.name));
         let is_source = !self.module.sources.is_empty();
         let is_library = self.module.entry.is_none();
-        (!found.is_empty()).then_some((declared > 0, !clashes, is_source, found.len(), is_library, !self.has_errors()))
+        let distance = Reverse(strsim::levenshtein(&main.name, &self.module.name));
+        let merit = (declared > 0, !clashes, is_source, found.len(), is_library, !self.has_errors(), distance);
+        (!found.is_empty()).then_some(merit)
     }
 }
 
@@ -111,7 +114,9 @@ fn add_siblings(
             candidates.push(Unit::of(&file, options, Some(dialect), files));
         }
         let merits = candidates.iter().enumerate();
-        let best = merits.filter_map(|(index, unit)| Some((unit.merit(&missing, &linked)?, Reverse(index)))).max();
+        let best = merits
+            .filter_map(|(index, unit)| Some((unit.merit(&modules[0], &missing, &linked)?, Reverse(index))))
+            .max();
         let Some((_, Reverse(index))) = best else { return };
         let unit = candidates.remove(index);
         modules.push(unit.module);

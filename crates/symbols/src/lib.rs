@@ -2,10 +2,12 @@
 //!
 //! This crate is a part of the `vgarun` command, and its interface changes with it.
 
+mod fasm;
 mod info;
 mod nasm;
 mod prebuilt;
 
+pub use fasm::FasmOutput;
 pub use info::{
     Content, DebugInfo, Label, Procedure, Segment, Shape, SourceFile, SourceLine, StackVariable, Statement,
 };

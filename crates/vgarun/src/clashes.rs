@@ -69,7 +69,10 @@ fn inputs(options: &Options) -> Vec<PathBuf> {
         for folder in [options.running.cd.as_ref().unwrap_or(&options.running.drive), folder_of(program)] {
             inputs.extend(options.guest_arguments().iter().map(|argument| folder.join(argument)));
         }
-        inputs.extend(assembler::sources(&assembler::source_beside(program).unwrap_or(program.into())));
+        inputs.extend(assembler::sources(
+            &assembler::source_beside(program).unwrap_or(program.into()),
+            &options.assembling,
+        ));
     }
     inputs.retain(|input| input.is_file());
     inputs

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use vgarun_debug::{Player, Setting};
 use vgarun_machine::{Config, Device, KeyScript, LoadError, Machine, Program};
 
-use crate::assembler::{self, Build, SymbolSource};
+use crate::assembler::{self, LazyDebugInfo, SymbolSource};
 use crate::drive::Drive;
 use crate::options::{Options, Running};
 use crate::system::input;
@@ -53,7 +53,7 @@ struct Loaded {
     bytes: Vec<u8>,
     /// Whether the bytes are a disk to boot.
     boots: bool,
-    build: Option<Build>,
+    built: Option<LazyDebugInfo>,
 }
 
 pub(crate) fn prepare(options: &Options, script: Script) -> Result<Launch> {
@@ -63,8 +63,8 @@ pub(crate) fn prepare(options: &Options, script: Script) -> Result<Launch> {
         running.mount.iter().try_for_each(|(at, folder)| drive.mount(at, folder))?;
         running.cd.iter().try_for_each(|folder| drive.start_in(folder))?;
     }
-    let Loaded { bytes, boots, build } = load(path)?;
-    let can_emit = running.emit.is_none() || build.is_some();
+    let Loaded { bytes, boots, built } = load(options)?;
+    let can_emit = running.emit.is_none() || built.is_some();
     ensure!(can_emit, "--emit keeps what is assembled from a .asm, and {} is not one", path.display());
     let takes_arguments = options.guest_arguments().is_empty() || !boots;
     ensure!(takes_arguments, "{} boots without DOS, so it takes no arguments", path.display());
@@ -89,7 +89,7 @@ pub(crate) fn prepare(options: &Options, script: Script) -> Result<Launch> {
         machine = start(&setting);
     }
     let machine = machine.with_context(|| format!("cannot run {}", path.display()))?;
-    let source = SymbolSource::new(path, &bytes, build, machine.registers().location());
+    let source = SymbolSource::new(path, &options.assembling, &bytes, built, machine.registers().location());
     Ok(Launch { machine, drive, bytes, source, setting, script })
 }
 
@@ -105,13 +105,14 @@ fn recorded_setting(player: &Player, file: &Path, program: &[u8], running: &Runn
     Ok(player.setting().clone())
 }
 
-fn load(path: &Path) -> Result<Loaded> {
-    let bytes = input::read(path, Program::MAX_SIZE)?;
-    if has_extension(path, "asm") {
-        let assembly = assembler::assemble(path, &bytes)?;
+fn load(options: &Options) -> Result<Loaded> {
+    let path = options.program();
+    if assembler::needs_building(path) {
+        let assembly = assembler::assemble(path, &options.assembling)?;
         let boots = assembly.is_boot_sector();
-        return Ok(Loaded { bytes: assembly.binary, boots, build: Some(assembly.build) });
+        return Ok(Loaded { bytes: assembly.binary, boots, built: Some(assembly.debug_info) });
     }
+    let bytes = input::read(path, Program::MAX_SIZE)?;
     let is_one_of = |extensions: [&str; 2]| extensions.iter().any(|extension| has_extension(path, extension));
     let boots = if is_one_of(["com", "exe"]) {
         false
@@ -121,7 +122,7 @@ fn load(path: &Path) -> Result<Loaded> {
         bail!("cannot tell what {} is: a program's name ends in .com, .exe, .img, .bin or .asm", path.display());
     };
     ensure!(!boots || bytes.len() <= Program::MAX_SIZE, "{} is larger than a 2.88 MB floppy", path.display());
-    Ok(Loaded { bytes, boots, build: None })
+    Ok(Loaded { bytes, boots, built: None })
 }
 
 fn config(running: &Running) -> Config {

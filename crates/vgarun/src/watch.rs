@@ -20,7 +20,7 @@ pub(crate) fn run(options: &Options, script: &Script) -> Result<Outcome> {
         return Ok(run::once(options, Err(error), &mut front_end));
     }
     loop {
-        front_end.watch(assembler::sources(program));
+        front_end.watch(assembler::sources(program, &options.assembling));
         let outcome = run::once(options, Ok(Script { keys: script.keys.clone(), player: None }), &mut front_end);
         match outcome.ending {
             Ending::Restart => continue,

@@ -73,7 +73,8 @@ impl Parser<'_, '_, '_> {
         let mut left = self.prefixed()?;
         while let Some(level) = self.cursor.peek().and_then(binary_level).filter(|&level| level > floor) {
             let operator = self.cursor.next().expect("it was just seen");
-            let right = self.above(level)?;
+            // All of `9*4` is the offset in `es:9*4`.
+            let right = self.above(if level == Level::Colon { Level::Sum } else { level })?;
             left = self.binary(operator.key(), left, right)?;
         }
         self.depth -= 1;

@@ -88,7 +88,7 @@ pub(super) struct Reports {
     /// Names that a refused line may have been meant to define. That they are undefined is then no news.
     excused: FxHashSet<Name>,
     /// The lines and the unknown names that have been reported, so that neither a macro nor a name is reported twice.
-    seen: FxHashSet<(Severity, Option<SourceLine>, Option<Name>)>,
+    seen: FxHashSet<(Severity, Option<SourceLine>, Option<(Name, bool)>)>,
 }
 
 impl Assembler<'_> {
@@ -112,7 +112,7 @@ impl Assembler<'_> {
         if pass.flow == Flow::Abort {
             return;
         }
-        let unknown = fault.0.unknown.as_ref().map(|token| token.name);
+        let unknown = fault.0.unknown.as_ref().map(|token| (token.name, fault.0.is_statement));
         let is_new = pass.reports.seen.insert((severity, pass.line.filter(|_| unknown.is_none()), unknown));
         if fault.is_fatal() {
             pass.flow = Flow::Abort;

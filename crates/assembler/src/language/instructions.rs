@@ -61,7 +61,12 @@ impl Assembler<'_> {
             self.write_code(&[byte])?;
             tokens = &tokens[length..];
         }
-        let [name, operands @ ..] = tokens else { return Ok(true) };
+        let (name, operands) = match tokens {
+            // emu8086 takes a label with its colon, as in `jmp done:`.
+            [name, operands @ .., colon] if colon.is(":") && self.is_emu8086() => (name, operands),
+            [name, operands @ ..] => (name, operands),
+            [] => return Ok(true),
+        };
         match (name.key(), name.opcode) {
             (key, _) if let Some(stem) = string_stem(key) => self.string_instruction(name, stem, operands)?,
             ("ret", _) if !self.pass.procedures.is_empty() => self.return_from_procedure(operands)?,
@@ -102,7 +107,9 @@ impl Assembler<'_> {
         let mut arguments = Vec::with_capacity(3);
         for (index, &(value, operand)) in values.iter().enumerate() {
             let argument = match (opcode.mnemonic, index) {
-                (Mnemonic::Lea, 1) if !matches!(value.kind, ValueKind::Register(_)) => self.effective_address(value),
+                (Mnemonic::Lea, 1) if self.is_emu8086() || !matches!(value.kind, ValueKind::Register(_)) => {
+                    self.effective_address(value.into_term())
+                }
                 (
                     Mnemonic::Push | Mnemonic::Int | Mnemonic::Ret | Mnemonic::Retf | Mnemonic::Out | Mnemonic::Enter,
                     _,
@@ -158,12 +165,6 @@ impl Assembler<'_> {
                 return (0..count.value).try_for_each(|_| self.emit(opcode, arguments));
             }
             (Push, Some(Operand::Immediate(_)), None) => return self.push_constant(arguments[0]),
-            (Pusha, None, _) if is_8086 => {
-                return self.generate("push ax\npush cx\npush dx\npush bx\npush sp\npush bp\npush si\npush di");
-            }
-            (Popa, None, _) if is_8086 => {
-                return self.generate("pop di\npop si\npop bp\npop bx\npop bx\npop dx\npop cx\npop ax");
-            }
             (Fadd | Fsub | Fsubr | Fmul | Fdiv | Fdivr, None, _) => {
                 opcode = Opcode::of(&format!("{:?}p", opcode.mnemonic).to_lowercase());
                 arguments.extend([Register::ST1, Register::ST0].map(register));

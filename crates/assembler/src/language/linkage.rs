@@ -121,10 +121,7 @@ impl Assembler<'_> {
     }
 
     pub(super) fn end(&mut self, operands: &[Token]) -> Result {
-        // In emu8086 the rest is still assembled, and sources put their procedures there.
-        if !self.is_emu8086() {
-            self.pass.flow = Flow::End;
-        }
+        self.pass.flow = Flow::End;
         if operands.is_empty() || self.pass.exports.entry.is_some() {
             return Ok(());
         }

@@ -205,7 +205,9 @@ impl Assembler<'_> {
 
     fn with_replacements(&mut self, line: &Line, replacements: &[(&Token, Vec<u8>)]) -> Result<Option<Line>> {
         let may_change = |token: &Token| match token.kind {
-            Kind::Name => replacements.iter().any(|(name, _)| name.name == token.name) || token.text.contains(&b'%'),
+            Kind::Name => {
+                replacements.iter().any(|(name, _)| name.name == token.name) || token.key().contains(['%', '&'])
+            }
             Kind::String => token.text.contains(&b'&'),
             kind => kind == Kind::Literal,
         };

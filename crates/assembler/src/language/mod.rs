@@ -128,6 +128,8 @@ struct Settings {
     radix: u32,
     /// What makes a name local in TASM.
     local_prefix: String,
+    /// Whether `LOCALS` or `IDEAL` has been seen, without which only labels of code are ever local.
+    has_locals: bool,
     /// The language of procedures that name none.
     language: Option<procedures::Language>,
     omits_prologue: bool,
@@ -142,6 +144,7 @@ impl Default for Settings {
             has_386: false,
             radix: 10,
             local_prefix: "@@".into(),
+            has_locals: false,
             language: None,
             omits_prologue: false,
             omits_epilogue: false,
@@ -171,7 +174,7 @@ pub(crate) fn assemble(
 impl<'a> Assembler<'a> {
     fn new(dialect: Dialect, files: &'a mut dyn Files) -> Assembler<'a> {
         let mut lexer = Lexer::default();
-        lexer.is_percent_an_operator = dialect == Dialect::Emu8086;
+        lexer.has_plain_names = dialect == Dialect::Emu8086;
         Assembler {
             dialect,
             files,

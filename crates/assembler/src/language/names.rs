@@ -35,7 +35,11 @@ impl Assembler<'_> {
 
     /// The scope of a name that is local only if it has TASM's prefix.
     pub(super) fn scope_for(&self, name: &Token) -> Scope {
-        if name.key().starts_with(&self.pass.settings.local_prefix) { self.scope() } else { Scope::Global }
+        if self.pass.settings.has_locals && self.has_local_prefix(name) { self.scope() } else { Scope::Global }
+    }
+
+    fn has_local_prefix(&self, name: &Token) -> bool {
+        name.key().starts_with(&self.pass.settings.local_prefix)
     }
 
     pub(super) fn symbol(&self, name: &Token) -> Option<&Symbol> {
@@ -95,11 +99,8 @@ impl Assembler<'_> {
         }
         let value = self.here(Type::NEAR)?;
         let is_made_up = name.key().starts_with(MADE_UP);
-        let scope = match self.pass.procedures.last() {
-            _ if is_global || is_made_up => Scope::Global,
-            Some(_) => self.scope(),
-            None => self.scope_for(name),
-        };
+        let is_local = !self.pass.procedures.is_empty() || self.has_local_prefix(name);
+        let scope = if is_local && !is_global && !is_made_up { self.scope() } else { Scope::Global };
         self.define(name, scope, Role::Fixed, Meaning::Value(value))?;
         if !is_made_up {
             self.list_label(name, scope, value);

@@ -70,6 +70,9 @@ impl Assembler<'_> {
             let name = self.label_name(name)?;
             self.attempt(|this| this.define_label(&name, colon.is("::")));
             tokens = rest;
+            if !tokens.is_empty() && self.conditional(tokens)? {
+                return Ok(());
+            }
         }
         if tokens.is_empty() || self.textual_statement(tokens, following)? {
             return Ok(());
@@ -209,8 +212,12 @@ impl Assembler<'_> {
             "ends" => self.end_segment_or_structure(operands.first())?,
             "endm" => return Err(Fault::new("this ENDM ends no macro")),
             "end" => self.end(operands)?,
-            "ideal" | "masm" => settings.is_ideal = directive.is("ideal"),
-            "locals" => settings.local_prefix = operands.first().map_or("@@", Token::key).into(),
+            "ideal" => (settings.is_ideal, settings.has_locals) = (true, true),
+            "masm" => settings.is_ideal = false,
+            "locals" => {
+                settings.has_locals = true;
+                settings.local_prefix = operands.first().map_or("@@", Token::key).into();
+            }
             ".radix" | "radix" => self.set_radix(operands)?,
             "option" => self.options(operands)?,
             "dosseg" | ".dosseg" => self.pass.exports.order = Order::Dos,

@@ -1,9 +1,11 @@
 //! Puts the sections' bytes together, fills in their addresses, and writes the file.
 
+use vgarun_symbols::{Content, Label};
+
 use super::Format;
 use super::resolve::{Resolved, Resolver};
 use crate::diagnostic::Diagnostic;
-use crate::object::{Combine, Fixup, FixupKind, Target};
+use crate::object::{Combine, Fixup, FixupKind, Section, Target};
 
 const BOOT_SIGNATURE: [u8; 2] = [0x55, 0xAA];
 const MZ_HEADER_SIZE: usize = 28;
@@ -164,7 +166,17 @@ fn entry(resolver: &Resolver, warnings: &mut Vec<Diagnostic>) -> Result<Resolved
             Diagnostic::error("the program has no instructions").with_help("run the source that includes or links this")
         })?;
     let first = resolver.address(module, first);
-    if first.address != Format::Com.origin().into() {
+    let is_elsewhere = |section: &Section| {
+        let is_start = |label: &&Label| ["main", "start"].iter().any(|name| label.name.eq_ignore_ascii_case(name));
+        let first_code = section.info.statements.iter().find(|statement| statement.content == Content::Code);
+        section
+            .info
+            .labels
+            .iter()
+            .filter(is_start)
+            .any(|label| first_code.is_some_and(|code| code.position < label.position))
+    };
+    if first.address != Format::Com.origin().into() && resolver.modules[module].sections.iter().any(is_elsewhere) {
         let warning = Diagnostic::warning("no END names a label to start at, so the first instruction is the start");
         warnings.push(warning.with_help("end the source with `END main`, where `main` is that label"));
     }

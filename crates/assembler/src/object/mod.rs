@@ -3,7 +3,6 @@
 mod module;
 mod omf;
 
-pub(crate) use module::{
-    Address, Combine, Fixup, FixupKind, Group, Module, Order, Public, Section, Target,
-};
-pub(crate) use omf::{is_object_file, read_object_file};
+pub(crate) use module::{Address, Combine, Fixup, FixupKind, Group, Module, Order, Public, Section, Target};
+pub use omf::is_object_file;
+pub(crate) use omf::read_object_file;

@@ -28,11 +28,12 @@ const LPUBDEF: u8 = 0xB6;
 const IGNORED: [u8; 6] = [THEADR, 0x82, 0x8E, 0x92, 0x94, 0xC4];
 const DOSSEG_COMMENT: u8 = 0x9E;
 
-pub(crate) fn is_object_file(bytes: &[u8]) -> bool {
+/// Whether a file begins as an OMF object file does.
+pub fn is_object_file(bytes: &[u8]) -> bool {
     matches!(bytes, [THEADR, length, 0, name_length, ..] if length.checked_sub(2) == Some(*name_length))
 }
 
-pub(crate) fn read_object_file(file: &File) -> Result<Module, Diagnostic> {
+pub(crate) fn read_object_file(file: &File) -> Result<Module, Box<Diagnostic>> {
     let mut reader = Reader::default();
     reader.module.name = file.name.clone();
     let mut rest = Fields { bytes: &file.bytes, is_wide: false };

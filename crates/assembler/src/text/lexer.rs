@@ -15,8 +15,8 @@ const INVISIBLE: [&[u8]; 4] = ["\u{A0}".as_bytes(), "\u{200B}".as_bytes(), "\u{F
 pub(crate) struct Lexer {
     words: FxHashMap<Box<[u8]>, Rc<Word>>,
     names: FxHashMap<Box<str>, Name>,
-    /// TASM lets a name have `%` in it. For emu8086 that is the remainder.
-    pub(crate) is_percent_an_operator: bool,
+    /// TASM lets a name have `%` and `&` in it. For emu8086 those are operators.
+    pub(crate) has_plain_names: bool,
 }
 
 pub(crate) fn is_name_byte(byte: u8) -> bool {
@@ -52,7 +52,7 @@ impl Lexer {
                 b'0'..=b'9' => number(rest),
                 b'\'' | b'"' => string_length(rest).map_or((Kind::OpenString, rest.len()), |end| (Kind::String, end)),
                 b'.' if !follows_operand && rest.get(1).is_some_and(|&next| is_name_byte(next)) => {
-                    (Kind::Name, 1 + self.name_length(&rest[1..]))
+                    (Kind::Name, 1 + self.name_length(&rest[1..], !has_literals))
                 }
                 b'<' if has_literals => literal_length(rest).map_or_else(
                     || {
@@ -62,7 +62,7 @@ impl Lexer {
                     },
                     |length| (Kind::Literal, length),
                 ),
-                _ if is_name_byte(byte) => (Kind::Name, self.name_length(rest)),
+                _ if is_name_byte(byte) => (Kind::Name, self.name_length(rest, !has_literals)),
                 _ => punctuation(rest),
             };
             let word = self.word(kind, &rest[..length]);
@@ -77,9 +77,10 @@ impl Lexer {
         }
     }
 
-    fn name_length(&self, text: &[u8]) -> usize {
+    fn name_length(&self, text: &[u8], is_condition: bool) -> usize {
+        let is_plain = self.has_plain_names || is_condition;
         let continues = |at: usize| match text[at] {
-            b'%' => !self.is_percent_an_operator && text.get(at + 1).is_some_and(|&next| is_name_byte(next)),
+            b'%' | b'&' => !is_plain && text.get(at + 1).is_some_and(|&next| is_name_byte(next)),
             0xC2 => text.get(at + 1) != Some(&0xA0),
             byte => is_name_byte(byte),
         };

@@ -1,5 +1,6 @@
 //! The command line. The comments on the fields are the text of `--help`.
 
+mod assembling;
 mod debugging;
 mod values;
 
@@ -12,6 +13,7 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, ValueHint};
 use vgarun_machine::{DateTime, Device, DosPath, Model};
 
+pub(crate) use assembling::{Assembling, Dialect};
 pub(crate) use debugging::{Debugging, Format};
 
 /// What to tell a user who cannot have a window.
@@ -52,7 +54,7 @@ Exit status:
     max_term_width = 120
 )]
 pub(crate) struct Options {
-    /// A .com, an .exe, a boot sector or floppy image (.img, .bin) or a NASM source (.asm), then its own arguments
+    /// A .com, an .exe, a boot sector or floppy image (.img, .bin) or a source (.asm), then its own arguments
     #[arg(
         value_name = "PROGRAM",
         trailing_var_arg = true,
@@ -63,6 +65,9 @@ pub(crate) struct Options {
 
     #[command(flatten, next_help_heading = "Running")]
     pub(crate) running: Running,
+
+    #[command(flatten, next_help_heading = "Assembling")]
+    pub(crate) assembling: Assembling,
 
     #[command(flatten, next_help_heading = "Capturing")]
     pub(crate) capturing: Capturing,
@@ -126,7 +131,7 @@ pub(crate) struct Running {
     #[arg(long)]
     pub(crate) watch: bool,
 
-    /// Keep the binary assembled from a .asm
+    /// Keep the binary assembled from a .asm, and tell its size
     #[arg(long, value_name = "FILE")]
     pub(crate) emit: Option<PathBuf>,
 

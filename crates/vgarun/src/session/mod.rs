@@ -21,6 +21,7 @@ use crate::launch::Launch;
 use crate::options::Options;
 use crate::outcome::{Ending, Failures};
 use crate::system::destination::Destination;
+use crate::system::messages;
 use crate::system::{is_closed_pipe, signals};
 use frames::Frames;
 use limits::Limits;
@@ -81,7 +82,10 @@ impl<'a> Session<'a> {
             frames: Frames::default(),
             failures: Failures::default(),
         };
-        session.failures.note(emit.map_or(Ok(()), |file| file.write_bytes(&bytes)));
+        if let Some((file, path)) = emit.zip(running.emit.as_deref()) {
+            let tell = |()| messages::note(format_args!("wrote {}: {} bytes", path.display(), bytes.len()));
+            session.failures.note(file.write_bytes(&bytes).map(tell));
+        }
         session.front_end.window.iter_mut().for_each(|window| window.begin_run(options.debugging.is_interactive()));
         session.begin_frame();
         Ok(session)

@@ -5,11 +5,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::assembler::project::{MOST_FILES, read};
 use crate::system::input;
-use crate::system::paths::folder_of;
-
-const MOST_FILES: usize = 1000;
-pub(super) const LARGEST_SOURCE: usize = 64 << 20;
 
 pub(super) struct SourceFile {
     /// As the source writes it.
@@ -20,8 +17,7 @@ pub(super) struct SourceFile {
 }
 
 /// `main`, and after it each file that it may include, whether or not that exists.
-pub(super) fn find(main: &Path) -> Vec<SourceFile> {
-    let read = |path: &Path| path.is_file().then(|| input::read(path, LARGEST_SOURCE).ok()).flatten();
+pub(super) fn find(main: &Path, folders: &[PathBuf]) -> Vec<SourceFile> {
     let mut files = vec![SourceFile { name: main.to_string_lossy().into(), path: main.into(), bytes: read(main) }];
     // Where a macro supplies the name, any string that names a file may be it.
     let (mut has_computed_name, mut other_strings) = (false, Vec::new());
@@ -36,11 +32,13 @@ pub(super) fn find(main: &Path) -> Vec<SourceFile> {
             }
         }
         if has_computed_name {
-            found.extend(other_strings.drain(..).filter(|name| locate(name, main).is_file()).map(|name| (name, true)));
+            found.extend(
+                other_strings.drain(..).filter(|name| locate(name, folders).is_file()).map(|name| (name, true)),
+            );
         }
         for (name, is_text) in found {
             if files.len() < MOST_FILES && files.iter().all(|file| file.name != name) {
-                let path = locate(&name, main);
+                let path = locate(&name, folders);
                 files.push(SourceFile { name, bytes: is_text.then(|| read(&path)).flatten(), path });
             }
         }
@@ -48,9 +46,10 @@ pub(super) fn find(main: &Path) -> Vec<SourceFile> {
     files
 }
 
-/// Where NASM finds the file that `main` includes by this name.
-pub(super) fn locate(name: &str, main: &Path) -> PathBuf {
-    if Path::new(name).exists() { name.into() } else { folder_of(main).join(name) }
+/// Where NASM finds the file of this name. One that is missing belongs in the first of the folders.
+pub(super) fn locate(name: &str, folders: &[PathBuf]) -> PathBuf {
+    let mut places = std::iter::once(name.into()).chain(folders.iter().map(|folder| folder.join(name)));
+    places.find(|path: &PathBuf| path.exists()).unwrap_or_else(|| folders[0].join(name))
 }
 
 /// Whether the line includes text or bytes, if it includes anything.

@@ -1,0 +1,77 @@
+//! What is said about a wrong source, and the limits.
+
+use vgarun_assembler::Dialect;
+
+use crate::support::{build_as, com, only_error};
+
+#[test]
+fn an_error_has_its_place_its_cause_and_advice() {
+    let cases = [
+        ("mov ax, bl", "ax, bl", "sizes differ", "clear AH"),
+        ("v db 0 | mov ax, v", "ax, v", "a byte in memory", "word ptr"),
+        ("v db 0 | mov v, v", "v, v", "both its operands in memory", "register"),
+        ("mov ds, 5", "ds, 5", "segment register", "mov ds, ax"),
+        ("mov al, 300", "al, 300", "does not fit", "larger"),
+        ("mov al, [cx]", "[cx]", "CX cannot", "BX or BP"),
+        ("mov ax, bx+2", "bx+2", "register", "brackets"),
+        ("mul 10", "10", "constant", "mul bx"),
+        ("push al", "al", "words", "whole register"),
+        ("mov ax bx", "bx", "does not belong", "comma"),
+        ("mvo ax, bx", "mvo", "not an instruction", "`mov`"),
+        ("count dw 0 | inc cuont", "cuont", "not defined", "`count`"),
+        ("mov al, FFh", "FFh", "not defined", "`0FFh`"),
+        ("mov al, 0A", "0A", "not a number", "`0Ah`"),
+        ("again | jmp again", "again", "not an instruction", "colon"),
+        ("x db 1 | X db 2", "X", "already defined, on line 5", "another name"),
+        ("include nowhere.inc | call missing", "nowhere.inc", "cannot find", "-I"),
+        ("db 70000 dup (0)", "70000 dup (0)", "65,536", "segments"),
+    ];
+    for (lines, culprit, cause, help) in cases {
+        let error = only_error(build_as(Some(Dialect::Tasm), &com(lines)));
+        let place = error.place.clone().unwrap();
+        assert_eq!(&place.text[place.columns], culprit, "{error:?}");
+        assert!(error.message.contains(cause) && error.help.as_ref().is_some_and(|it| it.contains(help)), "{error:?}");
+    }
+}
+
+#[test]
+fn one_mistake_makes_one_error() {
+    let cases = [
+        ("mov al, v | v db 300 | mov al, v", 6),
+        ("mov al, v | v bd 1 | mov al, v", 6),
+        ("inc nothing | dec nothing", 5),
+        ("m macro | mov al, bx | endm | m | m", 8),
+        ("call p | m macro | p: ret", 6),
+        ("jmp l | if 0 | l:", 6),
+        (".if ax == bl | .else | .endif", 5),
+    ];
+    for (lines, line) in cases {
+        assert_eq!(only_error(build_as(None, &com(lines))).place.unwrap().line, line, "{lines}");
+    }
+    assert_eq!(only_error(build_as(Some(Dialect::Masm), "s: mov ax, 1 | mov bx, 2 | end s")).place.unwrap().line, 1);
+}
+
+#[test]
+fn an_error_in_a_macro_shows_the_call_and_the_body() {
+    let error = only_error(build_as(None, &com("m macro r | push r | endm | m ax | m al")));
+    assert_eq!((error.place.unwrap().line, error.in_macro.unwrap().line), (9, 6));
+}
+
+#[test]
+fn runaway_sources_meet_a_limit() {
+    let cases = [
+        ("m macro | m | m | endm | m", "nested only 100"),
+        ("while 1 | endm", "1,000,000 lines"),
+        ("rept 60000 | rept 60000 | n = 1 | endm | endm", "1,000,000 lines"),
+        ("t textequ <x> | rept 99 | t catstr t, t | endm", "32 MB"),
+        ("a equ <b> | b equ <a> | db a", "itself"),
+        ("db 60000 dup (60000 dup (60000 dup (0)))", "65,536"),
+        ("rept 9 | db 60000 dup (0) | endm", "64 KB"),
+        (&format!("db {}1{}", "(".repeat(9999), ")".repeat(9999)), "nested only 64"),
+        ("a: if (b - a) eq 0 | nop | endif | b:", "still move"),
+    ];
+    for (lines, limit) in cases {
+        let error = only_error(build_as(Some(Dialect::Masm), &com(lines)));
+        assert!(error.message.contains(limit), "{error:?}");
+    }
+}

@@ -1,0 +1,83 @@
+//! Operands, the short ways of writing instructions, and jumps that grow.
+
+use vgarun_assembler::Dialect;
+
+use crate::support::{bytes_as, check, check_same, hex};
+
+#[test]
+fn the_shortest_encoding_is_chosen() {
+    check(&[
+        ("mov ax, bx", "8BC3"),
+        ("add bx, 1 | add bx, 0FFFFh | add bx, 128", "83C301 83C3FF 81C38000"),
+        ("add al, 1 | add ax, 1000", "0401 05E803"),
+        ("xchg ax, bx | xchg bx, ax | test ax, [si]", "93 93 8504"),
+        ("mov ax, [bp] | mov ax, [bx+127] | mov ax, [bx-129]", "8B4600 8B477F 8B877FFF"),
+        ("int 3 | aam | sal ax, 1", "CC D40A D1E0"),
+        ("v dw 0 | mov ax, v | mov bx, offset v | add bx, offset v - 100h", "0000 A10001 BB0001 81C30000"),
+    ]);
+}
+
+#[test]
+fn an_address_can_be_written_in_many_ways() {
+    let plain = "t dw 0 | mov ax, [t+bx+si+2]";
+    let ways = ["t[bx][si][2]", "t[si+bx]+2", "t+bx+si+2", "word ptr [bx][si+t+2]", "ds:t[bx+si+1*2]"];
+    for way in ways {
+        check_same(Dialect::Tasm, &[(&format!("t dw 0 | mov ax, {way}"), plain)]);
+    }
+    check(&[
+        ("mov ax, es:[di] | mov ax, [es:di] | mov ax, es:9*4 | es: mov ax, [di]", "268B05 268B05 26A12400 268B05"),
+        ("mov ax, ss:[bp] | mov ax, ds:[bp]", "8B4600 3E8B4600"),
+        ("mov eax, [ebx*4+ecx] | mov al, [eax+esp]", "66678B0499 678A0404"),
+        ("rep movs byte ptr es:[di], cs:[si] | lods word ptr [si] | xlat", "F32EA4 AD D7"),
+    ]);
+}
+
+#[test]
+fn the_coprocessors_operands_may_be_left_out() {
+    check(&[(
+        "fadd | fsub | fsubr | faddp | fmul st(2) | fxch | fcom st(3) | fld st",
+        "DEC1 DEE9 DEE1 DEC1 D8CA D9C9 D8D3 D9C0",
+    )]);
+    check(&[("esc 0Eh, [bx]", "D937")]);
+}
+
+#[test]
+fn what_the_8086_lacks_is_simulated_until_a_directive_allows_it() {
+    check(&[
+        ("shr ax, 3", "D1E8 D1E8 D1E8"),
+        ("push 5", "50 55 8BEC C746020500 5D"),
+        (".186 | shr ax, 3 | push 5 | imul ax, 3", "C1E803 6A05 6BC003"),
+        ("push ax bx [si] | pop word ptr [si] bx", "50 53 FF34 8F04 5B"),
+    ]);
+}
+
+#[test]
+fn a_jump_grows_just_when_it_must() {
+    let head = |lines: &str, gap: u32| {
+        let bytes = bytes_as(Dialect::Masm, &format!("{lines} there | db {gap} dup (0) | there:"));
+        hex(&bytes[..bytes.len() - gap as usize])
+    };
+    assert_eq!([head("jmp", 127), head("jmp", 128)], ["EB7F", "E98000"]);
+    assert_eq!([head("je", 127), head("je", 128), head(".386 | je", 128)], ["747F", "7503E98000", "0F848000"]);
+    assert_eq!(head("loop", 128), "E202EB03E98000");
+    let back = |gap: usize| hex(&bytes_as(Dialect::Masm, &format!("db {gap} dup (0) | jmp start"))[gap..]);
+    assert_eq!([back(126), back(127)], ["EB80", "E97EFF"]);
+}
+
+#[test]
+fn a_long_chain_of_jumps_that_push_each_other_out_of_reach_settles() {
+    let links: String = (0..200).map(|n| format!("jmp l{} | l{n}: db 125 dup (90h) | ", n + 2)).collect();
+    let bytes = bytes_as(Dialect::Masm, &format!("{links} db 5 dup (90h) | l200: | l201:"));
+    assert_eq!(bytes.iter().filter(|&&byte| byte == 0xE9).count(), 200);
+}
+
+#[test]
+fn anonymous_and_local_labels_find_their_own() {
+    check(&[
+        ("@@: jmp @f | @@: jmp @b", "EB00 EBFE"),
+        ("a proc | x: jmp x | a endp | b proc | jmp x | x: | b endp", "EBFE EB00"),
+        ("a proc | inner: | a endp | jmp inner", "EBFE"),
+        ("locals | a: | @@x: jmp @@x | b: jmp @@x | @@x:", "EBFE EB00"),
+        ("for: jmp for | else: jmp else | c: jmp c | .name: jmp .name", "EBFE EBFE EBFE EBFE"),
+    ]);
+}

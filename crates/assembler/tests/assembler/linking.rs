@@ -1,0 +1,105 @@
+//! Segments, modules and object files.
+
+use vgarun_assembler::{Build, File, Options, build};
+
+use crate::support::{Folder, build_as, file, header, hex, image, only_error, program};
+
+const MAIN: &str =
+    ".model small | extrn draw:proc | .data | extrn count:word | .code | s: call draw | mov ax, count | end s";
+const LIBRARY: &str = ".model small | public draw, count | .data | dw 1 | count dw 2 | .code | draw: ret | end";
+
+fn beside(main: &str, others: Vec<File>) -> Build {
+    build(&file("a.asm", main), &Options::default(), &mut Folder(others))
+}
+
+#[test]
+fn an_exe_has_its_entry_stack_and_relocations() {
+    let exe =
+        program(build_as(None, ".model small | .stack 40h | .data | v dd s | .code | nop | s: mov ax, @data | end s"))
+            .bytes;
+    assert_eq!(hex(image(&exe)), "90B8000001000000");
+    let [relocations, extra, ss, sp, ip, cs] = [6, 10, 14, 16, 20, 22].map(|at| header(&exe, at));
+    assert_eq!((relocations, extra, ss, sp, ip, cs), (2, 5, 1, 0x40, 1, 0));
+    assert_eq!([header(&exe, 28), header(&exe, 32)], [2, 6]);
+}
+
+#[test]
+fn assume_chooses_the_segment_register() {
+    let source = "d segment | a db 1 | d ends | e segment | b db 2 | e ends | v segment at 0B800h | org 2 | w db ? | v ends \
+        | c segment | assume cs:c ds:d, es:e | s: mov al, a | mov al, b | mov al, k | mov al, a[bp] | mov ax, v | mov al, es:w | k db 3 | c ends | end s";
+    let exe = program(build_as(None, source)).bytes;
+    assert_eq!(hex(&image(&exe)[0x20..]), "A00000 26A00000 2EA01700 3E8A860000 B800B8 26A00200 03".replace(' ', ""));
+    assert_eq!(header(&exe, 6), 0);
+}
+
+#[test]
+fn offsets_count_from_the_group() {
+    let source = "g group a, b | a segment | db 1 | a ends | b segment | v db 2 | b ends | c segment | assume cs:c, ds:g \
+        | s: mov al, v | mov ax, offset b:v | c ends | end s";
+    assert_eq!(hex(&image(&program(build_as(None, source)).bytes)[0x20..]), "A01000B80000");
+}
+
+#[test]
+fn far_models_call_far() {
+    let library = file("b.asm", ".model large | .code | draw proc | ret | draw endp | end");
+    let exe = program(beside(".model large | extrn draw:proc | .code | s: call draw | end s", vec![library])).bytes;
+    assert_eq!((hex(image(&exe)), header(&exe, 6)), ("9A0600000000CB".into(), 1));
+}
+
+#[test]
+fn the_module_that_defines_the_externals_is_found_among_others() {
+    let rival = LIBRARY.replace("end", "end draw");
+    let build = beside(MAIN, vec![file("0.asm", &rival), file("1.asm", "draw nonsense"), file("lib.asm", LIBRARY)]);
+    assert_eq!(build.modules, ["a.asm", "lib.asm"]);
+    let program = program(build);
+    assert_eq!(hex(image(&program.bytes)), "E80300A10A00C30001000200");
+    let draw = program.debug_info.statements.iter().find(|statement| statement.position == 6).unwrap();
+    assert_eq!(program.debug_info.files[draw.line.file].name, "lib.asm");
+}
+
+#[test]
+fn a_missing_external_is_reported_where_it_is_used() {
+    let error = only_error(beside(MAIN, vec![file("lib.asm", &LIBRARY.replace("count", "other"))]));
+    assert!(error.message.contains("`count`") && error.place.unwrap().line == 7);
+}
+
+/// `draw: mov ax, count` and `count dw 2 dup (2)`, as an assembler would write them.
+fn object_file() -> Vec<u8> {
+    let records: [(u8, &[u8]); 11] = [
+        (0x80, b"\x01b"),
+        (0x96, b"\x05_TEXT\x04CODE\x05_DATA\x04DATA\x06DGROUP"),
+        (0x98, b"\x48\x03\x00\x01\x02\x01"),
+        (0x98, b"\x48\x04\x00\x03\x04\x01"),
+        (0x9A, b"\x05\xFF\x02"),
+        (0x90, b"\x00\x01\x05_draw\x00\x00\x00"),
+        (0x90, b"\x01\x02\x05COUNT\x02\x00\x00"),
+        (0xA0, b"\x01\x00\x00\xA1\x02\x00"),
+        (0x9C, b"\xC4\x01\x14\x01\x02"),
+        (0xA2, b"\x02\x00\x00\x02\x00\x00\x00\x02\x02\x00"),
+        (0x8A, b"\x00"),
+    ];
+    records.iter().flat_map(|(kind, body)| [&[*kind, body.len() as u8 + 1, 0], *body, &[0]].concat()).collect()
+}
+
+#[test]
+fn an_object_file_links_like_a_source() {
+    let exe = program(beside(MAIN, vec![File { name: "b.obj".into(), bytes: object_file() }])).bytes;
+    assert_eq!(hex(image(&exe)), "E80300A10C00A10C000002000200");
+}
+
+#[test]
+fn a_damaged_object_file_is_refused_or_linked_and_never_panics() {
+    let link = |bytes: Vec<u8>| {
+        let mut options = Options::default();
+        options.modules.push(File { name: "b.obj".into(), bytes });
+        build(&file("a.asm", MAIN), &options, &mut ())
+    };
+    let whole = object_file();
+    assert!(only_error(link(whole[..40].into())).message.contains("cut short"));
+    for at in 0..whole.len() {
+        for byte in [0, 1, 0x7F, 0xFF] {
+            let build = link([&whole[..at], &[byte], &whole[at + 1..]].concat());
+            assert!(build.program.is_some() || !build.diagnostics.is_empty());
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Macros, repeats, conditionals and text.
+
+use crate::support::check;
+
+#[test]
+fn arguments_are_put_in() {
+    check(&[
+        ("m macro a, b:=<7> | db a, b | endm | m 1, 2 | m 3 | m <4, 5>, %2*3", "0102 0307 040506"),
+        ("m macro a, b | db a, b | endm | m 1 2 | m 1 -2 | m 1 + 1, 3", "0102 01FE 0203"),
+        ("m macro n | v&n db '&n n' | endm | m 1 | mov al, v1", "31206E A00001"),
+        ("m macro a, rest:vararg | db rest, a | endm | m 1, 2, 3", "020301"),
+        ("m macro | local l | l: jmp l | endm | m | m", "EBFE EBFE"),
+        ("outer macro n | n macro x | db x | endm | endm | outer inner | inner 5", "05"),
+        ("inc macro r | dec r | endm | inc ax | purge inc | inc ax", "48 40"),
+        ("early 1 | early macro a | db a | endm", "01"),
+    ]);
+}
+
+#[test]
+fn repeats() {
+    check(&[
+        ("n = 0 | rept 3 | db n | n = n + 2 | endm", "000204"),
+        ("irp r, <ax, bx> | push r | endm | irpc c, 12 | db c, '&c' | endm", "5053 0131 0232"),
+        ("n = 3 | while n | db n | n = n - 1 | endm", "030201"),
+        ("for n, <1, 2, 3> | if n eq 3 | exitm | endif | db n | endm", "0102"),
+        ("m macro n | if n | db n | m %n-1 | endif | endm | m 3", "030201"),
+        ("m macro | goto past | db 1 | :past | db 2 | endm | m", "02"),
+    ]);
+}
+
+#[test]
+fn conditionals() {
+    check(&[
+        ("if 0 | if 1 | db 1 | else | db 2 | endif | elseif 1 | db 3 | else | db 4 | endif", "03"),
+        ("ifndef x | x = 1 | db 1 | endif | ifdef x | db 2 | endif | ifdef y | db 3 | endif | y = 1", "0102"),
+        ("ifb <> | db 1 | endif | ifidni <A>, <a> | db 2 | endif | ifidn <A>, <a> | db 3 | endif", "0102"),
+        ("m macro a | db (opattr a) and 14h | endm | m ax | m 5 | m [bx]", "10 04 00"),
+    ]);
+}
+
+#[test]
+fn text_functions() {
+    check(&[
+        ("a textequ <12> | b catstr a, <3> | db b | n sizestr b | db n", "7B 03"),
+        ("s substr <abcd>, 2, 2 | % db '&s' | i instr <hello>, <l> | db i", "6263 03"),
+        ("db @SizeStr(<abc>), @InStr(, <abc>, <c>), @CatStr(1, 0)", "03 03 0A"),
+        ("square macro n | exitm %n*n | endm | db square(3) + 1", "0A"),
+    ]);
+}

@@ -1,0 +1,88 @@
+//! Stack frames, calls with arguments, and MASM 6's control flow.
+
+use vgarun_assembler::Dialect;
+
+use crate::support::{build_as, check_same, com, program};
+
+#[test]
+fn frames_follow_the_language() {
+    check_same(
+        Dialect::Masm,
+        &[
+            (
+                "p proc c uses si di, a:word, b:byte | local x:word, t[3]:byte | mov ax, a | mov al, b | mov x, ax | mov t[1], al | ret | p endp",
+                "push bp | mov bp, sp | sub sp, 6 | push si | push di | mov ax, [bp+4] | mov al, [bp+6] | mov [bp-2], ax | mov [bp-5], al | pop di | pop si | mov sp, bp | pop bp | ret",
+            ),
+            (
+                "p proc far pascal a, b | mov ax, a | ret | p endp",
+                "push bp | mov bp, sp | mov ax, [bp+8] | pop bp | retf 4",
+            ),
+            ("p proc far | ret | p endp | call p", "p: retf | push cs | call p"),
+        ],
+    );
+}
+
+#[test]
+fn without_a_language_tasm_only_works_out_the_offsets() {
+    let lines = "ideal | proc p | arg a:word, b:dword = n | local x:byte:4 = m | mov ax, [a] | les di, [b] | mov al, [x] | db m | ret n | endp";
+    check_same(Dialect::Tasm, &[(lines, "mov ax, [bp+4] | les di, [bp+6] | mov al, [bp-4] | db 4 | ret 6")]);
+}
+
+#[test]
+fn calls_push_their_arguments() {
+    check_same(
+        Dialect::Masm,
+        &[
+            (
+                ".186 | v dd 0 | p proto c :word, :dword, :ptr | invoke p, 1, v, addr v | p:",
+                ".186 | v dw 0, 0 | push offset v | push v+2 | push v | push 1 | call p | add sp, 8 | p:",
+            ),
+            (
+                "p proto pascal :word, :word | invoke p, si, bl | p:",
+                "push si | mov al, bl | mov ah, 0 | push ax | call p | p:",
+            ),
+            (
+                "call p pascal, ax, bx | call p c, ax bx | p:",
+                "push ax | push bx | call p | push bx | push ax | call p | add sp, 4 | p:",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn control_flow_becomes_jumps() {
+    check_same(
+        Dialect::Masm,
+        &[
+            (
+                ".if ax == 1 | cld | .elseif sword ptr ax < 2 | std | .else | cmc | .endif",
+                "cmp ax, 1 | jne a | cld | jmp z | a: cmp ax, 2 | jge b | std | jmp z | b: cmc | z:",
+            ),
+            (
+                ".if (ax < 5 && bx > 3) || !carry? | cld | .endif",
+                "cmp ax, 5 | jae a | cmp bx, 3 | ja b | a: jc z | b: cld | z:",
+            ),
+            (
+                ".while cx | .break .if al & 1 | .continue | .endw",
+                "jmp t | a: test al, 1 | jnz z | jmp t | t: or cx, cx | jnz a | z:",
+            ),
+            (
+                ".repeat | cld | .until zero? | .repeat | .untilcxz | .while 1 | .endw",
+                "a: cld | jnz a | loop $ | jmp b | b: jmp b",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn the_debugger_is_told_of_names_shapes_and_lines() {
+    let lines = "m macro | inc ax | endm | t dw 5 dup (0) | N = 7 | p proc c a:word | next: m | ret | p endp";
+    let info = program(build_as(None, &com(lines))).debug_info;
+    let labels: Vec<_> = info.labels.iter().map(|label| (&*label.name, label.position, label.is_local)).collect();
+    assert_eq!(labels, [("start", 0, false), ("t", 0, false), ("p", 10, false), ("p.next", 13, true)]);
+    assert_eq!(info.labels[1].shape.map(|shape| (shape.item_size, shape.count)), Some((2, 5)));
+    let lines = info.statements.iter().map(|it| (it.position, it.line.number, it.in_macro.map(|line| line.number)));
+    assert_eq!(lines.take(4).collect::<Vec<_>>(), [(0, 8, None), (10, 10, None), (13, 11, Some(6)), (14, 12, None)]);
+    assert_eq!((info.procedures[0].positions.clone(), info.procedures[0].variables[0].offset), (10..16, 4));
+    assert_eq!((info.segments[0].origin, &info.constants[..]), (-0x100, &[("N".into(), 7)][..]));
+}

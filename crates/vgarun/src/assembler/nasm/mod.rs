@@ -1,0 +1,113 @@
+//! Runs NASM.
+
+mod hints;
+mod includes;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{fs, io};
+
+use anyhow::{Result, ensure};
+use encoding_rs::Encoding;
+use vgarun_machine::Program;
+use vgarun_symbols::NasmOutput;
+
+use super::attempt::{Assembly, Attempt, Tool};
+use super::project::Project;
+use crate::system::input;
+use crate::system::paths::folder_of;
+use crate::system::tool::Scratch;
+use includes::SourceFile;
+
+const NASM: Tool =
+    Tool { name: "NASM", how_to_install: "`sudo apt install nasm`, `brew install nasm` or `winget install NASM.NASM`" };
+const MOST_MESSAGES: usize = 1000;
+
+/// The source, and every file that it may include.
+pub(super) fn sources(project: Project) -> Vec<PathBuf> {
+    includes::find(project.main, &folders(project)).into_iter().map(|file| file.path).collect()
+}
+
+/// Where NASM looks for includes, after the current folder.
+fn folders(project: Project) -> Vec<PathBuf> {
+    [&[folder_of(project.main).into()], &project.options.include_folders[..]].concat()
+}
+
+pub(super) fn build(project: Project) -> Result<Attempt> {
+    let (scratch, folders) = (Scratch::new()?, folders(project));
+    let files = includes::find(project.main, &folders);
+    let has_mark = |file: &SourceFile| file.bytes.as_deref().and_then(Encoding::for_bom).is_some();
+    let copies = if files.iter().any(has_mark) { copy_without_marks(&files, &scratch)? } else { Vec::new() };
+
+    let mut nasm = Command::new("nasm");
+    nasm.args(["-f", "bin", "--before", "[map all stdout]"]);
+    for folder in &folders {
+        nasm.arg("-I").arg(OsString::from_iter([folder.as_os_str(), "/".as_ref()]));
+    }
+    nasm.args(project.options.defines.iter().map(|define| format!("-D{}={}", define.name, define.value)));
+    nasm.arg("-o").arg(scratch.path("binary")).arg("-l").arg(scratch.path("listing"));
+    nasm.arg(copies.first().map_or(project.main_as_argument(), |(copy, _)| copy.clone()));
+    let finished = NASM.run(&mut nasm, &scratch, project.main)?;
+    ensure!(!finished.stderr.contains("option `--before'"), "running this .asm needs NASM 2.14 or later");
+
+    let with_own_names =
+        |text: String| copies.iter().fold(text, |text, (copy, name)| text.replace(&*copy.to_string_lossy(), name));
+    let messages = with_own_names(finished.stderr.split_inclusive('\n').take(MOST_MESSAGES).collect());
+    let (diagnostics, mut messages) = hints::explain(&messages, |name| includes::locate(name, &folders));
+    if !finished.has_succeeded {
+        return Ok(Attempt { assembly: None, diagnostics, messages });
+    }
+    let has_origin = first_address(&finished.stdout) != Some(0);
+    let binary = input::read(&scratch.path("binary"), Program::MAX_SIZE)?;
+    let assembly = assembly(project.main, binary, with_own_names(scratch.text("listing")), finished.stdout, folders);
+    if !has_origin && !assembly.is_boot_sector() && !assembly.binary.starts_with(b"MZ") {
+        messages += &format!(
+            "vgarun: warning: {} has no `org 100h`. DOS loads a .com at 100h, so every label's address is 100h too low",
+            project.main.display()
+        );
+    }
+    Ok(Attempt { assembly: Some(assembly), diagnostics, messages })
+}
+
+fn assembly(source: &Path, binary: Vec<u8>, listing: String, map: String, folders: Vec<PathBuf>) -> Assembly {
+    let (source, copy) = (source.display().to_string(), binary.clone());
+    let debug_info = Box::new(move |offset: u16| {
+        // An .EXE's first byte is its header, which is not loaded.
+        let output = NasmOutput { source: &source, binary: &copy, listing: &listing, map: &map };
+        let mut info = (!copy.starts_with(b"MZ")).then(|| output.read(-i32::from(offset)))?;
+        info.files.iter_mut().for_each(|file| file.name = includes::locate(&file.name, &folders).display().to_string());
+        Some(info)
+    });
+    Assembly { binary, debug_info }
+}
+
+/// The address that the first section was assembled for.
+fn first_address(map: &str) -> Option<u64> {
+    let mut table = map.lines().skip_while(|line| !line.starts_with("Vstart")).skip(1);
+    u64::from_str_radix(table.next()?.split_whitespace().next()?, 16).ok()
+}
+
+/// NASM reads neither UTF-16 nor a byte-order mark, so it gets plain copies that include each other and go by the
+/// originals' names. Returns each copy's path and that name, with the main file first.
+fn copy_without_marks<'a>(files: &'a [SourceFile], scratch: &Scratch) -> io::Result<Vec<(PathBuf, &'a str)>> {
+    let texts: Vec<_> = files.iter().filter_map(|file| Some((file, file.bytes.as_deref()?))).collect();
+    let copy_of = |index: usize| scratch.path(&format!("{index}.asm"));
+    for (index, &(file, bytes)) in texts.iter().enumerate() {
+        let decoded = Encoding::for_bom(bytes).map(|(encoding, mark)| match encoding == encoding_rs::UTF_8 {
+            true => bytes[mark..].to_vec(),
+            false => input::decode(bytes).into(),
+        });
+        let mut copy = format!("%line 0+1 \"{}\"\n", file.path.display()).into_bytes();
+        for line in decoded.as_deref().unwrap_or(bytes).split_inclusive(|&byte| byte == b'\n') {
+            let text = String::from_utf8_lossy(line);
+            let name = includes::first_string(&text).filter(|_| includes::directive(&text) == Some(true));
+            match name.and_then(|name| Some((name, texts.iter().position(|text| text.0.name == name)?))) {
+                Some((name, other)) => copy.extend(text.replacen(name, &copy_of(other).to_string_lossy(), 1).bytes()),
+                None => copy.extend(line),
+            }
+        }
+        fs::write(copy_of(index), copy)?;
+    }
+    Ok(texts.iter().enumerate().map(|(index, (file, _))| (copy_of(index), file.name.as_str())).collect())
+}

@@ -1,0 +1,47 @@
+//! The options for a program that is given as source.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum, ValueHint};
+
+#[derive(Args, Clone)]
+pub(crate) struct Assembling {
+    /// The assembler that the source was written for [default: worked out from the source]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    pub(crate) dialect: Option<Dialect>,
+
+    /// Link another module, as source or .obj [default: those beside the program that define its EXTRNs]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(crate) link: Vec<PathBuf>,
+
+    /// Define a symbol before the first line
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = define)]
+    pub(crate) defines: Vec<Define>,
+
+    /// Also look for includes in this folder
+    #[arg(short = 'I', value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub(crate) include_folders: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Dialect {
+    Nasm,
+    Fasm,
+    Masm,
+    Tasm,
+    Emu8086,
+}
+
+#[derive(Clone)]
+pub(crate) struct Define {
+    pub(crate) name: String,
+    /// 1 if none was given, so that both `IF` and `IFDEF` take it.
+    pub(crate) value: String,
+}
+
+fn define(text: &str) -> Result<Define, &'static str> {
+    let (name, value) = text.split_once('=').unwrap_or((text, "1"));
+    let is_name = name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.chars().all(|character| character.is_alphanumeric() || "_@$?.".contains(character));
+    if is_name { Ok(Define { name: name.into(), value: value.into() }) } else { Err("write NAME or NAME=VALUE") }
+}

@@ -1,0 +1,154 @@
+//! Sources for MASM, TASM, emu8086 and FASM, and the options for building them.
+
+use std::fs;
+
+use crate::support::{Running, Sandbox, repository, run};
+
+const BLUE: [u8; 3] = [0, 0, 0xAA];
+
+/// A sandbox with one of the examples as `a.asm`.
+fn example(dialect: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.asm", fs::read(repository(&format!("guest/dialects/{dialect}.asm"))).unwrap());
+    sandbox
+}
+
+/// A program whose exit status is what these lines leave in AL.
+fn exiting(head: &str, lines: &str) -> String {
+    format!(".model small\n.stack\n{head}\n.code\nstart:\n{lines}\nmov ah, 4Ch\nint 21h\nend start\n")
+}
+
+fn lacks_fasm() -> bool {
+    let is_missing = std::process::Command::new("fasm").output().is_err();
+    if is_missing {
+        eprintln!("skipped: FASM is not installed");
+    }
+    is_missing
+}
+
+#[test]
+fn the_masm_and_tasm_examples_draw_their_pictures_with_no_assembler_installed() {
+    let picture = |dialect| {
+        let sandbox = example(dialect);
+        let mut command = sandbox.command("--headless --until key-wait --screenshot s.png a.asm");
+        run(command.env("PATH", "")).has_status(0);
+        sandbox.png("s.png")
+    };
+    let board = picture("masm");
+    assert_eq!(
+        [board.pixel(19, 19), board.pixel(20, 0), board.pixel(0, 20), board.pixel(20, 20)],
+        [BLUE, [255; 3], [255; 3], BLUE]
+    );
+    let pattern = picture("tasm");
+    assert_eq!([pattern.pixel(199, 198), pattern.pixel(77, 77)], [BLUE, [0; 3]]);
+}
+
+#[test]
+fn the_emu8086_library_reads_and_prints() {
+    let sandbox = example("emu8086");
+    sandbox.write("keys", r#"1:"-1x29\b\n99999\n""#);
+    sandbox.headless("--keys @keys --screen-text t.txt a.asm").has_status(0);
+    assert!(sandbox.text("t.txt").starts_with("First number: -12\nSecond number: 9999\nTheir sum is 9987"));
+
+    let code = "include emu8086.inc\norg 100h\nPRINTN 'gone'\ncall CLEAR_SCREEN\nCURSOROFF\nmov dl, 1\nmov dh, 2\nGOTOXY dh, dl
+        mov di, offset text\nmov dx, 3\ncall GET_STRING\nPUTC '/'\nmov si, di\ncall PRINT_STRING\ncall PTHIS\ndb '!', 0\nCURSORON\nret
+        text db 9 dup ('x')\nDEFINE_CLEAR_SCREEN\nDEFINE_GET_STRING\nDEFINE_PRINT_STRING\nDEFINE_PTHIS";
+    sandbox.write("a.asm", code);
+    sandbox.write("keys", r#"1:"ax\bbc\n""#);
+    sandbox.headless("--keys @keys --screen-text t.txt a.asm");
+    assert_eq!(sandbox.text("t.txt").trim_end(), "\n  ab/ab!");
+}
+
+#[test]
+fn the_debugging_tools_speak_of_the_source_of_an_exe_and_of_its_emitted_copy() {
+    let sandbox = example("tasm");
+    sandbox.headless("--frames 1 --emit a.exe a.asm").says("wrote a.exe: 120 bytes");
+    for program in ["a.asm", "a.exe"] {
+        let outcome = sandbox.headless(&format!("--until key-wait --blame 5,3 --profile {program}")).has_status(0);
+        outcome.says("a.asm:28").says("draw_row.@@pixel");
+        sandbox.headless(&format!("--until DRAW_ROW --trace t.txt {program}")).has_status(0);
+        assert!(sandbox.text("t.txt").contains("row"));
+    }
+}
+
+#[test]
+fn fasm_gives_labels_lines_and_errors() {
+    if lacks_fasm() {
+        return;
+    }
+    let sandbox = example("fasm");
+    sandbox.headless("--until key-wait --blame 5,3 a.asm").has_status(0).says("a.asm:22").says("start.row");
+    sandbox.write("lib/status.inc", "leave_now:\nmov ax, 4C00h + STATUS\nint 21h");
+    sandbox.write(
+        "a.asm",
+        "format MZ\nentry b:start\nsegment a\nrb 40\nsegment b\nnop\nstart:\nnop\ninclude 'status.inc'",
+    );
+    sandbox.headless("-D STATUS=5 -I lib a.asm").has_status(5);
+    sandbox.headless("-D STATUS=5 -I lib --until leave_now --report r.json a.asm").has_status(0);
+    assert!(sandbox.json("r.json")["location"].as_str().unwrap().ends_with(":0002"));
+    sandbox.headless("-I lib a.asm").has_status(125).says("status.inc:2").says("undefined symbol");
+}
+
+#[test]
+fn includes_are_found_as_dos_would_find_them() {
+    let sandbox = Sandbox::new();
+    for (name, text) in [("Game/Lib/one.inc", "include Two.INC"), ("Game/Lib/TWO.inc", "A = 1"), ("b.inc", "B = 2")] {
+        sandbox.write(name, text);
+    }
+    sandbox.write("Game/Lib/c.inc", "C = 4");
+    sandbox.write("other/d.inc", "D = 8");
+    let head = "include lib\\ONE.INC\ninclude ..\\B.INC\ninclude \"C:\\TASM\\GAME\\LIB\\C.INC\"\ninclude d.inc";
+    sandbox.write("Game/a.asm", exiting(head, "mov al, A + B + C + D + E + F"));
+    sandbox.headless("-I other -D E=16 -DF Game/a.asm").has_status(32).says_nothing();
+    sandbox.headless("Game/a.asm").has_status(125).says("cannot find `d.inc`");
+    sandbox.headless("-I other --screen-text other/d.inc Game/a.asm").has_status(125);
+    assert_eq!(sandbox.text("other/d.inc"), "D = 8");
+}
+
+#[test]
+fn modules_are_found_beside_the_program_or_named() {
+    let sandbox = Sandbox::new();
+    let module = |status| format!(".model small\npublic get\n.code\nget: mov al, {status}\nret\nend");
+    sandbox.write("a.asm", exiting("extrn get:near", "call get"));
+    sandbox.headless("a.asm").has_status(125).says("no module defines `get`").says("a.asm:6");
+    sandbox.write("B.ASM", module(3));
+    sandbox.write("lib/c.asm", module(4));
+    sandbox.headless("a.asm").has_status(3);
+    sandbox.headless("--link lib/c.asm a.asm").has_status(4);
+    sandbox.write("d.nasm", "segment _TEXT public class=CODE\nglobal get\nget: mov al, 5\nret");
+    run(std::process::Command::new("nasm").args(["-f", "obj"]).arg(sandbox.path("d.nasm"))).has_status(0);
+    sandbox.headless("--link d.obj a.asm").has_status(5);
+}
+
+#[test]
+fn a_source_that_nasm_takes_stays_with_nasm_unless_a_dialect_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.asm", "org 100h\nmov ax, value\nmov ah, 4Ch\nint 21h\nvalue dw 42");
+    sandbox.headless("a.asm").has_status(7).says_nothing();
+    sandbox.headless("--dialect emu8086 a.asm").has_status(42).says_nothing();
+    sandbox.write("lib/b.inc", "mov ax, 4C00h + STATUS");
+    sandbox.write("a.asm", "org 100h\n%include \"b.inc\"\nint 21h");
+    sandbox.headless("-D STATUS=6 -I lib a.asm").has_status(6);
+}
+
+#[test]
+fn errors_show_the_line_a_caret_and_advice() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.asm", exiting("", "\tmov ds, 5 ; é"));
+    let outcome = sandbox.headless("a.asm").has_status(125).says("a.asm:6:6").says("mov ds, 5 ; é").says("^^^^^");
+    assert!(outcome.says("help: go through AX").stderr.starts_with("error: a segment register"));
+    sandbox.write("a.asm", "org 100h\nsection .text\ninc [bx]");
+    sandbox.headless("a.asm").has_status(125).says("a.asm:3: error").says("3 | inc [bx]").says("help: say how much");
+}
+
+#[test]
+fn watch_follows_includes_and_modules() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.asm", exiting("extrn get:near", "call get"));
+    sandbox.write("b.asm", ".model small\npublic get\n.code\nget:\ninclude LIB\\C.INC\nret\nend");
+    sandbox.write("lib/c.inc", "mov al, 3");
+    let running = Running::start(&mut sandbox.command("--headless --watch a.asm"));
+    running.wait_for_stderr("status 3");
+    sandbox.write("lib/c.inc", "mov al, 41");
+    running.wait_for_stderr("status 41");
+}
