@@ -87,8 +87,14 @@ pub(super) struct Reports {
     warnings: Vec<Report>,
     /// Names that a refused line may have been meant to define. That they are undefined is then no news.
     excused: FxHashSet<Name>,
-    /// The lines and the unknown names that have been reported, so that neither a macro nor a name is reported twice.
-    seen: FxHashSet<(Severity, Option<SourceLine>, Option<(Name, bool)>)>,
+    seen: FxHashSet<(Severity, Subject)>,
+}
+
+/// What is reported only once, however often a macro repeats the line or the source repeats the name.
+#[derive(PartialEq, Eq, Hash)]
+enum Subject {
+    Line(Option<SourceLine>),
+    UnknownName { name: Name, is_statement: bool },
 }
 
 impl Assembler<'_> {
@@ -112,8 +118,11 @@ impl Assembler<'_> {
         if pass.flow == Flow::Abort {
             return;
         }
-        let unknown = fault.0.unknown.as_ref().map(|token| (token.name, fault.0.is_statement));
-        let is_new = pass.reports.seen.insert((severity, pass.line.filter(|_| unknown.is_none()), unknown));
+        let subject = match &fault.0.unknown {
+            Some(token) => Subject::UnknownName { name: token.name, is_statement: fault.0.is_statement },
+            None => Subject::Line(pass.line),
+        };
+        let is_new = pass.reports.seen.insert((severity, subject));
         if fault.is_fatal() {
             pass.flow = Flow::Abort;
             // The names that the rest of the source defines are not known yet, so a first pass's other faults may be false.

@@ -48,7 +48,8 @@ impl Assembler<'_> {
     pub(super) fn instruction(&mut self, mut tokens: &[Token]) -> Result<bool> {
         let first = &tokens[0];
         let is_unlisted = || {
-            string_stem(first.key()).is_some() || matches!(first.key(), "pushw" | "pushd" | "loopw" | "loopd" | "esc")
+            string_stem(first.key()).is_some()
+                || matches!(first.key(), "pushw" | "pushd" | "loopw" | "loopd" | "retd" | "retfd" | "esc")
         };
         if first.opcode.is_none() && prefix(tokens).is_none() && !is_unlisted() {
             return Ok(false);
@@ -78,6 +79,12 @@ impl Assembler<'_> {
                     self.write_code(&[ADDRESS_SIZE_PREFIX])?;
                 }
                 self.generate_with("loop", operands)?;
+            }
+            ("retd" | "retfd", _) => {
+                if self.bitness() == 16 {
+                    self.write_code(&[OPERAND_SIZE_PREFIX])?;
+                }
+                self.generate_with(if name.is("retd") { "retn" } else { "retf" }, operands)?;
             }
             ("esc", _) => self.escape(operands)?,
             ("push" | "pop", Some(opcode)) if operands.len() > 1 => {
@@ -165,6 +172,14 @@ impl Assembler<'_> {
                 return (0..count.value).try_for_each(|_| self.emit(opcode, arguments));
             }
             (Push, Some(Operand::Immediate(_)), None) => return self.push_constant(arguments[0]),
+            // Before the 386, TASM moves a dword as two words.
+            (Push | Pop, Some(Operand::Memory(Memory { size: Some(4), .. })), None) if !self.pass.settings.has_386 => {
+                let place = arguments[0].value;
+                return (if opcode.mnemonic == Push { [2, 0] } else { [0, 2] }).into_iter().try_for_each(|half| {
+                    let word = self.memory(Value { number: place.number + half, ty: Some(Type::WORD), ..place })?;
+                    self.emit(opcode, &[word])
+                });
+            }
             (Fadd | Fsub | Fsubr | Fmul | Fdiv | Fdivr, None, _) => {
                 opcode = Opcode::of(&format!("{:?}p", opcode.mnemonic).to_lowercase());
                 arguments.extend([Register::ST1, Register::ST0].map(register));

@@ -101,7 +101,11 @@ impl Assembler<'_> {
             ("%", _) => self.expanded_line(operands, following)?,
             (_, "equ") => self.equate(first, rest)?,
             (_, "=") if first.is_name() => self.assign(first, rest)?,
-            (_, "textequ" | "catstr" | "substr" | "instr" | "sizestr") => self.string_directive(first, second, rest)?,
+            (_, "textequ" | "catstr" | "substr" | "instr" | "sizestr")
+                if first.opcode.is_none() && self.symbol(&operands[0]).is_none() =>
+            {
+                self.string_directive(first, second, rest)?
+            }
             (_, "macro") if !first.opcode.is_some_and(|opcode| opcode.is_branch()) => {
                 self.define_macro(first, rest, following)?;
             }
@@ -133,7 +137,9 @@ impl Assembler<'_> {
         match second.key() {
             "db" | "dw" | "dd" | "dq" | "dt" | "df" | "dp" => !rest.is_empty() || self.symbol(second).is_none(),
             "proc" | "endp" | "segment" | "ends" | "struc" | "struct" | "union" | "proto" | "typedef" => {
-                !is_jump && !first.is("title") && (first.opcode.is_none() || self.defined_value(second).is_none())
+                !is_jump
+                    && !matches!(first.key(), "title" | "option")
+                    && (first.opcode.is_none() || self.defined_value(second).is_none())
             }
             "label" => rest.first().is_some_and(|ty| self.type_named(ty).is_some() || ty.is("ptr")),
             "group" | "record" | "enum" => rest.first().is_some_and(Token::is_name) && self.symbol(second).is_none(),

@@ -45,6 +45,7 @@ fn the_coprocessors_operands_may_be_left_out() {
 fn what_the_8086_lacks_is_simulated_until_a_directive_allows_it() {
     check(&[
         ("shr ax, 3", "D1E8 D1E8 D1E8"),
+        ("push dword ptr [si] | pop dword ptr [si]", "FF7402 FF34 8F04 8F4402"),
         ("push 5", "50 55 8BEC C746020500 5D"),
         (".186 | shr ax, 3 | push 5 | imul ax, 3", "C1E803 6A05 6BC003"),
         ("push ax bx [si] | pop word ptr [si] bx", "50 53 FF34 8F04 5B"),

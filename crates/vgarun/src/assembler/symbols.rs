@@ -6,10 +6,12 @@ use std::rc::Rc;
 
 use vgarun_debug::Symbols;
 use vgarun_machine::FarAddress;
+use vgarun_symbols::Prebuilt;
 
 use super::attempt::LazyDebugInfo;
 use super::project::Project;
 use crate::options::Assembling;
+use crate::prebuilt;
 use crate::system::messages;
 
 /// Where a program's symbols can be had, if they are ever wanted.
@@ -43,34 +45,35 @@ impl SymbolSource {
     }
 
     pub(crate) fn symbols(&self) -> Rc<Symbols> {
-        let find = || {
-            let info = self.built.take().or_else(|| self.build_beside())?(self.start.offset)?;
-            Some(Symbols::new(info, self.base(), self.start))
+        let find = || match self.built.take() {
+            Some(debug_info) => self.placed(debug_info),
+            None => self.of_binary(),
         };
         Rc::clone(self.symbols.get_or_init(|| Rc::new(find().unwrap_or_else(|| Symbols::none(self.start)))))
     }
 
-    /// The linear address of the first byte that is loaded. An .EXE's header tells how far beyond that it starts.
-    fn base(&self) -> u32 {
-        let word = |low, high| u16::from_le_bytes([low, high]);
-        match self.binary.strip_prefix(b"MZ").and_then(|_| self.binary.get(0x16..0x18)) {
-            Some(&[low, high]) => u32::from(self.start.segment.wrapping_sub(word(low, high))) * 16,
-            _ => self.start.linear(),
-        }
+    fn placed(&self, debug_info: LazyDebugInfo) -> Option<Symbols> {
+        let base = self.start.linear().checked_add_signed(-Prebuilt(&self.binary).entry())?;
+        Some(Symbols::new(debug_info(self.start.offset)?, base, self.start))
     }
 
-    /// The source of the same name, if it assembles to the very same bytes.
-    fn build_beside(&self) -> Option<LazyDebugInfo> {
-        let path = super::source_beside(&self.program)?;
-        let attempt = super::build(Project { main: &path, options: &self.options });
-        let assembly = attempt.inspect_err(|error| log::info!("no symbols: {error:#}")).ok()?.assembly;
-        let assembly = assembly.filter(|assembly| assembly.binary == self.binary);
-        if assembly.is_none() {
-            let (source, program) = (path.display(), self.program.display());
-            messages::note(format_args!(
-                "{source} does not assemble to {program}, so its labels are not used. To have them, run {source} itself"
-            ));
+    /// Those of the source of the same name, if that assembles to the very same bytes, or else what a linker left.
+    fn of_binary(&self) -> Option<Symbols> {
+        let linked = || prebuilt::symbols(&self.program, &self.binary, self.start);
+        let Some(path) = super::source_beside(&self.program) else { return linked() };
+        match super::build(Project { main: &path, options: &self.options }).map(|attempt| attempt.assembly) {
+            Ok(Some(assembly)) if assembly.binary == self.binary => self.placed(assembly.debug_info).or_else(linked),
+            Ok(_) => linked().or_else(|| {
+                let (source, program) = (path.display(), self.program.display());
+                messages::note(format_args!(
+                    "{source} does not assemble to {program}, so its labels are not used. To have them, run {source} itself"
+                ));
+                None
+            }),
+            Err(error) => {
+                log::info!("no symbols from the source: {error:#}");
+                linked()
+            }
         }
-        Some(assembly?.debug_info)
     }
 }
