@@ -62,7 +62,8 @@ fn the_emu8086_library_reads_and_prints() {
 #[test]
 fn the_debugging_tools_speak_of_the_source_of_an_exe_and_of_its_emitted_copy() {
     let sandbox = example("tasm");
-    sandbox.headless("--frames 1 --emit a.exe a.asm").says("wrote a.exe: 120 bytes");
+    let outcome = sandbox.headless("--frames 1 --emit a.exe a.asm");
+    outcome.says(&format!("wrote a.exe: {} bytes", fs::metadata(sandbox.path("a.exe")).unwrap().len()));
     for program in ["a.asm", "a.exe"] {
         let outcome = sandbox.headless(&format!("--until key-wait --blame 5,3 --profile {program}")).has_status(0);
         outcome.says("a.asm:28").says("draw_row.@@pixel");

@@ -113,6 +113,11 @@ impl Assembler<'_> {
         self.pass.reports.excused.insert(name.name);
     }
 
+    /// For when the rest of the source, which may have defined any name, was not read.
+    pub(super) fn excuse_every_name(&mut self) {
+        self.pass.reports.errors.retain(|report| report.fault.0.unknown.is_none());
+    }
+
     pub(super) fn report(&mut self, severity: Severity, fault: Fault) {
         let pass = &mut self.pass;
         if pass.flow == Flow::Abort {

@@ -136,6 +136,9 @@ impl Assembler<'_> {
 
     /// Reports what the source leaves open or undefined.
     pub(super) fn check_all_closed(&mut self) {
+        if self.is_skipping() {
+            self.excuse_every_name();
+        }
         let pass = &self.pass;
         let unclosed = [
             (pass.conditions.last().map(|open| open.line), "this IF has no ENDIF"),

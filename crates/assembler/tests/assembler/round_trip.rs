@@ -104,6 +104,7 @@ fn meaning(instruction: &Instruction) -> (Vec<String>, usize, i32) {
     }
     let text =
         text(&plain).replace("sal ", "shl ").replace("int 3", "int3").replace("ds:", "").replace("pushd", "push");
+    let text = text.replace("st(0)", "st");
     let mut words: Vec<_> = text.split([' ', ',']).map(String::from).collect();
     if plain.mnemonic() == Mnemonic::Xchg {
         words.sort();

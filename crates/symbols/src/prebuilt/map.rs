@@ -11,7 +11,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{ExeHeader, Unusable, label_segments, plain_label};
+use super::header::ExeHeader;
+use super::labels::{label_segments, plain_label};
+use super::unusable::Unusable;
 use crate::{Content, DebugInfo, Segment, SourceFile, SourceLine, Statement};
 
 /// Where a .COM's first byte lies in its map.

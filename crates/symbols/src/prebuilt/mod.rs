@@ -4,26 +4,17 @@
 
 mod borland;
 mod header;
+mod labels;
 mod map;
+mod unusable;
 
-use crate::{DebugInfo, Label, Segment};
+use crate::DebugInfo;
 use header::ExeHeader;
+pub use unusable::Unusable;
 
 /// A .COM or .EXE file.
 #[derive(Clone, Copy)]
 pub struct Prebuilt<'a>(pub &'a [u8]);
-
-/// Why a linker's information is of no use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs, reason = "each variant's message describes it")]
-pub enum Unusable {
-    #[error("it is damaged or cut short")]
-    Damaged,
-    #[error("it has the unknown version {0}.{1:02}")]
-    Version(u8, u8),
-    #[error("it was made for another build of the program")]
-    Stale,
-}
 
 impl Prebuilt<'_> {
     /// The position of the first instruction.
@@ -41,16 +32,4 @@ impl Prebuilt<'_> {
     pub fn map_info(self, text: &str) -> Result<Option<DebugInfo>, Unusable> {
         map::read(text, ExeHeader::of(self.0), self.0.len())
     }
-}
-
-/// Gives its own name to each segment that begins with no label, so that a library's code does not seem to be part of
-/// the routine before it.
-fn label_segments<'a>(labels: &mut Vec<Label>, segments: impl Iterator<Item = &'a Segment>) {
-    let taken: std::collections::HashSet<u32> = labels.iter().map(|label| label.position).collect();
-    let unlabelled = segments.filter(|segment| !taken.contains(&segment.positions.start));
-    labels.extend(unlabelled.map(|segment| plain_label(&segment.name, segment.positions.start)));
-}
-
-fn plain_label(name: &str, position: u32) -> Label {
-    Label { name: name.into(), position, is_local: false, shape: None }
 }

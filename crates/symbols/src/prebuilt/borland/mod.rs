@@ -5,7 +5,8 @@ mod tables;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use super::{Unusable, label_segments, plain_label};
+use super::labels::{label_segments, plain_label};
+use super::unusable::Unusable;
 use crate::{Content, DebugInfo, Label, Procedure, Segment, Shape, SourceFile, SourceLine, StackVariable, Statement};
 use tables::{CodeSegment, Scope, Symbol, Tables, at};
 

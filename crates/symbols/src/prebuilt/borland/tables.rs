@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::Unusable;
+use crate::prebuilt::unusable::Unusable;
 
 pub(super) struct Symbol {
     pub(super) name: u32,

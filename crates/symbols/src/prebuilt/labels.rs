@@ -1,0 +1,17 @@
+//! Labels for the places that a linker names, or fails to.
+
+use std::collections::HashSet;
+
+use crate::{Label, Segment};
+
+/// Gives its own name to each segment that begins with no label, so that a library's code does not seem to be part of
+/// the routine before it.
+pub(super) fn label_segments<'a>(labels: &mut Vec<Label>, segments: impl Iterator<Item = &'a Segment>) {
+    let taken: HashSet<u32> = labels.iter().map(|label| label.position).collect();
+    let unlabelled = segments.filter(|segment| !taken.contains(&segment.positions.start));
+    labels.extend(unlabelled.map(|segment| plain_label(&segment.name, segment.positions.start)));
+}
+
+pub(super) fn plain_label(name: &str, position: u32) -> Label {
+    Label { name: name.into(), position, is_local: false, shape: None }
+}
