@@ -8,7 +8,7 @@ mod outside;
 
 use arbitrary::Unstructured;
 use vgarun_debug::{Player, Symbols};
-use vgarun_machine::{Config, FarAddress, Host, KeyScript, Machine, Model, Program, Stop};
+use vgarun_machine::{Config, Device, FarAddress, Host, KeyScript, Machine, Model, Program, Stop};
 use vgarun_symbols::NasmOutput;
 
 pub use assembler::assembler;
@@ -106,6 +106,7 @@ pub fn replay(input: &[u8]) {
 fn config(model: Model, speed: u64) -> Config {
     let mut config = Config::default();
     (config.model, config.speed) = (model, speed);
+    config.devices.extend(Device::ALL);
     config
 }
 

@@ -29,6 +29,8 @@ pub use interface::{
     KeyScriptError, LoadError, MouseButton, Notice, Program, Stdin, UnknownKey, cp437,
 };
 #[doc(hidden)]
+pub use interface::{Signal, SoundLatches, Soundtrack};
+#[doc(hidden)]
 pub use machine::Skip;
 pub use machine::{Crash, Machine, Stop};
 #[doc(hidden)]

@@ -2,6 +2,7 @@
 
 mod ports;
 mod services;
+mod sound;
 pub(crate) mod state;
 
 pub(crate) use ports::{port_read, port_written};

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use vgarun_vga::Vga;
+use vgarun_machine::Machine;
+
+use super::sound;
 
 fn name(port: u16) -> Option<&'static str> {
     Some(match port {
@@ -37,16 +39,16 @@ pub(crate) fn port_read(port: u16, value: u32) -> Option<Cow<'static, str>> {
         (0x3BA | 0x3DA, 0) => "beam in the picture",
         (0x3BA | 0x3DA, 1) => "beam outside the picture",
         (0x3BA | 0x3DA, _) => "vertical retrace",
-        _ => name(port)?,
+        _ => return name(port).map(Cow::from).or_else(|| sound::read(port, value as u8)),
     };
     Some(words.into())
 }
 
-/// `vga` is the card after the write.
-pub(crate) fn port_written(port: u16, size: u8, value: u32, vga: &Vga) -> Option<Cow<'static, str>> {
+/// `machine` is as it stands after the write.
+pub(crate) fn port_written(port: u16, size: u8, value: u32, machine: &Machine) -> Option<Cow<'static, str>> {
     let words = match (port, size, value as u8) {
         (0x3C9, 1, _) => {
-            let (entry, next) = vga.dac_write_position();
+            let (entry, next) = machine.vga().dac_write_position();
             let (entry, component) = if next == 0 { (entry.wrapping_sub(1), 2) } else { (entry, next - 1) };
             return Some(format!("DAC entry {entry} {}", ["red", "green", "blue"][usize::from(component)]).into());
         }
@@ -62,7 +64,10 @@ pub(crate) fn port_written(port: u16, size: u8, value: u32, vga: &Vga) -> Option
         (0x3D4, 2, 0x0C) => "start address high",
         (0x3D4, 2, 0x0D) => "start address low",
         (0x3D4, 2, _) => "CRT controller register",
-        _ => name(port)?,
+        _ => {
+            let of_sound = || sound::written(port, size, value as u8, machine.sound_latches());
+            return name(port).map(Cow::from).or_else(of_sound);
+        }
     };
     Some(words.into())
 }

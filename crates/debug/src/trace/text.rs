@@ -98,7 +98,7 @@ fn push_ports(line: &mut Vec<u8>, effects: &Effects) {
         push_value(line, port.value, port.size);
         let meaning = match is_output {
             _ if count > 1 => None,
-            true => describe::port_written(port.place, port.size, port.value, effects.machine.vga()),
+            true => describe::port_written(port.place, port.size, port.value, effects.machine),
             false => describe::port_read(port.place, port.value),
         };
         if let Some(meaning) = meaning {

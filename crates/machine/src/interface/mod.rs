@@ -9,6 +9,7 @@ mod input;
 mod key_script;
 pub(crate) mod notice;
 pub(crate) mod program;
+mod soundtrack;
 
 pub use config::Config;
 pub use device::Device;
@@ -18,3 +19,4 @@ pub use input::{Input, Key, MouseButton, UnknownKey};
 pub use key_script::{KeyScript, KeyScriptError};
 pub use notice::Notice;
 pub use program::{LoadError, Program};
+pub use soundtrack::{Signal, SoundLatches, Soundtrack};

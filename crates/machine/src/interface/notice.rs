@@ -41,6 +41,8 @@ impl fmt::Display for Notice {
 pub(crate) enum Subject {
     Port(u16),
     KeyboardCommand(u8),
+    BlasterCommand(u8),
+    MidiCommand(u8),
     Interrupt(u8),
     /// A function by AH.
     Function(u8, u8),
@@ -63,6 +65,8 @@ impl fmt::Display for Subject {
             Subject::KeyboardCommand(command) => {
                 write!(f, "keyboard controller command {command:02X}h is not emulated")
             }
+            Subject::BlasterCommand(command) => write!(f, "Sound Blaster command {command:02X}h is not emulated"),
+            Subject::MidiCommand(command) => write!(f, "MPU-401 command {command:02X}h is not emulated"),
             Subject::Interrupt(vector @ (10 | 13)) => {
                 write!(f, "INT {vector:02X}h has no handler; if the source says `int {vector}`, it may mean {vector}h")
             }

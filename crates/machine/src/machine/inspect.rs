@@ -5,7 +5,7 @@ use vgarun_vga::{Picture, Vga};
 
 use super::{End, Machine};
 use crate::{
-    cp437,
+    Signal, SoundLatches, Soundtrack, cp437,
     hardware::board::memory_map,
     software::{bios::video, call::place},
 };
@@ -121,7 +121,32 @@ impl Machine {
     }
 
     /// The speaker's sound during the last finished frame: mono, at [`Machine::SAMPLE_RATE`].
+    /// No sound card is part of it.
     pub fn sound(&self) -> &[i16] {
         self.board.sound()
+    }
+
+    /// All that the speaker and the sound cards were told to play during the last finished frame.
+    #[doc(hidden)]
+    pub fn soundtrack(&self) -> Soundtrack {
+        self.board.soundtrack()
+    }
+
+    /// The same since that frame ended.
+    #[doc(hidden)]
+    pub fn unfinished_soundtrack(&self) -> Soundtrack {
+        self.board.unfinished_soundtrack(self.now())
+    }
+
+    /// What a listener who joins now has missed: the volumes and the OPL3's registers.
+    #[doc(hidden)]
+    pub fn sound_settings(&self) -> Vec<Signal> {
+        self.board.sound_settings()
+    }
+
+    /// What the sound cards' data ports lead to.
+    #[doc(hidden)]
+    pub fn sound_latches(&self) -> SoundLatches {
+        self.board.sound_latches()
     }
 }

@@ -75,8 +75,6 @@ pub struct Machine {
     frames: u64,
     frame_has_begun: bool,
     key_wait_is_reported: bool,
-    /// Until this tick a service is at work, and the processor waits.
-    busy_until: u64,
     end: Option<End>,
 }
 
@@ -102,11 +100,10 @@ impl Machine {
             frames: 0,
             frame_has_begun: false,
             key_wait_is_reported: false,
-            busy_until: 0,
             end: None,
         };
         machine.call(&mut (), None, |services, call| services.power_on(call, config, program))?;
-        machine.busy_until = 0;
+        machine.board.busy_until = 0;
         Ok(machine)
     }
 
@@ -201,8 +198,8 @@ impl Machine {
         let next_event = self.board.next_event();
         until = until.min(next_event);
 
-        if self.busy_until > self.now() {
-            self.cpu.idle(until.min(self.busy_until) - self.now());
+        if self.board.busy_until > self.now() {
+            self.cpu.idle(until.min(self.board.busy_until) - self.now());
         } else {
             self.cpu.set_a20(self.board.keyboard.a20);
             let Machine { cpu, memory, board, .. } = self;
@@ -224,6 +221,7 @@ impl Machine {
             stop = self.attend(host, pause, accesses).or(stop);
         }
 
+        self.board.feed_blaster(self.memory.bytes(), self.cpu.now());
         if self.board.advance(self.cpu.now()) {
             self.frames += 1;
             self.frame_has_begun = false;
@@ -304,7 +302,7 @@ impl Machine {
         let mut call = Call { registers: &mut cpu.registers, memory, board, pipe, host, now, accesses, duration: 0 };
         let result = service(&mut self.services, &mut call);
         if call.duration > 0 {
-            self.busy_until = now + call.duration;
+            self.board.busy_until = now + call.duration;
         }
         result
     }

@@ -3,8 +3,8 @@
 use std::{collections::VecDeque, fs, path::Path, process::Command};
 
 use vgarun_machine::{
-    Config, DosError, FileReply, FileRequest, Host, Input, KeyScript, Machine, Model, Notice, Program, Stdin, Stop,
-    cp437,
+    Config, Device, DosError, FileReply, FileRequest, Host, Input, KeyScript, Machine, Model, Notice, Program, Stdin,
+    Stop, cp437,
 };
 
 use crate::drive::Drive;
@@ -88,6 +88,11 @@ impl Guest {
 
     pub(crate) fn speed(mut self, speed: u64) -> Guest {
         self.config.speed = speed;
+        self
+    }
+
+    pub(crate) fn with_devices(mut self, devices: &[Device]) -> Guest {
+        self.config.devices.extend(devices);
         self
     }
 

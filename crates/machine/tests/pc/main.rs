@@ -17,7 +17,9 @@ macro_rules! programs {
     };
 }
 
-mod video; // After the macro, which it uses.
+// These come after the macro, which they use.
+mod sound;
+mod video;
 
 fn disk(source: &str) -> Guest {
     Guest::new(Program::disk(&assemble(source)))

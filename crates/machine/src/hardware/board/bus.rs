@@ -70,15 +70,8 @@ impl Bus for Board {
             0x64 => self.keyboard.read_status(),
             0x70 => 0xFF,
             0x92 => u8::from(self.keyboard.a20) * A20_ON,
-            // A Sound Blaster and a MIDI port fail every probe but are never busy, so a program that plays without
-            // probing runs in silence and does not hang.
-            0x22C | 0x24C => 0x7F,
-            0x331 => 0xBF,
             0x71 => self.rescheduling(|board| board.cmos.read(now)),
-            _ => {
-                self.touch_absent_port(port);
-                0xFF
-            }
+            _ => self.read_sound_port(port, now).unwrap_or_else(|| self.read_absent_port(port, now)),
         }
     }
 
@@ -98,7 +91,8 @@ impl Bus for Board {
             0x71 => self.rescheduling(|board| board.cmos.write(value, now)),
             0x92 => self.rescheduling(|board| board.keyboard.a20 = value & A20_ON != 0),
             _ if TRAP_PORTS.contains(&port) => self.attention = Some(Attention::Trap(port)),
-            _ => self.touch_absent_port(port),
+            _ if self.write_sound_port(port, value, now) => {}
+            _ => self.touch_absent_port(port, now),
         }
     }
 
@@ -131,16 +125,27 @@ impl Board {
         result
     }
 
-    fn report(&mut self, subject: Subject) {
+    pub(super) fn report(&mut self, subject: Subject) {
         if self.reported.is_news(subject) && !matches!(self.attention, Some(Attention::Unsupported(_))) {
             self.attention = Some(Attention::Unsupported(subject));
         }
     }
 
-    fn touch_absent_port(&mut self, port: u16) {
+    fn read_absent_port(&mut self, port: u16, now: u64) -> u8 {
+        self.touch_absent_port(port, now);
+        // A missing Sound Blaster or MIDI port fails every probe but is never busy, so a program that plays without
+        // probing runs in silence and does not hang.
+        match port {
+            0x22C | 0x24C => 0x7F,
+            0x331 => 0xBF,
+            _ => 0xFF,
+        }
+    }
+
+    fn touch_absent_port(&mut self, port: u16, now: u64) {
         match port {
             0x00..=0x0F | 0x81..=0x8F | 0xC0..=0xDF => {} // DMA, which sound drivers set up
-            0x80 | 0xEB | 0xED => {}                      // written only to pass time
+            0x80 | 0xEB | 0xED => self.touch_delay_port(now), // used only to pass time
             0xF0 | 0xF1 | 0x3F2 => {}                     // x87 reset, floppy motor
             0x200..=0x207 => {}                           // joystick
             0x210..=0x26F | 0x280..=0x28F | 0x300..=0x36F | 0x388..=0x38B => {} // sound cards

@@ -3,6 +3,7 @@
 mod bus;
 mod countdown;
 pub(crate) mod memory_map;
+mod sound;
 
 use vgarun_vga::Vga;
 
@@ -20,6 +21,8 @@ use crate::{
 };
 pub(crate) use bus::{StandIn, TRAP_PORTS};
 pub(crate) use countdown::Countdown;
+pub(crate) use sound::PRINTER_PORT;
+use sound::SoundCards;
 
 // Bits of port 61h.
 const TIMER_2_GATE: u8 = 0x01;
@@ -38,11 +41,14 @@ pub(crate) struct Board {
     pub(crate) cmos: Cmos,
     pit: Pit,
     speaker: Speaker,
+    sound: SoundCards,
     port_61: u8,
     next_timer_interrupt: u64,
     stand_in: StandIn,
     pub(crate) reported: Reported,
     pub(crate) status_reads: Countdown,
+    /// Until this tick a card or a service is at work, and the processor waits.
+    pub(crate) busy_until: u64,
     /// Set when a port access needs the run loop, which clears it.
     pub(crate) attention: Option<Attention>,
 }
@@ -66,11 +72,13 @@ impl Board {
             cmos: Cmos::new(clock, config.clock),
             pit: Pit::new(),
             speaker: Speaker::default(),
+            sound: SoundCards::new(config),
             port_61: 0,
             next_timer_interrupt: NEVER,
             stand_in,
             reported: Reported::default(),
             status_reads: Countdown::default(),
+            busy_until: 0,
             attention: None,
         };
         board.schedule_timer(0);
@@ -79,7 +87,12 @@ impl Board {
 
     /// The next tick at which a device acts by itself.
     pub(crate) fn next_event(&self) -> u64 {
-        self.vga.frame_end().min(self.next_timer_interrupt).min(self.keyboard.next_event()).min(self.cmos.next_event())
+        self.vga
+            .frame_end()
+            .min(self.next_timer_interrupt)
+            .min(self.keyboard.next_event())
+            .min(self.cmos.next_event())
+            .min(self.sound.next_fetch)
     }
 
     /// Does what is due by `now`, and says whether that finished a frame.
@@ -97,7 +110,7 @@ impl Board {
         let finishes_frame = self.vga.frame_end() <= now;
         if finishes_frame {
             self.vga.finish_frame();
-            self.speaker.finish_frame(&self.pit.counters[2], self.timer_time(now));
+            self.finish_sound_of_frame(now);
         }
         finishes_frame
     }

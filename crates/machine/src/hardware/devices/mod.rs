@@ -1,10 +1,12 @@
-//! The chips of the motherboard. None is ticked: each works out its state from the time when asked.
+//! The chips of the motherboard and its cards. None is ticked: each works out its state from the time when asked.
 
 pub(crate) mod clock;
 pub(crate) mod cmos;
+pub(crate) mod dma;
 pub(crate) mod keyboard;
 pub(crate) mod pic;
 pub(crate) mod pit;
+pub(crate) mod sound;
 pub(crate) mod speaker;
 
 /// The last four decimal digits of `value`, one to a nibble.

@@ -5,6 +5,7 @@
 pub(crate) const TIMER_IRQ: u8 = 0;
 pub(crate) const KEYBOARD_IRQ: u8 = 1;
 const CASCADE_IRQ: u8 = 2;
+pub(crate) const BLASTER_IRQ: u8 = 7;
 pub(crate) const RTC_IRQ: u8 = 8;
 pub(crate) const MOUSE_IRQ: u8 = 12;
 

@@ -7,7 +7,11 @@
 
 use std::mem;
 
-use super::pit::{self, Counter};
+use super::{
+    clock::Clock,
+    pit::{self, Counter},
+    sound::SECOND,
+};
 
 const CYCLES_PER_SAMPLE: u64 = 27;
 pub(crate) const SAMPLE_RATE: u32 = (pit::HERTZ / CYCLES_PER_SAMPLE) as u32;
@@ -29,6 +33,8 @@ pub(crate) struct Speaker {
     bias: i32,
     samples: Vec<i16>,
     finished: Vec<i16>,
+    /// How many samples came before those.
+    earlier_samples: u64,
 }
 
 impl Speaker {
@@ -62,6 +68,7 @@ impl Speaker {
 
     pub(crate) fn finish_frame(&mut self, counter: &Counter, time: u64) {
         self.catch_up(counter, time);
+        self.earlier_samples += self.finished.len() as u64;
         mem::swap(&mut self.samples, &mut self.finished);
         self.samples.clear();
     }
@@ -69,5 +76,15 @@ impl Speaker {
     /// The sound of the last finished frame.
     pub(crate) fn sound(&self) -> &[i16] {
         &self.finished
+    }
+
+    /// The same without repeats: each new level, and its time in nanoseconds.
+    pub(crate) fn changes(&self) -> impl Iterator<Item = (u64, i16)> {
+        let mut number = self.earlier_samples;
+        self.finished.chunk_by(|a, b| a == b).map(move |run| {
+            let time = Clock(pit::HERTZ).cycles(number * CYCLES_PER_SAMPLE, SECOND);
+            number += run.len() as u64;
+            (time, run[0])
+        })
     }
 }

@@ -9,13 +9,19 @@ pub(crate) mod video;
 
 use vgarun_cpu::Registers;
 
-use crate::{Config, Model, hardware::devices::cmos::EQUIPMENT, software::call::Call};
+use crate::{
+    Config, Device, Model,
+    hardware::{board::PRINTER_PORT, devices::cmos::EQUIPMENT},
+    software::call::Call,
+};
 
 /// The bit of the equipment word for a coprocessor.
 const X87: u16 = 0x0002;
+const ONE_PRINTER_PORT: u16 = 0x4000;
 
 /// Addresses in the BIOS data area.
 pub(crate) mod data {
+    pub(crate) const PRINTER_PORTS: u32 = 0x408;
     pub(crate) const EQUIPMENT: u32 = 0x410;
     pub(crate) const MEMORY_KILOBYTES: u32 = 0x413;
     pub(crate) const SHIFT_STATE: u32 = 0x417;
@@ -34,6 +40,11 @@ pub(crate) mod data {
 
 pub(crate) fn power_on(call: &mut Call, config: &Config) {
     call.set_word(data::EQUIPMENT, u16::from(EQUIPMENT) | if config.model == Model::I386 { X87 } else { 0 });
+    if config.devices.contains(&Device::Covox) {
+        let equipment = call.word(data::EQUIPMENT);
+        call.set_word(data::EQUIPMENT, equipment | ONE_PRINTER_PORT);
+        call.set_word(data::PRINTER_PORTS, PRINTER_PORT);
+    }
     call.set_word(data::MEMORY_KILOBYTES, 640);
     keys::power_on(call);
     time::set_time_of_day(call, config.clock.time());

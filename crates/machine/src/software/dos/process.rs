@@ -81,8 +81,8 @@ impl Dos {
 
         let (executable, tail) = (Executable::parse(&program.bytes)?, program.command_tail()?);
         self.folder = program.folder.clone();
-        let launch =
-            Launch { executable, path: &program.path, variables: &program.environment(VARIABLES)?, tail: &tail };
+        let variables = program.environment(&[VARIABLES, call.board.blaster_variable()].concat())?;
+        let launch = Launch { executable, path: &program.path, variables: &variables, tail: &tail };
         let environment = self.start(call, &launch).map_err(|_| {
             let free = largest_free_block(call).map_or(0, |block| block.size.into());
             LoadError::OutOfMemory { needed: launch.executable.least_size * 16, free: 16 * free as u32 }
