@@ -32,7 +32,7 @@ demo:
 	fi
 
 test:
-	@scripts/install-tools cc sdl2 nasm fasm xvfb xdotool openbox gdb
+	@scripts/install-tools cc sdl2 nasm fasm xvfb xdotool openbox gdb ffmpeg
 	cargo test --workspace
 
 lint:

@@ -13,6 +13,7 @@ mod recording;
 mod setup;
 #[cfg(unix)]
 mod signals;
+mod sound;
 mod statuses;
 mod streams;
 mod support;

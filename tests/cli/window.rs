@@ -203,8 +203,8 @@ fn the_speaker_plays_where_there_is_a_device_and_is_silent_where_there_is_none()
     play("none-such").says_nothing();
     play("disk");
     let sound = sandbox.read("sound.raw");
-    let samples: Vec<_> = sound.as_chunks().0.iter().map(|&bytes| i16::from_ne_bytes(bytes)).collect();
-    assert!(samples.windows(2).filter(|pair| pair[0] <= 0 && pair[1] > 0).count() > 100);
+    let left: Vec<_> = sound.as_chunks().0.iter().step_by(2).map(|&bytes| i16::from_ne_bytes(bytes)).collect();
+    assert!(left.windows(2).filter(|pair| pair[0] <= 0 && pair[1] > 0).count() > 100);
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod prebuilt;
 mod run;
 mod session;
 mod setup;
+mod soundfont;
 mod system;
 mod watch;
 #[cfg_attr(not(feature = "window"), path = "window/absent.rs")]

@@ -1,4 +1,4 @@
-//! `--record`: a GIF, or a numbered PNG for each frame.
+//! `--record`: a GIF, a video, or a numbered PNG for each frame.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -7,8 +7,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use vgarun_machine::Picture;
+use vgarun_sound::{RATE, Sample};
 
 use super::animation::Animation;
+use super::video::{self, Video};
 use super::{Image, Pattern};
 use crate::system::destination::Destination;
 use crate::system::messages;
@@ -23,6 +25,7 @@ pub(super) struct FrameCapture {
 
 enum Format {
     Gif(Animation),
+    Video(Video),
     Series(Pattern),
 }
 
@@ -30,9 +33,13 @@ impl FrameCapture {
     pub(super) fn prepare(path: &Path, first_frame: u64, aspect: bool) -> Result<FrameCapture> {
         let format = if has_extension(path, "gif") {
             Format::Gif(Animation::new(Destination::checked(path)?, aspect))
+        } else if let Some(encoding) = video::encoding_for(path) {
+            Format::Video(Video::new(Destination::checked(path)?, encoding)?)
         } else {
             let pattern = Pattern::parse(path);
-            let pattern = pattern.context("--record takes FILE.gif, or a numbered name such as 'frames/%04d.png'")?;
+            let pattern = pattern.context(
+                "--record takes FILE.gif, FILE.mp4, FILE.webm, or a numbered name such as 'frames/%04d.png'",
+            )?;
             let folder = &pattern.folder;
             fs::create_dir_all(folder).with_context(|| format!("cannot write to the folder {}", folder.display()))?;
             ensure!(pattern.digits <= 20, "--record numbers files with at most 20 digits");
@@ -47,25 +54,40 @@ impl FrameCapture {
         frame >= self.first_frame && !matches!(&self.format, Format::Gif(animation) if animation.is_too_soon(time))
     }
 
+    pub(super) fn wants_samples(&self) -> bool {
+        matches!(self.format, Format::Video(_))
+    }
+
     /// Adds the frame that began at `time`.
-    pub(super) fn add(&mut self, picture: &Picture, time: Duration) -> Result<()> {
+    pub(super) fn add(&mut self, picture: &Picture, samples: &[Sample], time: Duration) -> Result<()> {
         self.frames_recorded += 1;
         match &mut self.format {
             Format::Gif(animation) => animation.add(picture, time),
+            Format::Video(video) => video.add(picture, samples, time),
             Format::Series(pattern) => Destination::new(&pattern.file(self.frames_recorded))
                 .write_bytes(&Image::of(picture, self.aspect).png()),
         }
     }
 
-    /// Ends the recording at `time`. A GIF, and a series that would be empty, end with the run's last picture.
-    pub(super) fn finish(mut self, last: &Picture, time: Duration, spared: &BTreeSet<PathBuf>) -> Result<()> {
+    /// Ends the recording at `time`. A GIF, and any recording that would be empty, end with the run's last picture. So
+    /// does a video, if the run ends within a frame, which has the `samples` so far.
+    pub(super) fn finish(
+        mut self,
+        last: &Picture,
+        samples: &[Sample],
+        time: Duration,
+        spared: &BTreeSet<PathBuf>,
+    ) -> Result<()> {
         if self.frames_recorded == 0 {
             let first = self.first_frame;
             messages::note(format_args!("the run ended before frame {first}, so only its last picture is recorded"));
-            self.add(last, time)?;
+            self.add(last, if samples.is_empty() { &[[0; 2]] } else { samples }, time)?;
+        } else if self.wants_samples() && !samples.is_empty() {
+            self.add(last, samples, time.saturating_sub(Duration::from_secs(samples.len() as u64) / RATE))?;
         }
         match self.format {
             Format::Gif(animation) => animation.finish(last, time, spared),
+            Format::Video(video) => video.finish(spared),
             Format::Series(pattern) => {
                 let next = pattern.file(self.frames_recorded + 1);
                 if next.exists() {

@@ -1,11 +1,14 @@
-//! The pictures and text that a run leaves behind.
+//! The pictures, sound and text that a run leaves behind.
 
 mod animation;
 mod expect;
 mod frames;
 mod image;
+mod matroska;
 mod pattern;
 mod reel;
+mod sound;
+mod video;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -20,6 +23,8 @@ use expect::Expectation;
 use frames::FrameCapture;
 pub(crate) use image::Image;
 pub(crate) use pattern::Pattern;
+pub(crate) use sound::Sound;
+use sound::SoundCapture;
 
 /// A name in the current folder for a screenshot of `program`.
 pub(crate) fn unused_name(program: &Path) -> PathBuf {
@@ -32,6 +37,7 @@ pub(crate) struct Captures {
     aspect: bool,
     screenshot: Option<Destination>,
     frames: Option<FrameCapture>,
+    sound: Option<SoundCapture>,
     screen_text: Option<Destination>,
     expectation: Option<Expectation>,
 }
@@ -47,6 +53,7 @@ impl Captures {
             expectation: options.expect.as_deref().map(Expectation::read).transpose()?,
             screenshot: checked(&options.screenshot)?,
             screen_text: checked(&options.screen_text)?,
+            sound: options.record_sound.as_deref().map(|path| SoundCapture::prepare(path, first_frame)).transpose()?,
             frames: options.record.as_deref().map(record).transpose()?,
         })
     }
@@ -61,13 +68,25 @@ impl Captures {
     }
 
     pub(crate) fn wants_the_end(&self) -> bool {
-        self.wants_last_picture() || self.screen_text.is_some()
+        self.wants_last_picture() || self.screen_text.is_some() || self.sound.is_some()
     }
 
-    /// Takes the frame that the machine has just finished, which began at `time`. After a failure no more are taken.
-    pub(crate) fn add_frame(&mut self, machine: &Machine, time: Duration) -> Result<()> {
+    /// Whether sound must be synthesised.
+    pub(crate) fn wants_samples(&self) -> bool {
+        self.frames.as_ref().is_some_and(FrameCapture::wants_samples)
+            || self.sound.as_ref().is_some_and(SoundCapture::wants_samples)
+    }
+
+    pub(crate) fn listens(&self) -> bool {
+        self.sound.is_some() || self.wants_samples()
+    }
+
+    /// Takes the frame that the machine has just finished, which began at `time`. A capture that fails takes no more.
+    pub(crate) fn add_frame(&mut self, machine: &Machine, sound: &Sound, time: Duration) -> [Result<()>; 2] {
         let frames = self.frames.as_mut().filter(|frames| frames.wants(machine.frames(), time));
-        frames.map_or(Ok(()), |frames| frames.add(machine.picture(), time)).inspect_err(|_| self.frames = None)
+        let shown = frames.map_or(Ok(()), |frames| frames.add(machine.picture(), &sound.samples, time));
+        let heard = self.sound.as_mut().map_or(Ok(()), |capture| capture.add(machine.frames(), sound));
+        [shown.inspect_err(|_| self.frames = None), heard.inspect_err(|_| self.sound = None)]
     }
 
     /// How the last picture differs from the one given to `--expect`, if it does.
@@ -76,10 +95,12 @@ impl Captures {
     }
 
     /// Writes each capture, but over none of the guest's `files`. `last` is needed if `wants_last_picture`.
+    /// `sound` is what came after the last whole frame.
     pub(crate) fn finish(
         self,
         machine: &Machine,
         last: Option<&Picture>,
+        sound: &Sound,
         time: Duration,
         files: &BTreeSet<PathBuf>,
     ) -> impl Iterator<Item = Result<()>> + use<> {
@@ -87,7 +108,8 @@ impl Captures {
             self.screenshot
                 .zip(last)
                 .map(|(file, last)| file.sparing(files)?.write_bytes(&Image::of(last, self.aspect).png())),
-            self.frames.zip(last).map(|(frames, last)| frames.finish(last, time, files)),
+            self.sound.map(|mut capture| capture.add(machine.frames() + 1, sound).and_then(|()| capture.finish(files))),
+            self.frames.zip(last).map(|(frames, last)| frames.finish(last, &sound.samples, time, files)),
             self.screen_text.map(|file| file.sparing(files)?.write_text(&machine.screen_text())),
         ];
         written.into_iter().flatten()

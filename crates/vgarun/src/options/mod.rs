@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, ValueHint};
+use clap::{ArgGroup, Args, CommandFactory, Parser, ValueHint};
 use vgarun_machine::{DateTime, Device, DosPath, Model};
 
 pub(crate) use assembling::{Assembling, Dialect};
@@ -94,6 +94,10 @@ pub(crate) struct Running {
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true,
         value_parser = PossibleValuesParser::new(Device::ALL.iter().map(|device| device.name()).chain([ALL_DEVICES])))]
     without: Vec<String>,
+
+    /// The instruments that MIDI is played with [default: the system's]
+    #[arg(long, value_name = "FILE.sf2")]
+    pub(crate) soundfont: Option<PathBuf>,
 
     /// No window and no pacing
     #[arg(long)]
@@ -181,17 +185,22 @@ impl From<&str> for Until {
 }
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("recordings").multiple(true))]
 pub(crate) struct Capturing {
     /// Save the last whole picture, one image pixel per guest pixel
     #[arg(long, value_name = "FILE.png")]
     pub(crate) screenshot: Option<PathBuf>,
 
-    /// Save an animation (FILE.gif), or one file per frame ('DIR/%04d.png')
-    #[arg(long, value_name = "FILE")]
+    /// Save an animation (FILE.gif), a video with sound (FILE.mp4, FILE.webm) or one file per frame ('DIR/%04d.png')
+    #[arg(long, value_name = "FILE", group = "recordings")]
     pub(crate) record: Option<PathBuf>,
 
+    /// Save what was heard (FILE.wav), or what was sent to the MIDI port (FILE.mid)
+    #[arg(long, value_name = "FILE", group = "recordings")]
+    pub(crate) record_sound: Option<PathBuf>,
+
     /// Begin the recording at that frame; the first is 1
-    #[arg(long, value_name = "N", requires = "record")]
+    #[arg(long, value_name = "N", requires = "recordings")]
     pub(crate) record_from: Option<u64>,
 
     /// Save the text screen at the end, as UTF-8 (- is stdout)
@@ -265,15 +274,22 @@ impl Options {
 
     /// Every word that may name a file to be read.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
-        let options = [self.capturing.expect.as_deref(), self.running.replay.as_deref(), self.key_file()];
+        let options = [
+            self.capturing.expect.as_deref(),
+            self.running.replay.as_deref(),
+            self.key_file(),
+            self.running.soundfont.as_deref(),
+        ];
         self.command.iter().map(Path::new).chain(options.into_iter().flatten())
     }
 
     /// Every file to be written.
     pub(crate) fn outputs(&self) -> impl Iterator<Item = &Path> {
-        let Capturing { screenshot, record, screen_text, report, .. } = &self.capturing;
+        let Capturing { screenshot, record, record_sound, screen_text, report, .. } = &self.capturing;
         let (Running { emit, save_input, .. }, trace) = (&self.running, &self.debugging.trace);
-        [screenshot, record, screen_text, report, emit, save_input, trace].into_iter().flat_map(Option::as_deref)
+        [screenshot, record, record_sound, screen_text, report, emit, save_input, trace]
+            .into_iter()
+            .flat_map(Option::as_deref)
     }
 
     /// Refuses one of vgarun's own options after PROGRAM, up to a `--`, which is taken out.

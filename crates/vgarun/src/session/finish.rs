@@ -19,7 +19,7 @@ impl Session<'_> {
         self.failures.note(traced.context("cannot write the trace"));
         self.failures.note(self.host.console.finish());
         self.front_end.follow(&self.host.drive);
-        let message = self.message(&ending);
+        let (message, last_sound) = (self.message(&ending), self.last_sound());
 
         let Session { options, mut runner, recording, host, captures, front_end, source, mut failures, frames, .. } =
             self;
@@ -42,7 +42,8 @@ impl Session<'_> {
             location: Some(place_of(&ending, machine).to_string()),
             notices: host.notices,
         };
-        for written in captures.finish(machine, last_picture.as_ref(), emulated_time(machine), &files_used) {
+        for written in captures.finish(machine, last_picture.as_ref(), &last_sound, emulated_time(machine), &files_used)
+        {
             failures.note(written);
         }
         if let Some((window, picture)) = front_end.window.as_mut().zip(last_picture) {

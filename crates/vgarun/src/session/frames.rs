@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 use vgarun_debug::View;
+use vgarun_machine::{Machine, Soundtrack};
 
 use super::{Session, emulated_time, ticks_in};
+use crate::capture::Sound;
 use crate::outcome::Ending;
 use crate::system::{IDLE_STEP, messages};
 
@@ -29,17 +31,24 @@ impl Session<'_> {
         let began = std::mem::replace(&mut self.frames.began, now);
         self.frames.last_was_drawn = self.frames.is_drawing;
         // A debugger can go back and pass through a frame again.
-        if number > self.frames.captured.0 {
+        let samples = if number > self.frames.captured.0 {
             let (_, first_began) = std::mem::replace(&mut self.frames.captured, (number, now));
-            let captured = self.captures.add_frame(self.runner.machine(), first_began);
-            self.note_output(captured);
-        }
+            let sound = self.hear(Machine::soundtrack);
+            for captured in self.captures.add_frame(self.runner.machine(), &sound, first_began) {
+                self.note_output(captured);
+            }
+            sound.samples
+        } else if self.front_end.window.is_some() {
+            self.listener.hear_again(self.runner.machine())
+        } else {
+            Vec::new()
+        };
         self.host.console.show_progress(number);
         if let Some(window) = &mut self.front_end.window {
             if self.frames.is_drawing {
                 window.show(self.runner.machine().picture())?;
             }
-            window.play(self.runner.machine().sound(), now.saturating_sub(began).min(LONGER_THAN_A_FRAME));
+            window.play(&samples, now.saturating_sub(began).min(LONGER_THAN_A_FRAME));
         }
         if self.options.running.frames.is_some_and(|last| number >= last) {
             return Ok(Some(Ending::Frames));
@@ -48,6 +57,26 @@ impl Session<'_> {
         let ending = self.wait_while_paused()?;
         self.begin_frame();
         Ok(ending)
+    }
+
+    /// Plays the sound that came after the last whole frame, and returns it for the captures.
+    pub(super) fn last_sound(&mut self) -> Sound {
+        let (machine, (captured, since)) = (self.runner.machine(), self.frames.captured);
+        if machine.frames() != captured || emulated_time(machine) <= since {
+            return Sound::default();
+        }
+        let sound = self.hear(Machine::unfinished_soundtrack);
+        self.front_end.window.iter_mut().for_each(|window| window.play(&sound.samples, Duration::ZERO));
+        sound
+    }
+
+    /// A run that nobody hears synthesises nothing.
+    fn hear(&mut self, track: fn(&Machine) -> Soundtrack) -> Sound {
+        let wants_samples = self.front_end.window.is_some() || self.captures.wants_samples();
+        if !wants_samples && !self.captures.listens() {
+            return Sound::default();
+        }
+        self.listener.hear(track(self.runner.machine()), wants_samples)
     }
 
     fn wait_while_paused(&mut self) -> Result<Option<Ending>> {

@@ -5,6 +5,7 @@ mod frames;
 mod limits;
 mod message;
 mod recording;
+mod sound;
 mod tools;
 
 use std::time::Duration;
@@ -20,12 +21,14 @@ use crate::host::RealHost;
 use crate::launch::Launch;
 use crate::options::Options;
 use crate::outcome::{Ending, Failures};
+use crate::soundfont::Instruments;
 use crate::system::destination::Destination;
 use crate::system::messages;
 use crate::system::{is_closed_pipe, signals};
 use frames::Frames;
 use limits::Limits;
 use recording::Recording;
+use sound::Listener;
 
 const NANOSECONDS: u128 = 1_000_000_000;
 
@@ -47,6 +50,7 @@ pub(crate) struct Session<'a> {
     source: SymbolSource,
     recording: Recording,
     captures: Captures,
+    listener: Listener,
     limits: Limits,
     frames: Frames,
     failures: Failures,
@@ -72,6 +76,7 @@ impl<'a> Session<'a> {
         let save_to = running.save_input.as_deref().map(Destination::checked_in_place).transpose()?;
         let mut session = Session {
             options,
+            listener: Listener::new(Instruments::prepare(running.soundfont.as_deref())?),
             limits: Limits::new(running, &machine, script.player.as_ref().and_then(|player| player.end())),
             runner: tools::equip(options, machine, &bytes, &source)?,
             source,

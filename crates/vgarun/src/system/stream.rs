@@ -9,8 +9,7 @@ use super::{IDLE_STEP, signals};
 
 /// Bounds the memory used when the reader or the disk is the slower.
 const MOST_WAITING: usize = 4;
-/// After a signal, a reader is waited for this long in all.
-const PATIENCE: Duration = Duration::from_millis(300);
+const USUAL_PATIENCE: Duration = Duration::from_millis(300);
 
 /// A failure is reported by a later `write`, or by `flush`, which waits for all that came before.
 pub(super) struct Stream {
@@ -18,6 +17,8 @@ pub(super) struct Stream {
     /// One for each piece, until one fails.
     receipts: Receiver<io::Result<()>>,
     waiting: usize,
+    /// How long the reader is waited for in all, once a signal has come.
+    pub(super) patience: Duration,
     /// How long it has been waited for since a signal came.
     overtime: Duration,
     failure: Option<io::Error>,
@@ -36,7 +37,7 @@ impl Stream {
             });
             let _ = outbox.send(outcome);
         });
-        Stream { pieces, receipts, waiting: 0, overtime: Duration::ZERO, failure: None }
+        Stream { pieces, receipts, waiting: 0, patience: USUAL_PATIENCE, overtime: Duration::ZERO, failure: None }
     }
 
     /// Waits until no more than `most` pieces are unwritten, and reports any failure so far.
@@ -48,7 +49,7 @@ impl Stream {
                 Err(RecvTimeoutError::Timeout) if !must_wait => break,
                 Err(RecvTimeoutError::Timeout) => {
                     self.overtime = signals::received().map_or(Duration::ZERO, |_| self.overtime + IDLE_STEP);
-                    self.failure = (self.overtime > PATIENCE).then(|| io::Error::other("its reader has stalled"));
+                    self.failure = (self.overtime > self.patience).then(|| io::Error::other("its reader has stalled"));
                 }
                 Err(lost) => self.failure = Some(io::Error::other(lost)),
             }

@@ -1,19 +1,25 @@
 //! Running another program, such as NASM, within limits.
 
+use std::fmt::Display;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use anyhow::{Result, anyhow};
 use tempfile::TempDir;
 
-use super::signals;
+use super::stream::Stream;
+use super::{IDLE_STEP, signals};
 
 /// The largest of the examples takes a twentieth of this.
 const LONGEST_RUN: Duration = Duration::from_secs(5);
 const MOST_OUTPUT: u64 = 256 << 20;
 const POLL_INTERVAL: Duration = Duration::from_micros(500);
+
+/// After a signal, a consumer gets this long to take its input, and as long again to finish.
+const CONSUMER_PATIENCE: Duration = Duration::from_secs(5);
 
 /// A temporary folder for a tool's files.
 pub(crate) struct Scratch(TempDir);
@@ -73,5 +79,64 @@ impl Scratch {
     fn size(&self) -> u64 {
         let files = fs::read_dir(self.0.path()).into_iter().flatten().flatten();
         files.flat_map(|file| file.metadata()).map(|metadata| metadata.len()).sum()
+    }
+}
+
+/// A tool, such as ffmpeg, that works through what it is fed for as long as the guest runs.
+pub(crate) struct Consumer {
+    name: String,
+    // Fields are dropped in this order. The process must be gone before its pipe can be flushed, or its folder removed.
+    process: Process,
+    input: Stream,
+    scratch: Scratch,
+}
+
+impl Consumer {
+    /// Starts a tool that reads stdin, and writes only to `scratch`.
+    pub(crate) fn start(command: &mut Command, scratch: Scratch) -> io::Result<Consumer> {
+        log::debug!("running {command:?}");
+        // In a process group of its own it misses the terminal's Ctrl-C, and so can complete its output.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(command, 0);
+        #[cfg(windows)]
+        {
+            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+            std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
+        }
+        let stderr = File::create(scratch.path("stderr"))?;
+        let mut process = Process(command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(stderr).spawn()?);
+        let pipe = process.0.stdin.take().expect("stdin is piped");
+        let mut input = Stream::new(|| Ok(pipe));
+        input.patience = CONSUMER_PATIENCE;
+        Ok(Consumer { name: command.get_program().to_string_lossy().into(), process, input, scratch })
+    }
+
+    /// Waits while the tool is behind.
+    pub(crate) fn feed(&mut self, bytes: &[u8]) -> Result<()> {
+        self.input.write_all(bytes).map_err(|error| failure(&self.name, &self.scratch, error))
+    }
+
+    /// Ends the input, waits for the tool to succeed, and gives back its folder.
+    pub(crate) fn finish(mut self) -> Result<Scratch> {
+        self.input.flush().map_err(|error| failure(&self.name, &self.scratch, error))?;
+        drop(self.input);
+        let mut overtime = Duration::ZERO;
+        while overtime < CONSUMER_PATIENCE {
+            match self.process.0.try_wait()? {
+                Some(status) if status.success() => return Ok(self.scratch),
+                Some(status) => return Err(failure(&self.name, &self.scratch, status)),
+                None => std::thread::sleep(IDLE_STEP),
+            }
+            overtime = signals::received().map_or(Duration::ZERO, |_| overtime + IDLE_STEP);
+        }
+        Err(failure(&self.name, &self.scratch, "it has stalled"))
+    }
+}
+
+/// The tool's own words if it has any. The `sign` is only quoted, lest a closed pipe pass for a reader that has left.
+fn failure(name: &str, scratch: &Scratch, sign: impl Display) -> anyhow::Error {
+    match scratch.text("stderr").lines().next() {
+        Some(complaint) => anyhow!("{name} failed: {complaint}"),
+        None => anyhow!("{name} failed: {sign}"),
     }
 }

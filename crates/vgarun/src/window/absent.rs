@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use vgarun_machine::{Input, Picture};
+use vgarun_sound::Sample;
 
 pub(crate) enum Window {}
 
@@ -22,7 +23,7 @@ impl Window {
         match *self {}
     }
 
-    pub(crate) fn play(&mut self, _sound: &[i16], _duration: Duration) {
+    pub(crate) fn play(&mut self, _sound: &[Sample], _duration: Duration) {
         match *self {}
     }
 

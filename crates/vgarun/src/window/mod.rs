@@ -15,6 +15,7 @@ use sdl2::event::{Event, WindowEvent};
 use sdl2::keyboard::KeyboardUtil;
 use sdl2::{EventPump, Sdl, VideoSubsystem};
 use vgarun_machine::{Input, Picture};
+use vgarun_sound::Sample;
 
 use crate::capture::{self, Image};
 use crate::options::HEADLESS_HINT;
@@ -79,7 +80,7 @@ impl Window {
     }
 
     /// Plays a frame's sound, and waits until the frame has had its `duration`.
-    pub(crate) fn play(&mut self, sound: &[i16], duration: Duration) {
+    pub(crate) fn play(&mut self, sound: &[Sample], duration: Duration) {
         if self.pace == Pace::Normal {
             self.speaker.play(sound);
             self.pacer.wait(duration);
