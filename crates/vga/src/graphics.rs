@@ -57,6 +57,10 @@ impl Graphics {
         }
     }
 
+    pub(crate) fn bit_mask_is_selected(&self) -> bool {
+        usize::from(self.0.index) == BIT_MASK
+    }
+
     /// Whether an odd address shares the offset of the even one before it.
     pub(crate) fn chains_odd_to_even(&self) -> bool {
         bit(self.0.values[MISCELLANEOUS], 1)
@@ -85,6 +89,7 @@ impl Graphics {
 
     /// What the processor gets from a read that latched `latches`: one plane's byte, or in read mode 1 a bit for
     /// each pixel that has the colour sought.
+    #[inline]
     pub(crate) fn read(&self, latches: Planes, plane: u8) -> u8 {
         let values = &self.0.values;
         if !self.compares_colours() {
@@ -131,6 +136,7 @@ impl Graphics {
     }
 
     /// Whether every plane is offered the processor's byte as it is.
+    #[inline]
     pub(crate) fn passes_writes_through(&self) -> bool {
         let values = &self.0.values;
         self.write_mode() == 0

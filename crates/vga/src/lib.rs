@@ -86,7 +86,15 @@ impl Vga {
     }
 
     /// Writes a port from 3B0h to 3DFh.
+    #[inline]
     pub fn write_port(&mut self, port: u16, value: u8, now: u64) {
+        if !self.steer_drawing(port, value) {
+            self.write_any_port(port, value, now);
+        }
+    }
+
+    #[inline(never)]
+    fn write_any_port(&mut self, port: u16, value: u8, now: u64) {
         self.catch_up(now);
         if port == DAC_DATA {
             self.dac_written_at[usize::from(self.registers.dac.write_position().0)] = now;

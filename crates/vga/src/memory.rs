@@ -5,7 +5,7 @@
 use crate::Vga;
 use crate::graphics::{Planes, fill_planes, in_all_planes};
 use crate::inspect::Cell;
-use crate::registers::Registers;
+use crate::registers::{GRAPHICS_DATA, GRAPHICS_INDEX, Registers, SEQUENCER_DATA, SEQUENCER_INDEX};
 
 /// The number of bytes in each of the four planes.
 pub const PLANE_SIZE: usize = 0x1_0000;
@@ -22,7 +22,7 @@ const GRAPHICS_BASE: u32 = 0xA0000;
 /// every fourth offset. Mode X is the discovery of the other three.
 const CHAIN_4_OFFSET: u16 = !3;
 
-/// The two settings under which nearly all drawing is done. In both, the graphics controller passes bytes through.
+/// The settings under which nearly all drawing is done, each as the size of the window to which it applies.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Shortcuts {
     /// How many bytes from A0000h are plain mode 13h pixels: all 64 KB, or none.
@@ -32,18 +32,23 @@ pub(crate) struct Shortcuts {
     /// The same for Mode X and the 16-colour modes, where a byte goes to all of `unchained_planes`.
     unchained_size: usize,
     unchained_planes: Planes,
+    /// The same again where an address is an offset in all four planes, whatever the graphics controller does.
+    planar_size: usize,
 }
 
 impl Registers {
     pub(crate) fn shortcuts(&self) -> Shortcuts {
         let Registers { sequencer, graphics, .. } = self;
-        let plain = graphics.passes_writes_through() && graphics.window().start == GRAPHICS_BASE;
+        let starts_at_base = graphics.window().start == GRAPHICS_BASE;
+        let plain = graphics.passes_writes_through() && starts_at_base;
+        let is_planar = !sequencer.is_chain_4() && !sequencer.writes_odd_even() && !graphics.reads_odd_even();
         let size = |applies| if plain && applies { PLANE_SIZE } else { 0 };
         Shortcuts {
             chained_size: size(sequencer.is_chain_4() && sequencer.map_mask() == 0x0F),
             readable_size: size(sequencer.is_chain_4() && !graphics.compares_colours()),
             unchained_size: size(!sequencer.is_chain_4() && !sequencer.writes_odd_even()),
             unchained_planes: fill_planes(sequencer.map_mask()),
+            planar_size: if starts_at_base && is_planar { PLANE_SIZE } else { 0 },
         }
     }
 
@@ -83,10 +88,35 @@ impl Registers {
 }
 
 impl Vga {
+    /// Takes a write to a port if it is one that planar drawing makes for every pixel: an index, the map mask or the
+    /// bit mask. None of those changes the picture.
+    #[inline]
+    pub(crate) fn steer_drawing(&mut self, port: u16, value: u8) -> bool {
+        let Vga { registers: Registers { sequencer, graphics, .. }, shortcuts, .. } = self;
+        match port {
+            SEQUENCER_INDEX => sequencer.0.index = value,
+            GRAPHICS_INDEX => graphics.0.index = value,
+            SEQUENCER_DATA if sequencer.map_mask_is_selected() && shortcuts.planar_size != 0 => {
+                sequencer.0.write(value);
+                shortcuts.unchained_planes = fill_planes(value);
+            }
+            GRAPHICS_DATA if graphics.bit_mask_is_selected() && shortcuts.planar_size != 0 => {
+                graphics.0.write(value);
+                shortcuts.unchained_size = if graphics.passes_writes_through() { PLANE_SIZE } else { 0 };
+            }
+            _ => return false,
+        }
+        true
+    }
+
     /// Reads a linear address and loads the latches. Outside the card's present window the answer is FFh.
     #[inline]
     pub fn read(&mut self, address: u32) -> u8 {
         let offset = address.wrapping_sub(GRAPHICS_BASE) as usize;
+        if offset < self.shortcuts.planar_size {
+            self.latches = self.planes_at(offset as u16);
+            return self.registers.graphics.read(self.latches, self.registers.graphics.read_plane());
+        }
         if offset >= self.shortcuts.readable_size {
             return self.read_through_controller(address);
         }
@@ -114,6 +144,15 @@ impl Vga {
         let start = address.wrapping_sub(GRAPHICS_BASE) as usize;
         match *bytes {
             [byte] if start < self.shortcuts.chained_size => self.store_chained(start, byte),
+            [byte] if start < self.shortcuts.planar_size => {
+                let passes_through = start < self.shortcuts.unchained_size;
+                let offered = if passes_through {
+                    in_all_planes(byte)
+                } else {
+                    self.registers.graphics.write(byte, self.latches)
+                };
+                merge(&mut self.memory[start], offered, self.shortcuts.unchained_planes);
+            }
             _ => self.write_run(address, bytes),
         }
     }
@@ -145,6 +184,7 @@ impl Vga {
         self.memory.as_mut_array().expect("it is not lent")
     }
 
+    #[inline]
     pub(crate) fn planes_at(&self, offset: u16) -> Planes {
         Planes::from_le_bytes(self.memory[usize::from(offset)])
     }
@@ -154,6 +194,7 @@ impl Vga {
         self.memory[usize::from(address as u16 & CHAIN_4_OFFSET)][address & 3] = byte;
     }
 
+    #[inline(never)]
     fn write_run(&mut self, address: u32, bytes: &[u8]) {
         let start = address.wrapping_sub(GRAPHICS_BASE) as usize;
         let end = start.saturating_add(bytes.len());
@@ -201,6 +242,7 @@ impl Vga {
     }
 }
 
+#[inline]
 fn merge(stored: &mut [u8; 4], offered: Planes, enabled: Planes) {
     *stored = (offered & enabled | Planes::from_le_bytes(*stored) & !enabled).to_le_bytes();
 }

@@ -18,6 +18,10 @@ impl Sequencer {
         usize::from(self.0.index) == CLOCKING_MODE
     }
 
+    pub(crate) fn map_mask_is_selected(&self) -> bool {
+        usize::from(self.0.index) == MAP_MASK
+    }
+
     pub(crate) fn dots_per_character(&self) -> u32 {
         if bit(self.0.values[CLOCKING_MODE], 0) { 8 } else { 9 }
     }
