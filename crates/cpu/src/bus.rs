@@ -47,6 +47,14 @@ pub trait Bus {
     /// Writes a port.
     fn output(&mut self, port: u16, value: u8, now: u64) {}
 
+    /// All of an OUT in one call: the low `size` bytes of `value`, and then whether the bus needs attention.
+    fn output_operand(&mut self, port: u16, value: u32, size: u32, now: u64) -> bool {
+        for byte in 0..size {
+            self.output(port.wrapping_add(byte as u16), (value >> (8 * byte)) as u8, now);
+        }
+        self.needs_attention()
+    }
+
     /// Asked after each IN and OUT: whether the run should pause after this instruction.
     fn needs_attention(&self) -> bool {
         false

@@ -70,6 +70,13 @@ impl Flags {
         self.result = i64::from(sign) << 63 | i64::from(!parity) << 32 | i64::from(!zero) << 8;
     }
 
+    /// Copies the six flags that describe a result.
+    #[inline]
+    pub(crate) fn take_results(&mut self, other: &Self) {
+        (self.result, self.without_carries) = (other.result, other.without_carries);
+        (self.carry, self.overflow) = (other.carry, other.overflow);
+    }
+
     pub(crate) fn set_zero(&mut self, zero: bool) {
         self.set_zero_sign_parity(zero, self.sign(), self.parity());
     }

@@ -58,6 +58,8 @@ pub struct Logged {
     pub role: Role,
     /// The vector of an INT, or the port of an IN.
     pub number: u16,
+    /// For a [`Role::Input`], the [`Registers::digest`](crate::Registers::digest) after it.
+    pub digest: u16,
     /// Where it lies.
     pub at: FarAddress,
     /// Where it led.

@@ -78,9 +78,12 @@ impl Context<'_> {
             return true;
         };
         let registers = &cpu.registers;
-        let number = if role == Role::Input { registers.dx() } else { instruction.immediate.get() as u16 & 0xFF };
+        let (number, digest) = match role {
+            Role::Input => (registers.dx(), registers.digest()),
+            _ => (instruction.immediate.get() as u16 & 0xFF, 0),
+        };
         let (next, stack_after) = (registers.location(), registers.stack_top());
-        log.push(Logged { role, number, at, next, stack_before, stack_after, count });
+        log.push(Logged { role, number, digest, at, next, stack_before, stack_after, count });
         if log.len() >= LONGEST_LOG {
             self.environment.pause.get_or_insert(Pause::Deadline);
         }

@@ -30,6 +30,12 @@ const MERGING_PIECES: &str = "shl ax, 1 | shl bx, 1 | shr ax, 1 | sar bx, 1 | sh
     mov ah, 0 | xor ah, bh | mov al, [si] | mov bl, [di] | mov bl, [bx] | mov al, [3] | add ax, bx | dec bx | inc byte [3]
     adc dx, ax | lahf | jz $+4 | mov bh, 0 | mov bx, 4002h | times 7 shl ax, 1";
 
+/// Those that share a handler in pairs, and their near misses.
+const PAIRING_PIECES: &str = "mov ax, bx | mov edx, eax | mov si, 1234h | mov al, [si] | mov dx, [bx+2] | mov [di], dl
+    mov [es:di], al | mov al, [es:bx] | mov [bx+si], cl | stosb | push dx | push sp | add bx, dx | add di, 321 | inc si
+    xor dx, ax | shl bx, 3 | shl ax, 1 | sar edx, 16 | shr eax, 16 | rol ebx, 16 | shld eax, ebx, 16 | shrd edx, eax, 16
+    cmp si, 8000h | jb $+3 | jne $+3 | jl $+3 | loop $-1 | adc al, 0 | inc byte [4] | mov di, 5";
+
 /// A near routine at 100h and far ones after it, two segment values and a far pointer at 110h, and at 120h a handler
 /// that skips a byte so that faults make progress. Last comes a stub like a ROM's.
 const SUPPORT: &str = "cmp ax, bx | ret | inc dx | retf | align 16 | dw 0A000h, 2000h, 4, 1010h | align 16
@@ -122,6 +128,11 @@ fn loops_of_random_instructions_run_as_they_step() {
 #[test]
 fn loops_of_instructions_that_merge_run_as_they_step() {
     assert_loops_run_as_they_step(500, vec(select(pieces(MERGING_PIECES)), 2..16));
+}
+
+#[test]
+fn loops_of_instructions_that_pair_run_as_they_step() {
+    assert_loops_run_as_they_step(600, vec(select(pieces(PAIRING_PIECES)), 2..16));
 }
 
 #[test]

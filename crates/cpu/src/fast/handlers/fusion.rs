@@ -4,9 +4,11 @@ use iced_x86::{Code, ConditionCode, Mnemonic};
 
 use super::{
     careful,
-    quick::{Meaning, Specialised, attempt},
+    jumps::{JumpOn, with_condition},
+    pairs,
+    quick::{Direct, Meaning, attempt},
     select::{any_width, meaning, two_operands},
-    shapes::{Imm, Mem, NotTaken, Reg},
+    shapes::{Imm, Mem, Reg},
 };
 use crate::{
     Cpu,
@@ -17,39 +19,8 @@ use crate::{
         optimise::Member,
         sequence::Cursor,
     },
-    instructions::{Core, Outcome, arithmetic, control, interrupt, logic},
-    width::Width,
+    instructions::{Outcome, arithmetic, interrupt, logic},
 };
-
-/// A conditional jump out of its block. The parameter is a [`ConditionCode`] as a number.
-pub(super) type JumpOn<const CONDITION: u8> = Specialised<Jcc<CONDITION>, u16, NotTaken, Imm, true>;
-
-pub(super) struct Jcc<const CONDITION: u8>;
-
-impl<const CONDITION: u8> Meaning for Jcc<CONDITION> {
-    const DRAWS: bool = false;
-
-    #[inline(always)]
-    fn run<W: Width>(cpu: &mut impl Core) -> Outcome {
-        use ConditionCode::*;
-        let in_order = const { [None, o, no, b, ae, e, ne, be, a, s, ns, p, np, l, ge, le, g] };
-        control::jcc(cpu, in_order[CONDITION as usize])
-    }
-}
-
-/// The value of `$handler` with `CONDITION` set to `$condition`, if that is one of those listed.
-macro_rules! with_condition {
-    ($condition:expr, [$($name:ident),*], $handler:expr) => {
-        match $condition {
-            $(ConditionCode::$name => {
-                const CONDITION: u8 = ConditionCode::$name as u8;
-                Some($handler)
-            })*
-            _ => None,
-        }
-    };
-}
-pub(super) use with_condition;
 
 /// The handler for a `member` together with some of those `following` it, if there is one.
 pub(super) fn handler(member: &Member, following: &[Member]) -> Option<Handler> {
@@ -66,6 +37,7 @@ pub(super) fn handler(member: &Member, following: &[Member]) -> Option<Handler> 
         (_, Some(next)) if next.step.decoded.iced.is_jcc_short_or_near() => {
             with_jump(member, next.step.instruction.condition)
         }
+        (_, Some(next)) if !member.is_patched() => pairs::handler(member, next, following.next()),
         _ => None,
     }
 }
@@ -76,14 +48,14 @@ fn with_jump(member: &Member, condition: ConditionCode) -> Option<Handler> {
         with_condition!(
             condition,
             [b, ae, e, ne, be, a, l, ge, le, g],
-            two_operands::<M, Mem, true, JumpOn<CONDITION>>(member)
+            two_operands::<M, Mem, Direct, JumpOn<CONDITION>>(member)
         )
     }
     fn test<M: Meaning>(_: M, member: &Member, condition: ConditionCode) -> Option<Handler> {
-        with_condition!(condition, [e, ne], two_operands::<M, Mem, true, JumpOn<CONDITION>>(member))
+        with_condition!(condition, [e, ne], two_operands::<M, Mem, Direct, JumpOn<CONDITION>>(member))
     }
     fn in_registers<M: Meaning>(_: M, member: &Member, condition: ConditionCode) -> Option<Handler> {
-        with_condition!(condition, [e, ne], any_width::<M, Reg, Reg, true, JumpOn<CONDITION>>(member))
+        with_condition!(condition, [e, ne], any_width::<M, Reg, Reg, Direct, JumpOn<CONDITION>>(member))
     }
     match (member.step.instruction.mnemonic, member.step.instruction.kinds()) {
         (Mnemonic::Cmp, _) => compare(meaning!(arithmetic::cmp::<W>), member, condition),
@@ -104,7 +76,7 @@ fn trap<'o>(cpu: &mut Cpu, context: &mut Context, cursor: Cursor<'o>) -> Left<'o
 fn call_stub<'o>(cpu: &mut Cpu, context: &mut Context, cursor: Cursor<'o>) -> Left<'o> {
     #[inline(always)]
     fn enter<M: Meaning>(_: M, cpu: &mut Cpu, context: &mut Context, cursor: Cursor) -> Outcome<Option<Exit>> {
-        attempt::<M, u16, Imm, Imm, true, false>(cpu, context, cursor.op())
+        attempt::<M, u16, Imm, Imm, Direct, false>(cpu, context, cursor.op())
     }
     let (cs, sp, interrupt) = (cpu.registers.cs(), cpu.registers.sp(), cpu.registers.flags.interrupt);
     let stub = cursor.next();

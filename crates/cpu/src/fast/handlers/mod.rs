@@ -1,10 +1,12 @@
 //! Handlers: the functions that ops are run by.
 //!
 //! Most are a meaning from `instructions`, compiled for the `quick` core and for one of the operand `shapes`. `table`
-//! says which instructions have those, `select` picks the copy for an instruction, and `fusion` joins two in one.
-//! This file has the rest.
+//! says which instructions have those, `select` picks the copy for an instruction, and `fusion` and `pairs` join several
+//! in one. This file has the rest.
 
 mod fusion;
+mod jumps;
+mod pairs;
 mod quick;
 mod select;
 mod shapes;

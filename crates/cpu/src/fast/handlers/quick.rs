@@ -2,8 +2,8 @@
 //!
 //! It reaches only unmarked RAM and borrowed pixels, so a handler calls nothing and needs no stack frame. Whatever else
 //! a meaning asks for is refused as if by a fault, and then the plain interpreter starts the instruction again. That is
-//! safe because a meaning changes registers only after its last access, and because it works on a copy of the flags.
-//! Once a meaning is inlined, nothing is left of this type at run time.
+//! safe because a meaning changes registers only after its last access. Once a meaning is inlined, nothing is left of
+//! this type at run time.
 
 use std::marker::PhantomData;
 
@@ -28,9 +28,42 @@ const REFUSED: Fault = Fault::GeneralProtection;
 /// A function from `instructions`, as a type.
 pub(super) trait Meaning {
     /// Whether programs draw with it, which earns it a second copy that goes through the bus to planar video memory.
-    const DRAWS: bool;
+    const DRAWS: bool = false;
+    /// Whether it can set the trap and interrupt flags.
+    const LOADS_FLAGS: bool = false;
 
     fn run<W: Width>(cpu: &mut impl Core) -> Outcome;
+}
+
+/// What becomes of the flags that a meaning sets.
+pub(super) trait FlagUse {
+    /// Whether the meaning works on a copy of them.
+    const IS_COPIED: bool;
+    const IS_KEPT: bool;
+}
+
+/// For a meaning that sets no flag before its last access.
+pub(super) struct Direct;
+
+impl FlagUse for Direct {
+    const IS_COPIED: bool = false;
+    const IS_KEPT: bool = true;
+}
+
+/// For one that computes and then writes. Its flags are kept once the write has been made.
+pub(super) struct Live;
+
+impl FlagUse for Live {
+    const IS_COPIED: bool = true;
+    const IS_KEPT: bool = true;
+}
+
+/// For the same when nothing will read them. The optimiser removes all the work that went into the copy.
+pub(super) struct Dead;
+
+impl FlagUse for Dead {
+    const IS_COPIED: bool = true;
+    const IS_KEPT: bool = false;
 }
 
 /// A handler as a type, so that one can be compiled into the end of another.
@@ -48,22 +81,20 @@ impl Routine for Dispatch {
     }
 }
 
-/// The meaning `M` at width `W`, on a destination and source of the shapes `D` and `S`, followed by `Then` for the next
-/// op. Unless its flags are `LIVE` they are thrown away, and the optimiser removes all the work that went into them.
-pub(super) struct Specialised<M, W, D, S, const LIVE: bool, Then = Dispatch>(PhantomData<(M, W, D, S, Then)>);
+/// The meaning `M` at width `W`, on a destination and source of the shapes `D` and `S`, with its flags used as `F`
+/// says. `Then` runs the next op.
+pub(super) struct Specialised<M, W, D, S, F, Then = Dispatch>(PhantomData<(M, W, D, S, F, Then)>);
 
-impl<M: Meaning, W: Width, D: Shape, S: Shape, const LIVE: bool, Then: Routine> Routine
-    for Specialised<M, W, D, S, LIVE, Then>
-{
+impl<M: Meaning, W: Width, D: Shape, S: Shape, F: FlagUse, Then: Routine> Routine for Specialised<M, W, D, S, F, Then> {
     #[inline(always)]
     fn run<'o>(cpu: &mut Cpu, context: &mut Context, cursor: Cursor<'o>) -> Left<'o> {
-        match attempt::<M, W, D, S, LIVE, false>(cpu, context, cursor.op()) {
+        match attempt::<M, W, D, S, F, false>(cpu, context, cursor.op()) {
             Ok(None) => Then::run(cpu, context, cursor.next()),
             Ok(Some(exit)) => (exit, cursor.op()),
             Err(_) => {
                 std::hint::cold_path();
                 if const { M::DRAWS && (may_be_memory::<D>() || may_be_memory::<S>()) } {
-                    draw::<M, W, D, S>(cpu, context, cursor)
+                    draw::<M, W, D, S, F>(cpu, context, cursor)
                 } else {
                     careful(cpu, context, cursor)
                 }
@@ -76,14 +107,19 @@ const fn may_be_memory<S: Shape>() -> bool {
     matches!(S::KIND, None | Some(Kind::Memory))
 }
 
+/// Only a write to memory can be refused, so flags that are kept need no copy without one.
+const fn has_copy<D: Shape, F: FlagUse>() -> bool {
+    F::IS_COPIED && (!F::IS_KEPT || may_be_memory::<D>())
+}
+
 /// The second copy of a meaning that draws.
 #[inline(never)]
-fn draw<'o, M: Meaning, W: Width, D: Shape, S: Shape>(
+fn draw<'o, M: Meaning, W: Width, D: Shape, S: Shape, F: FlagUse>(
     cpu: &mut Cpu,
     context: &mut Context,
     cursor: Cursor<'o>,
 ) -> Left<'o> {
-    match attempt::<M, W, D, S, true, true>(cpu, context, cursor.op()) {
+    match attempt::<M, W, D, S, F, true>(cpu, context, cursor.op()) {
         Ok(None) => cursor.next().run(cpu, context),
         Ok(Some(exit)) => (exit, cursor.op()),
         Err(_) => careful(cpu, context, cursor),
@@ -92,28 +128,19 @@ fn draw<'o, M: Meaning, W: Width, D: Shape, S: Shape>(
 
 /// Runs a meaning, and tells whether it leaves the block.
 #[inline(always)]
-pub(super) fn attempt<M: Meaning, W: Width, D: Shape, S: Shape, const LIVE: bool, const USES_BUS: bool>(
+pub(super) fn attempt<M: Meaning, W: Width, D: Shape, S: Shape, F: FlagUse, const USES_BUS: bool>(
     cpu: &mut Cpu,
     context: &mut Context,
     op: &Op,
 ) -> Outcome<Option<Exit>> {
-    let before = cpu.registers.flags;
-    let mut core = Quick::<D, S, USES_BUS> {
-        cpu,
-        context,
-        op,
-        flags: before,
-        leaves_for: None,
-        pauses: false,
-        shapes: PhantomData,
-    };
+    let (flags, types) = (cpu.registers.flags, PhantomData);
+    let mut core = Quick::<D, S, F, USES_BUS> { cpu, context, op, flags, leaves_for: None, pauses: false, types };
     M::run::<W>(&mut core)?;
     let Quick { flags, leaves_for, pauses, .. } = core;
-    if LIVE {
-        cpu.registers.flags = flags;
+    if F::IS_KEPT && has_copy::<D, F>() {
+        cpu.registers.flags.take_results(&flags);
     }
-    let lets_interrupt_in = flags.interrupt && !before.interrupt && context.environment.interrupt_requested;
-    if pauses || lets_interrupt_in || flags.trap && !before.trap {
+    if pauses || M::LOADS_FLAGS && context.is_awaited(cpu) {
         cpu.registers.ip = leaves_for.unwrap_or(op.next.offset);
         return Ok(Some(Exit::Disturbed));
     }
@@ -123,7 +150,7 @@ pub(super) fn attempt<M: Meaning, W: Width, D: Shape, S: Shape, const LIVE: bool
     }))
 }
 
-struct Quick<'q, 'a, D, S, const USES_BUS: bool> {
+struct Quick<'q, 'a, D, S, F, const USES_BUS: bool> {
     cpu: &'q mut Cpu,
     context: &'q mut Context<'a>,
     op: &'q Op,
@@ -131,7 +158,7 @@ struct Quick<'q, 'a, D, S, const USES_BUS: bool> {
     /// The IP to go on at, if that is not where the block does.
     leaves_for: Option<u16>,
     pauses: bool,
-    shapes: PhantomData<(D, S)>,
+    types: PhantomData<(D, S, F)>,
 }
 
 /// The same marks for each byte of an operand.
@@ -139,7 +166,7 @@ const fn in_each_byte<W: Width>(marks: u8) -> u32 {
     u32::from_le_bytes([marks; 4]) & W::MASK
 }
 
-impl<D: Shape, S: Shape, const USES_BUS: bool> Quick<'_, '_, D, S, USES_BUS> {
+impl<D: Shape, S: Shape, F: FlagUse, const USES_BUS: bool> Quick<'_, '_, D, S, F, USES_BUS> {
     /// The linear address of `length` bytes that lie whole in their segment.
     #[inline(always)]
     fn unbroken(&self, pointer: Pointer, length: u32) -> Outcome<u32> {
@@ -161,14 +188,14 @@ impl<D: Shape, S: Shape, const USES_BUS: bool> Quick<'_, '_, D, S, USES_BUS> {
     }
 
     #[inline(always)]
-    fn finish_port_access(&mut self) {
-        if self.context.environment.bus.needs_attention() {
+    fn pause_if(&mut self, bus_needs_attention: bool) {
+        if bus_needs_attention {
             (self.context.environment.pause, self.pauses) = (Some(Pause::Attention), true);
         }
     }
 }
 
-impl<D: Shape, S: Shape, const USES_BUS: bool> Core for Quick<'_, '_, D, S, USES_BUS> {
+impl<D: Shape, S: Shape, F: FlagUse, const USES_BUS: bool> Core for Quick<'_, '_, D, S, F, USES_BUS> {
     #[inline]
     fn instruction(&self) -> &Instruction {
         &self.op.instruction
@@ -201,7 +228,7 @@ impl<D: Shape, S: Shape, const USES_BUS: bool> Core for Quick<'_, '_, D, S, USES
 
     #[inline]
     fn flags(&mut self) -> &mut Flags {
-        &mut self.flags
+        if has_copy::<D, F>() { &mut self.flags } else { &mut self.cpu.registers.flags }
     }
 
     #[inline]
@@ -216,7 +243,7 @@ impl<D: Shape, S: Shape, const USES_BUS: bool> Core for Quick<'_, '_, D, S, USES
         if S::IS_PATCHED {
             immediate.set(W::read(self.context.environment.ram.bytes(), self.op.patched_address()));
         }
-        if S::IS_ONE { 1 } else { immediate.get() & W::MASK }
+        S::CONSTANT.unwrap_or(immediate.get() & W::MASK)
     }
 
     #[inline]
@@ -244,6 +271,9 @@ impl<D: Shape, S: Shape, const USES_BUS: bool> Core for Quick<'_, '_, D, S, USES
         if marks & in_each_byte::<W>(mark::DEVICE | mark::ANY_READ) == 0 {
             return Ok(W::read(environment.ram.bytes(), linear));
         }
+        if !USES_BUS {
+            std::hint::cold_path();
+        }
         if marks & in_each_byte::<W>(mark::ANY_READ) != 0 {
             Err(REFUSED)
         } else if Self::reaches_video::<W>(linear) {
@@ -252,7 +282,6 @@ impl<D: Shape, S: Shape, const USES_BUS: bool> Core for Quick<'_, '_, D, S, USES
             })
         } else if W::BYTES == 1 {
             // Wider reads of pixels are too rare to lengthen every handler for.
-            std::hint::cold_path();
             environment.bus.pixels.read(linear).map(u32::from).ok_or(REFUSED)
         } else {
             Err(REFUSED)
@@ -264,10 +293,14 @@ impl<D: Shape, S: Shape, const USES_BUS: bool> Core for Quick<'_, '_, D, S, USES
         let (linear, now) = (self.unbroken(pointer, W::BYTES)?, self.now());
         let Context { environment, watch, .. } = self.context;
         let marks = W::read(environment.ram.marks(), linear);
-        let is_stored = if marks == 0 {
+        if marks == 0 {
             W::write(environment.ram.unmarked_bytes(), linear, value);
-            true
-        } else if marks != in_each_byte::<W>(mark::DEVICE) {
+            return Ok(());
+        }
+        if !USES_BUS {
+            std::hint::cold_path();
+        }
+        let is_stored = if marks != in_each_byte::<W>(mark::DEVICE) {
             false
         } else if Self::reaches_video::<W>(linear) {
             let mut bytes = (linear..linear + W::BYTES).zip(value.to_le_bytes());
@@ -310,7 +343,8 @@ impl<D: Shape, S: Shape, const USES_BUS: bool> Core for Quick<'_, '_, D, S, USES
         for byte in 0..W::BYTES {
             value |= u32::from(bus.input(port.wrapping_add(byte as u16), now)) << (8 * byte);
         }
-        self.finish_port_access();
+        let needs_attention = bus.needs_attention();
+        self.pause_if(needs_attention);
         Ok(value)
     }
 
@@ -320,10 +354,8 @@ impl<D: Shape, S: Shape, const USES_BUS: bool> Core for Quick<'_, '_, D, S, USES
             return Err(REFUSED);
         }
         let (now, bus) = (self.now(), self.context.environment.bus.whole());
-        for byte in 0..W::BYTES {
-            bus.output(port.wrapping_add(byte as u16), (value >> (8 * byte)) as u8, now);
-        }
-        self.finish_port_access();
+        let needs_attention = bus.output_operand(port, value, W::BYTES, now);
+        self.pause_if(needs_attention);
         Ok(())
     }
 

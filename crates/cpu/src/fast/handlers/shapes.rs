@@ -7,7 +7,8 @@ pub(super) trait Shape {
     /// `None` leaves everything to be looked up as it runs, and allows 32-bit addresses.
     const KIND: Option<Kind>;
     const MAY_HAVE_INDEX: bool = true;
-    const IS_ONE: bool = false;
+    /// The value of the immediate.
+    const CONSTANT: Option<u32> = None;
     const IS_PATCHED: bool = false;
     /// For a branch, the way that its block goes on.
     const IS_TAKEN: Option<bool> = None;
@@ -68,7 +69,23 @@ pub(super) struct One;
 
 impl Shape for One {
     const KIND: Option<Kind> = Some(Kind::Immediate);
-    const IS_ONE: bool = true;
+    const CONSTANT: Option<u32> = Some(1);
+}
+
+/// The count of a shift by 16. A register's halves are kept apart, so that only moves one to the other.
+pub(super) struct Sixteen;
+
+impl Shape for Sixteen {
+    const KIND: Option<Kind> = Some(Kind::Immediate);
+    const CONSTANT: Option<u32> = Some(16);
+}
+
+/// The source of a double shift by 16.
+pub(super) struct RegBySixteen;
+
+impl Shape for RegBySixteen {
+    const KIND: Option<Kind> = Some(Kind::Register);
+    const CONSTANT: Option<u32> = Some(16);
 }
 
 /// An immediate that the program keeps rewriting, read from where it lies in the code.

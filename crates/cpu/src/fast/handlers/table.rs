@@ -5,7 +5,7 @@
 use iced_x86::{ConditionCode, MemorySize, Mnemonic::*};
 
 use super::{
-    fusion::{JumpOn, with_condition},
+    jumps::{JumpOn, with_condition},
     quick::Routine,
     select::{meaning, only},
     shapes::{Any, Imm, Mem, Reg, Taken},
@@ -28,7 +28,7 @@ pub(super) fn handler(model: Model, member: &Member) -> Option<Handler> {
     let loads_cs_or_ss = first.is_segment(Seg::Cs) || first.is_segment(Seg::Ss);
     Some(match mnemonic {
         Mov if loads_cs_or_ss || first.is_system_register() || second.is_system_register() => return None,
-        Mov => member.mov(meaning!(draws: true, transfer::mov::<W>)),
+        Mov => member.mov(meaning!(DRAWS => transfer::mov::<W>)),
         Movzx if source_width == 1 => member.by_source(meaning!(transfer::movzx::<W, u8>)),
         Movzx => member.by_source(meaning!(transfer::movzx::<W, u16>)),
         Movsx if source_width == 1 => member.by_source(meaning!(transfer::movsx::<W, u8>)),
@@ -37,7 +37,7 @@ pub(super) fn handler(model: Model, member: &Member) -> Option<Handler> {
         Cwde => only::<Imm, Imm, _>(meaning!(transfer::cbw::<u32, u16>)),
         Cwd => only::<Imm, Imm, _>(meaning!(transfer::cwd::<u16>)),
         Cdq => only::<Imm, Imm, _>(meaning!(transfer::cwd::<u32>)),
-        Xchg => member.exchange(meaning!(draws: true, transfer::xchg::<W>)),
+        Xchg => member.exchange(meaning!(DRAWS => transfer::xchg::<W>)),
         Lea => member.by_source(meaning!(transfer::lea::<W>)),
         Lds => member.words::<Reg, Any, _>(meaning!(transfer::load_far_pointer::<W>, Seg::Ds)),
         Les => member.words::<Reg, Any, _>(meaning!(transfer::load_far_pointer::<W>, Seg::Es)),
@@ -52,9 +52,9 @@ pub(super) fn handler(model: Model, member: &Member) -> Option<Handler> {
         Inc => member.unary(meaning!(arithmetic::inc::<W>)),
         Dec => member.unary(meaning!(arithmetic::dec::<W>)),
         Neg => member.unary(meaning!(arithmetic::neg::<W>)),
-        And => member.binary(meaning!(draws: true, logic::and::<W>)),
+        And => member.binary(meaning!(DRAWS => logic::and::<W>)),
         Test => member.binary(meaning!(logic::test::<W>)),
-        Or => member.binary(meaning!(draws: true, logic::or::<W>)),
+        Or => member.binary(meaning!(DRAWS => logic::or::<W>)),
         Xor => member.binary(meaning!(logic::xor::<W>)),
         Not => member.by_operand(meaning!(logic::not::<W>)),
 
@@ -64,6 +64,7 @@ pub(super) fn handler(model: Model, member: &Member) -> Option<Handler> {
         Imul => member.by_source(meaning!(multiply::imul_by_immediate::<W>)),
         Div => member.by_operand(meaning!(multiply::div::<W>)),
         Idiv => member.by_operand(meaning!(multiply::idiv::<W>)),
+        Aam if instruction.immediate.get() == 0 || member.is_patched() => return None,
         Aam => only::<Imm, Imm, _>(meaning!(decimal::aam)),
         Aad => only::<Imm, Imm, _>(meaning!(decimal::aad)),
 
@@ -105,12 +106,12 @@ pub(super) fn handler(model: Model, member: &Member) -> Option<Handler> {
         Ret => member.words::<Imm, Imm, _>(meaning!(control::ret::<W>)),
         Retf => member.words::<Imm, Imm, _>(meaning!(control::retf::<W>)),
         Int => only::<Imm, Imm, _>(meaning!(interrupt::int)),
-        Iret => only::<Imm, Imm, _>(meaning!(interrupt::iret::<W>)),
+        Iret => only::<Imm, Imm, _>(meaning!(LOADS_FLAGS => interrupt::iret::<W>)),
 
         _ if member.step.decoded.iced.is_string_instruction() && instruction.repeat != Repeat::Once => return None,
-        Movsb | Movsw | Movsd => member.by_address_size(meaning!(draws: true, string::movs::<W>)),
-        Stosb | Stosw | Stosd => member.by_address_size(meaning!(draws: true, string::stos::<W>)),
-        Lodsb | Lodsw | Lodsd => member.by_address_size(meaning!(draws: true, string::lods::<W>)),
+        Movsb | Movsw | Movsd => member.by_address_size(meaning!(DRAWS => string::movs::<W>)),
+        Stosb | Stosw | Stosd => member.by_address_size(meaning!(DRAWS => string::stos::<W>)),
+        Lodsb | Lodsw | Lodsd => member.by_address_size(meaning!(DRAWS => string::lods::<W>)),
         Cmpsb | Cmpsw | Cmpsd => member.by_address_size(meaning!(string::cmps::<W>)),
         Scasb | Scasw | Scasd => member.by_address_size(meaning!(string::scas::<W>)),
         Outsb | Outsw | Outsd => member.by_address_size(meaning!(string::outs::<W>)),
@@ -127,7 +128,7 @@ pub(super) fn handler(model: Model, member: &Member) -> Option<Handler> {
         Sahf => only::<Imm, Imm, _>(meaning!(status::sahf)),
         Salc => only::<Imm, Imm, _>(meaning!(status::salc)),
         Pushf | Pushfd => member.words::<Imm, Imm, _>(meaning!(status::pushf::<W>)),
-        Popf | Popfd => member.words::<Imm, Imm, _>(meaning!(status::popf::<W>)),
+        Popf | Popfd => member.words::<Imm, Imm, _>(meaning!(LOADS_FLAGS => status::popf::<W>)),
         Wait | Fnop => only::<Imm, Imm, _>(meaning!(|_| Ok(()))),
 
         _ if member.step.decoded.x87_opcode.is_some() => return x87(instruction),
