@@ -1,6 +1,6 @@
 //! Where a debugger command sends the guest.
 
-use vgarun_cpu::Flow;
+use vgarun_cpu::{Flow, Watchlist};
 use vgarun_machine::{FarAddress, Machine};
 
 use crate::step::{Step, is_in_rom};
@@ -54,8 +54,16 @@ pub(crate) enum Goal {
 }
 
 impl Goal {
-    pub(crate) fn needs_steps(&self) -> bool {
+    pub(crate) fn needs_watching(&self) -> bool {
         matches!(self, Goal::Steps { .. } | Goal::Finish(_))
+    }
+
+    /// Adds what it must see. False if that is every step.
+    pub(crate) fn watch(&self, list: &mut Watchlist) -> bool {
+        if let Goal::Finish(expected) | Goal::Steps { in_call: Some(expected), .. } = self {
+            list.places.push(expected.to.linear());
+        }
+        !self.counts_steps()
     }
 
     /// Whether the rounds of a polling loop would each count towards it.

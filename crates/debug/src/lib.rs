@@ -1,6 +1,6 @@
 //! The tools that observe a vgarun machine: trace, debugger, pixel blame, checks, profile and recordings.
 //!
-//! A [`Runner`] holds the machine. It lets it run at full speed until some tool needs to see each instruction, and
+//! A [`Runner`] holds the machine. It lets it run at full speed up to each instruction that some tool must see, and
 //! keeps the snapshots and the journal of outside answers from which any earlier moment can be rebuilt.
 //!
 //! This crate is a part of the `vgarun` command, and its interface changes with it. The library for other programs is
@@ -25,6 +25,7 @@ mod timeline;
 mod trace;
 mod unwind;
 
+pub use blame::{Blame, Culprit, Origin, Unknown};
 pub use check::{Checks, Finding};
 pub use debugger::{Debugger, Reply};
 pub use driver::{Driver, Halt};

@@ -1,9 +1,13 @@
 //! Telling which steps write a given pixel, in any video mode.
 
+use vgarun_cpu::Watchlist;
 use vgarun_machine::{Access, Machine};
 use vgarun_vga::{Cell, CellBits, PixelSource, Vga, View};
 
 use crate::step::{Step, VIDEO_MEMORY, is_in_rom};
+
+/// The ports through which the picture is moved.
+const CRTC_DATA: [u16; 2] = [0x3B5, 0x3D5];
 
 /// The bits of video memory that make up one pixel.
 #[derive(Clone)]
@@ -41,7 +45,16 @@ impl PixelBits {
         PixelBits::new(self.bits.iter().map(|bits| CellBits { cell: Cell { offset, ..bits.cell }, ..*bits }).collect())
     }
 
-    /// The last of the step's writes that set any of the bits. It must be shown every step, in order.
+    /// Adds every address that can reach the bits, however the card is set up.
+    pub(crate) fn watch(&self, list: &mut Watchlist) {
+        let Some(bits) = self.bits.first() else { return };
+        // The card's window begins at one of three places, and an address's low two bits may choose a plane.
+        let starts = [0xA_0000, 0xB_0000, 0xB_8000].map(|window| window + u32::from(bits.cell.offset & !3));
+        list.writes
+            .extend(starts.into_iter().filter(|start| VIDEO_MEMORY.contains(start)).map(|start| start..start + 4));
+    }
+
+    /// The last of the step's writes that set any of the bits. It must be shown every step and stretch, in order.
     pub(crate) fn write_in(&mut self, step: &Step, machine: &Machine) -> Option<Write> {
         let is_video_write =
             |access: &Access| matches!(access, Access::Write { address, .. } if *address >= VIDEO_MEMORY.start);
@@ -89,8 +102,18 @@ impl PixelWatch {
         PixelWatch { x, y, bits: None, valid_at: None }
     }
 
+    /// Adds what it must see from the `present` on, or without that, at any time.
+    pub(crate) fn watch(&self, present: Option<&Machine>, list: &mut Watchlist) {
+        CRTC_DATA.into_iter().for_each(|port| list.add_outputs(port..=port));
+        if present.is_some_and(|machine| self.valid_at == Some((machine.frames(), machine.now()))) {
+            self.bits.iter().for_each(|bits| bits.watch(list));
+        } else {
+            list.video_writes = true;
+        }
+    }
+
     pub(crate) fn is_written_by(&mut self, step: &Step, machine: &Machine) -> bool {
-        let moves_picture = |(port, _)| matches!(port, 0x3B5 | 0x3D5);
+        let moves_picture = |(port, _)| CRTC_DATA.contains(&port);
         if self.valid_at != Some((machine.frames(), step.tick)) || step.output_bytes().any(moves_picture) {
             let vga = machine.vga();
             self.bits = vga.pixel_source(View::Present, self.x, self.y).map(|source| PixelBits::of(vga, source));

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
+use vgarun_cpu::Watchlist;
 use vgarun_machine::{Access, FarAddress, Machine};
 
 use crate::{pixel::PixelWatch, step::Step};
@@ -26,6 +27,26 @@ pub(crate) enum Point {
 }
 
 impl Point {
+    fn watch(&self, present: Option<&Machine>, list: &mut Watchlist) -> bool {
+        match self {
+            Point::Break(places) => list.places.extend(places.iter().map(|place| place.linear())),
+            Point::Memory(watched, trigger) => {
+                list.reads.extend((*trigger != Trigger::Change).then(|| watched.clone()));
+                list.writes.extend((*trigger != Trigger::Read).then(|| watched.clone()));
+            }
+            Point::Port(port) => {
+                list.inputs.push(*port);
+                list.add_outputs(*port..=*port);
+                list.every_trap |= Machine::SERVICE_PORTS.contains(port);
+            }
+            Point::Pixel(watch) => watch.watch(present, list),
+        }
+        if !matches!(self, Point::Break(_)) {
+            list.add_outputs(Machine::SERVICE_PORTS);
+        }
+        true
+    }
+
     fn is_set_off_by(&mut self, step: &Step, machine: &Machine) -> bool {
         match self {
             Point::Break(places) => {
@@ -65,6 +86,11 @@ impl Points {
         self.last_number += 1;
         self.by_number.insert(self.last_number, point);
         self.last_number
+    }
+
+    /// Adds what they must see from the `present` on, or without that, at any time. False if that is every step.
+    pub(crate) fn watch(&self, present: Option<&Machine>, list: &mut Watchlist) -> bool {
+        self.by_number.values().all(|point| point.watch(present, list))
     }
 
     /// The number of a point that the step sets off, watchpoints first, and whether it is a breakpoint.

@@ -5,11 +5,13 @@ use std::{
     fmt::Write,
 };
 
-use vgarun_machine::{Access, FarAddress, Machine, Skip};
+use rustc_hash::FxHashMap;
+use vgarun_cpu::{Role, Watchlist};
+use vgarun_machine::{FarAddress, Machine, Skip};
 
 use crate::{
     Symbols,
-    calls::{Calls, stack_top},
+    calls::{Calls, Move},
     describe,
     step::{Step, is_in_rom},
 };
@@ -22,6 +24,8 @@ const DEEPEST_PATH: u32 = 256;
 const REMEMBERED: usize = 512;
 /// Two reads of the video status by one instruction, at most this far apart, are a wait for the beam.
 const LONGEST_WAITING_ROUND: u64 = 16;
+/// So are two this far apart, if the registers are the same at both.
+const LONGEST_IDLE_ROUND: u64 = 128;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Routine {
@@ -39,6 +43,15 @@ struct Path {
     instructions: u64,
 }
 
+/// A read of the video status.
+#[derive(Clone, Copy)]
+struct StatusRead {
+    at: FarAddress,
+    /// How many instructions had run before it.
+    count: u64,
+    digest: u16,
+}
+
 #[derive(Default)]
 struct PerFrame {
     /// The frames that have ended, and the instructions that had run and waited by then.
@@ -52,11 +65,13 @@ struct PerFrame {
 /// Counts instructions by routine and by frame.
 pub struct Profile {
     paths: Vec<Path>,
-    path_numbers: HashMap<(usize, Routine), usize>,
+    path_numbers: FxHashMap<(usize, Routine), usize>,
     calls: Calls<usize>,
-    /// The path of each of the latest instructions, and whether it read the video status.
+    /// The path of each of the latest instructions that were stepped, and whether it read the video status.
     recent: VecDeque<(usize, bool)>,
-    last_status_read: Option<(FarAddress, u64)>,
+    /// The count of instructions up to which the step in hand has been shared out among paths.
+    counted: u64,
+    last_status_read: Option<StatusRead>,
     waiting: u64,
     per_frame: PerFrame,
 }
@@ -71,34 +86,68 @@ impl Profile {
             calls: 1,
             instructions: 0,
         };
-        let (path_numbers, calls, recent, per_frame) = Default::default();
-        Profile { paths: vec![start], path_numbers, calls, recent, last_status_read: None, waiting: 0, per_frame }
+        let (path_numbers, calls, recent, counted, per_frame) = Default::default();
+        Profile {
+            paths: vec![start],
+            path_numbers,
+            calls,
+            recent,
+            counted,
+            last_status_read: None,
+            waiting: 0,
+            per_frame,
+        }
+    }
+
+    /// Adds what it must see.
+    pub(crate) fn watch(&self, list: &mut Watchlist) {
+        list.logs = true;
+        // DOS switches stacks as it starts and ends a program.
+        list.add_outputs(Machine::SERVICE_PORTS);
     }
 
     pub(crate) fn step(&mut self, step: &Step, machine: &Machine) {
-        let path = self.calls.innermost().map_or(0, |call| call.note);
-        if step.code.is_some() {
-            self.paths[path].instructions += machine.instructions() - step.count;
-            let reads_status = matches!(step.accesses[..], [Access::Input { port: 0x3BA | 0x3DA, .. }]);
-            if reads_status
-                && let Some((at, count)) = self.last_status_read.replace((step.at(), step.count))
-                && at == step.at()
-                && step.count.wrapping_sub(count) <= LONGEST_WAITING_ROUND
-            {
-                self.waiting += step.count - count;
+        let (path, mut reads_status) = (self.path(), false);
+        self.counted = step.count;
+        Move::all_of(step, machine).for_each(|made| {
+            reads_status = made.role == Some(Role::Input) && matches!(made.port, 0x3BA | 0x3DA);
+            if reads_status {
+                self.note_status_read(StatusRead { at: made.at, count: made.counts.0, digest: made.digest });
             }
+            self.follow(&made);
+        });
+        self.count_up_to(machine.instructions());
+        if step.code.is_some() {
             if self.recent.len() == REMEMBERED {
                 self.recent.pop_front();
             }
             self.recent.push_back((path, reads_status));
         }
-        self.calls.unwind(stack_top(machine));
-        self.calls.enter(step, machine, |caller, entry| {
-            let vector = step.interrupt().filter(|_| is_in_rom(entry));
-            let routine = vector.map_or(Routine::At(entry), |(vector, _)| Routine::Interrupt(vector));
+        if machine.frames() > self.per_frame.frames {
+            self.end_frame(machine);
+        }
+    }
+
+    fn path(&self) -> usize {
+        self.calls.innermost().map_or(0, |call| call.note)
+    }
+
+    fn count_up_to(&mut self, instructions: u64) {
+        let path = self.path();
+        self.paths[path].instructions += instructions - self.counted;
+        self.counted = instructions;
+    }
+
+    #[inline]
+    fn follow(&mut self, made: &Move) {
+        self.count_up_to(made.counts.1);
+        self.calls.unwind(made.stack_after);
+        self.calls.enter(made, |caller| {
+            let routine =
+                made.vector.filter(|_| is_in_rom(made.next)).map_or(Routine::At(made.next), Routine::Interrupt);
             let caller = caller.map_or(0, |call| call.note);
             let depth = self.paths[caller].depth + 1;
-            if self.paths.len() == MOST_PATHS || depth > DEEPEST_PATH || is_in_rom(step.at()) && is_in_rom(entry) {
+            if self.paths.len() == MOST_PATHS || depth > DEEPEST_PATH || is_in_rom(made.at) && is_in_rom(made.next) {
                 return caller;
             }
             let number = *self.path_numbers.entry((caller, routine)).or_insert_with(|| {
@@ -108,8 +157,13 @@ impl Profile {
             self.paths[number].calls += 1;
             number
         });
-        if machine.frames() > self.per_frame.frames {
-            self.end_frame(machine);
+    }
+
+    fn note_status_read(&mut self, read: StatusRead) {
+        if let Some(last) = self.last_status_read.replace(read).filter(|last| last.at == read.at) {
+            let round = read.count.saturating_sub(last.count);
+            let longest = if last.digest == read.digest { LONGEST_IDLE_ROUND } else { LONGEST_WAITING_ROUND };
+            self.waiting += if round <= longest { round } else { 0 };
         }
     }
 
@@ -121,9 +175,12 @@ impl Profile {
             self.paths[path].calls += skip.rounds * u64::from(self.paths[path].caller == Some(previous));
             previous = path;
         }
-        if round.into_iter().any(|&(_, reads_status)| reads_status) {
-            self.waiting += skip.rounds * skip.round_length;
-            self.last_status_read.iter_mut().for_each(|(_, count)| *count += skip.rounds * skip.round_length);
+        let skipped = skip.rounds * skip.round_length;
+        if let Some(last) = &mut self.last_status_read
+            && round.into_iter().any(|&(_, reads_status)| reads_status)
+        {
+            self.waiting += skipped;
+            last.count += skipped;
         }
     }
 

@@ -1,23 +1,25 @@
 //! Running the machine with as little watching as the tools at work allow.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::{collections::BTreeSet, io, rc::Rc};
 
+use vgarun_cpu::Watchlist;
 use vgarun_machine::{FarAddress, Host, Machine, Stop};
 use vgarun_vga::View;
 
 use crate::{
-    Checks, Depth, Profile, Symbols, Trace, blame,
+    Blame, Checks, Depth, Profile, Symbols, Trace, blame,
     goal::{Goal, Stride},
     points::Points,
     step::Step,
     timeline::{Search, Timeline},
+    trace::tail,
 };
 
-/// [`Runner::run`] returns after so many ticks at full speed, or so many single steps.
+/// [`Runner::run`] returns once so many ticks have passed, or so many steps.
 const TICKS_IN_INTERVAL: u64 = 1 << 22;
 const STEPS_IN_INTERVAL: u32 = 1 << 16;
 
-/// The tools that see each instruction once, when it first runs.
+/// The tools that watch the run once, as it first happens.
 #[derive(Default)]
 pub struct Instruments {
     /// `--trace`.
@@ -32,10 +34,18 @@ pub struct Instruments {
 
 impl Instruments {
     fn are_at_work(&self) -> bool {
+        self.is_tracing() || self.checks.is_some() || self.profile.is_some() || !self.until.is_empty()
+    }
+
+    fn is_tracing(&self) -> bool {
         self.trace.as_ref().is_some_and(|trace| !trace.is_finished())
-            || self.checks.is_some()
-            || self.profile.is_some()
-            || !self.until.is_empty()
+    }
+
+    /// Adds what they must see next. False if that is every step.
+    fn watch(&self, machine: &Machine, list: &mut Watchlist) -> bool {
+        list.places.extend(self.until.iter().map(|place| place.linear()));
+        self.profile.iter().for_each(|profile| profile.watch(list));
+        !self.is_tracing() && self.checks.as_ref().is_none_or(|checks| checks.watch(machine, list))
     }
 
     fn is_at_until(&self, machine: &Machine) -> bool {
@@ -84,6 +94,9 @@ pub struct Runner {
     /// An arrival that fell on the same step as a stop of the machine's, and is reported next.
     pending: Option<Event>,
     step: Step,
+    watchlist: Watchlist,
+    /// A trace of just the last so many lines, which sees nothing until the run is over.
+    tail: Option<(Trace, u64)>,
 }
 
 impl Runner {
@@ -91,15 +104,53 @@ impl Runner {
     pub fn new(
         machine: Machine,
         symbols: Rc<Symbols>,
-        instruments: Instruments,
+        mut instruments: Instruments,
         history: Option<Depth>,
         is_cancelled: fn() -> bool,
     ) -> Runner {
         let pending = instruments.is_at_until(&machine).then_some(Event::Until);
-        let mut timeline = Timeline::new(machine, history);
+        // Under a debugger, the lines depend on where the user has stopped, which no replay would repeat.
+        let lines = instruments.trace.as_ref().and_then(Trace::tail_length).filter(|_| history != Some(Depth::Full));
+        let tail = lines.and_then(|lines| Some((instruments.trace.take()?, lines)));
+        let mut timeline = Timeline::new(machine, history.or(lines.map(|_| Depth::Light)));
         timeline.is_cancelled = is_cancelled;
-        let (points, goal, landmarks, step) = Default::default();
-        Runner { instruments, is_on_tape: false, timeline, symbols, points, goal, landmarks, pending, step }
+        let (points, goal, landmarks, step, watchlist) = Default::default();
+        Runner {
+            instruments,
+            is_on_tape: false,
+            timeline,
+            symbols,
+            points,
+            goal,
+            landmarks,
+            pending,
+            step,
+            watchlist,
+            tail,
+        }
+    }
+
+    /// Has every tool see every instruction, from the start. That changes nothing but the speed, which is how the tools'
+    /// shortcuts are tested.
+    #[must_use]
+    pub fn stepping_everything(mut self) -> Runner {
+        self.timeline.steps_everything = true;
+        self.instruments.trace = self.instruments.trace.take().or(self.tail.take().map(|(trace, _)| trace));
+        self
+    }
+
+    /// Whether a trace is being made, or will be at the end.
+    pub fn has_trace(&self) -> bool {
+        self.instruments.trace.is_some() || self.tail.is_some()
+    }
+
+    /// Writes all that the trace still holds back, at the end of the run.
+    pub fn finish_trace(&mut self) -> io::Result<()> {
+        if let Some((mut trace, lines)) = self.tail.take() {
+            tail::replay(&mut trace, lines, &mut self.timeline);
+            return trace.finish();
+        }
+        self.instruments.trace.take().map_or(Ok(()), |mut trace| trace.finish())
     }
 
     /// The machine as it is now.
@@ -124,6 +175,7 @@ impl Runner {
 
     /// Runs until something happens, and never past the tick `deadline`.
     pub fn run(&mut self, host: &mut dyn Host, deadline: u64) -> Event {
+        let end_of_interval = self.timeline.now() + TICKS_IN_INTERVAL;
         for _ in 0..STEPS_IN_INTERVAL {
             if let Some(event) = self.pending.take() {
                 return event;
@@ -131,16 +183,14 @@ impl Runner {
             if self.timeline.now() >= deadline {
                 return Event::Stop(Stop::Deadline);
             }
+            if self.timeline.now() >= end_of_interval {
+                break;
+            }
             let is_observed = self.timeline.now() >= self.timeline.frontier() && self.instruments.are_at_work();
-            let stop = if is_observed || self.goal.needs_steps() || !self.points.by_number.is_empty() {
+            let stop = if is_observed || self.goal.needs_watching() || !self.points.by_number.is_empty() {
                 self.take_step(host, deadline, is_observed)
             } else {
-                let end_of_interval = self.timeline.now() + TICKS_IN_INTERVAL;
-                let stop = self.timeline.run(host, deadline.min(end_of_interval));
-                if stop.is_none() && self.timeline.now() == end_of_interval {
-                    return Event::Interval;
-                }
-                stop
+                self.timeline.run(host, deadline.min(end_of_interval))
             };
             if matches!(self.goal, Goal::Frame(number) if self.machine().frames() >= number) {
                 self.pending.get_or_insert(Event::Arrived(Arrival::Goal));
@@ -152,10 +202,22 @@ impl Runner {
         Event::Interval
     }
 
+    /// Brings the watchlist up to date. False if some tool must see every step.
+    fn gather_watchlist(&mut self, is_observed: bool) -> bool {
+        let (machine, list) = (self.timeline.machine(), &mut self.watchlist);
+        list.clear();
+        (!is_observed || self.instruments.watch(machine, list))
+            && self.goal.watch(list)
+            && self.points.watch(Some(machine), list)
+    }
+
+    /// Makes a step or runs a stretch, and shows it to the tools.
     fn take_step(&mut self, host: &mut dyn Host, deadline: u64, is_observed: bool) -> Option<Stop> {
         let next_landmark = self.goal.counts_steps().then(|| self.landmarks.range(self.timeline.now() + 1..).next());
         let landmark = next_landmark.flatten().copied().unwrap_or(u64::MAX);
-        let stop = self.timeline.step(host, deadline.min(landmark), &mut self.step);
+        let may_run = !self.step.is_followed_by_step() && self.gather_watchlist(is_observed);
+        let list = may_run.then_some(&self.watchlist);
+        let stop = self.timeline.step_or_run(host, deadline.min(landmark), list, &mut self.step);
         let (step, machine, instruments) = (&self.step, self.timeline.machine(), &mut self.instruments);
         if is_observed {
             instruments.trace.iter_mut().for_each(|trace| trace.step(step, machine));
@@ -165,7 +227,8 @@ impl Runner {
 
         let has_met_goal = self.goal.is_met_by(step, machine, machine.now() == landmark);
         if let Some((number, _)) = self.points.set_off_by(step, machine) {
-            self.pending = Some(Event::Arrived(Arrival::Point(number, step.at())));
+            self.pending = Some(Event::Arrived(Arrival::Point(number, step.last_at(machine))));
+            self.timeline.forget_polling();
         } else if is_observed && instruments.is_at_until(machine) && step.is_complete(machine) {
             self.pending = Some(Event::Until);
         } else if has_met_goal {
@@ -198,7 +261,7 @@ impl Runner {
     pub(crate) fn step_back(&mut self, count: usize, stride: Stride) -> Arrival {
         self.aim(Goal::Onward);
         let now = self.timeline.now();
-        let search = Search { until: now.saturating_sub(1), count, skips_polling: false };
+        let search = Search { until: now.saturating_sub(1), count, skips_polling: false, watchlist: None };
         let ends =
             self.timeline.search(search, |step, machine| stride.can_end_after(step, machine).then(|| machine.now()));
         if (self.timeline.is_cancelled)() {
@@ -219,10 +282,12 @@ impl Runner {
         self.aim(Goal::Onward);
         let (now, points) = (self.timeline.now(), &mut self.points);
         let until = if points.by_number.is_empty() { 0 } else { now };
-        let found = self.timeline.latest(until, |step, machine| {
+        let mut list = Watchlist::default();
+        let list = points.watch(None, &mut list).then_some(&list);
+        let found = self.timeline.latest(until, list, |step, machine| {
             let (number, is_break) = points.set_off_by(step, machine)?;
             let tick = if is_break { machine.now() } else { step.tick };
-            (tick < now).then_some((tick, Arrival::Point(number, step.at())))
+            (tick < now).then_some((tick, Arrival::Point(number, step.last_at(machine))))
         });
         self.go_back(now, found)
     }
@@ -237,7 +302,7 @@ impl Runner {
 
     /// Tells what last wrote a pixel and its palette entry. The guest's last graphics are meant if it has left them
     /// just to exit.
-    pub fn blame(&mut self, symbols: &Symbols, view: View, x: u32, y: u32) -> Result<String, String> {
-        self.timeline.excursion(|timeline| blame::explain(timeline, symbols, view, x, y))
+    pub fn blame(&mut self, view: View, x: u32, y: u32) -> Result<Blame, String> {
+        self.timeline.excursion(|timeline| blame::blame(timeline, view, x, y))
     }
 }

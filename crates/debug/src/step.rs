@@ -1,8 +1,12 @@
 //! One observed step of the machine, which is what every tool is fed.
+//!
+//! A tool also says on a [`Watchlist`] which steps it must see. Between those the machine runs at full speed, and the
+//! tool is shown each such stretch as one step with no instruction and no accesses. It must come to the same results
+//! however much more than that is stepped.
 
 use std::{cell::OnceCell, ops::Range, rc::Rc};
 
-use vgarun_cpu::{Disassembly, Flow, disassemble};
+use vgarun_cpu::{Disassembly, Logged, Watchlist, disassemble};
 use vgarun_machine::{Access, FarAddress, Host, InterruptSource, Machine, Registers, Stop};
 
 pub(crate) const VIDEO_MEMORY: Range<u32> = 0xA_0000..0xC_0000;
@@ -19,14 +23,25 @@ pub(crate) fn is_in_rom(at: FarAddress) -> bool {
 pub(crate) struct Code {
     pub(crate) at: FarAddress,
     pub(crate) instruction: Disassembly,
-    /// The part of its line in the trace that never changes.
+    /// The part of its line in the text trace that never changes.
     pub(crate) trace_text: OnceCell<String>,
+    /// The same for the JSON trace.
+    pub(crate) listing: OnceCell<Listing>,
+}
+
+/// What a listing shows of an instruction, besides its address and its text.
+pub(crate) struct Listing {
+    pub(crate) hex: String,
+    pub(crate) label: Option<String>,
+    /// Its file and line.
+    pub(crate) source: Option<(String, u32)>,
 }
 
 impl Code {
     #[cold]
     pub(crate) fn at(at: FarAddress, machine: &Machine) -> Code {
-        Code { at, instruction: disassemble(machine.cpu().model(), at, &machine.code(at)), trace_text: OnceCell::new() }
+        let instruction = disassemble(machine.cpu().model(), at, &machine.code(at));
+        Code { at, instruction, trace_text: OnceCell::new(), listing: OnceCell::new() }
     }
 
     #[inline]
@@ -51,7 +66,7 @@ impl Code {
     }
 }
 
-/// What happened between two ticks: an instruction, entry into an interrupt handler, or a wait.
+/// What happened between two ticks: an instruction, entry into an interrupt handler, a wait, or a stretch.
 #[derive(Default)]
 pub(crate) struct Step {
     pub(crate) tick: u64,
@@ -61,6 +76,11 @@ pub(crate) struct Step {
     /// `None` unless it was an instruction.
     pub(crate) code: Option<Rc<Code>>,
     pub(crate) accesses: Vec<Access>,
+    /// The instructions with a role in a stretch, if the watchlist asked for them.
+    pub(crate) log: Vec<Logged>,
+    pub(crate) is_stretch: bool,
+    /// The stretch has ended before something that must be stepped.
+    is_followed_by_step: bool,
     known_code: Vec<Option<Rc<Code>>>,
 }
 
@@ -68,12 +88,46 @@ impl Step {
     /// Makes the machine's next step, and becomes the record of it.
     #[inline(always)]
     pub(crate) fn take(&mut self, machine: &mut Machine, host: &mut dyn Host, deadline: u64) -> Option<Stop> {
-        (self.tick, self.count, self.before) = (machine.now(), machine.instructions(), *machine.registers());
-        self.accesses.clear();
+        self.begin(machine, false);
         let code = self.code_at(machine);
         let stop = machine.step(host, deadline.min(self.tick + LONGEST_STEP), &mut self.accesses);
         self.code = (machine.instructions() != self.count).then_some(code);
         stop
+    }
+
+    /// Runs a stretch, up to something on the `list` or the tick `end_of_stretch`, or else steps that something.
+    #[inline]
+    pub(crate) fn take_or_run(
+        &mut self,
+        machine: &mut Machine,
+        host: &mut dyn Host,
+        deadline: u64,
+        (list, end_of_stretch): (&Watchlist, u64),
+    ) -> Option<Stop> {
+        if !self.is_followed_by_step {
+            self.begin(machine, true);
+            let stop;
+            (stop, self.is_followed_by_step) =
+                machine.run_watched(host, deadline.min(end_of_stretch), list, &mut self.log);
+            if stop.is_some() || machine.now() != self.tick {
+                self.code = None;
+                return stop;
+            }
+        }
+        self.take(machine, host, deadline)
+    }
+
+    /// Whether the next one is a single step, whatever is watched.
+    pub(crate) fn is_followed_by_step(&self) -> bool {
+        self.is_followed_by_step
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, machine: &Machine, is_stretch: bool) {
+        (self.tick, self.count, self.before) = (machine.now(), machine.instructions(), *machine.registers());
+        (self.is_stretch, self.is_followed_by_step) = (is_stretch, false);
+        self.accesses.clear();
+        self.log.clear();
     }
 
     #[inline(always)]
@@ -97,8 +151,10 @@ impl Step {
         self.tick + (round as u64).min(rounds - 1) * (machine.now() - self.tick) / rounds
     }
 
-    pub(crate) fn flow(&self) -> Option<Flow> {
-        self.code.as_ref().map(|code| code.instruction.flow)
+    /// Where its last instruction lay, or where it was interrupted.
+    pub(crate) fn last_at(&self, machine: &Machine) -> FarAddress {
+        let last = self.is_stretch.then(|| machine.memory().history().next()).flatten();
+        last.map_or(self.at(), |last| last.at)
     }
 
     /// The interrupt handler that it entered, if any.
@@ -111,7 +167,7 @@ impl Step {
 
     /// Whether it left the machine between two instructions, rather than waiting or within a REP.
     pub(crate) fn is_complete(&self, machine: &Machine) -> bool {
-        (self.code.is_some() || self.interrupt().is_some()) && !machine.cpu().is_repeating()
+        (machine.instructions() != self.count || self.interrupt().is_some()) && !machine.cpu().is_repeating()
     }
 
     /// Each byte that it wrote: the number of the access, the address and the value.

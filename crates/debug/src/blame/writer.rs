@@ -1,5 +1,6 @@
 //! Finding the instruction that last wrote a value, and where it got the value from.
 
+use vgarun_cpu::Watchlist;
 use vgarun_machine::{Access, Machine};
 
 use crate::{
@@ -39,14 +40,14 @@ struct Store {
 
 /// The last writer before the tick `until`.
 pub(super) fn find(timeline: &mut Timeline, holder: &mut Holder, until: u64) -> Option<Writer> {
-    let store = timeline.latest(until, |step, machine| holder.store_in(step, machine))?;
+    let store = timeline.latest(until, Some(&holder.watchlist()), |step, machine| holder.store_in(step, machine))?;
     timeline.seek(store.tick);
     let machine = timeline.machine();
     let source = match holder {
         _ if is_in_rom(machine.registers().location()) => None,
         Holder::Video(bits) if machine.vga().copies_latches() => match store.moved_from {
             Some(address) => machine.vga().read_source(address + store.byte).map(|cell| cell.offset),
-            None => timeline.latest(store.tick, latched_offset),
+            None => timeline.latest(store.tick, None, latched_offset),
         }
         .map(|offset| Holder::Video(bits.moved_to(offset))),
         _ => match store.moved_from {
@@ -63,6 +64,16 @@ impl Holder {
             return Some(Holder::Memory(address));
         }
         machine.vga().read_source(address).map(|cell| Holder::Video(PixelBits::whole(cell)))
+    }
+
+    fn watchlist(&self) -> Watchlist {
+        let mut list = Watchlist::default();
+        list.add_outputs(Machine::SERVICE_PORTS);
+        match self {
+            Holder::Video(bits) => bits.watch(&mut list),
+            Holder::Memory(address) => list.writes.push(*address..address.saturating_add(1)),
+        }
+        list
     }
 
     fn store_in(&mut self, step: &Step, machine: &Machine) -> Option<Store> {
@@ -105,6 +116,6 @@ fn loaded_for(store: &Store, timeline: &mut Timeline) -> Option<Holder> {
         let is_source = uses_pointer && (size, value) == (store.size, store.value) && !store.is_repeated;
         is_source.then(|| Holder::at(address + store.byte, machine))?
     };
-    let search = Search { until: store.tick, count: LONGEST_COPY, skips_polling: false };
+    let search = Search { until: store.tick, count: LONGEST_COPY, skips_polling: false, watchlist: None };
     timeline.search(search, |step, machine| Some(source_in(step, machine))).into_iter().flatten().next()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use vgarun_cpu::Watchlist;
 use vgarun_machine::{FarAddress, Machine};
 
 use super::{Kind, Log};
@@ -23,6 +24,10 @@ impl LeavingCheck {
     pub(super) fn new(machine: &Machine) -> LeavingCheck {
         let vectors_at_start = machine.memory().bytes()[..VECTOR_TABLE_SIZE].to_vec();
         LeavingCheck { vectors_at_start, hooked_by: BTreeMap::new(), mode_set_by: None, stays_resident: false }
+    }
+
+    pub(super) fn watch(&self, list: &mut Watchlist) {
+        list.writes.push(0..VECTOR_TABLE_SIZE as u32);
     }
 
     pub(super) fn step(&mut self, step: &Step, log: &Log) {

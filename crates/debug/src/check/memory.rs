@@ -1,13 +1,13 @@
 //! Reading or running memory that holds nothing the program put there, and running its data.
 
-use std::ops::Range;
+use std::{cell::OnceCell, ops::Range, sync::Arc};
 
+use vgarun_cpu::{Unwritten, Watchlist};
 use vgarun_machine::{Access, Machine};
 
 use super::{Kind, Log};
 use crate::{
     Symbols,
-    calls::stack_top,
     step::{Code, Step, VIDEO_MEMORY, is_in_rom},
 };
 
@@ -25,6 +25,8 @@ pub(super) struct MemoryCheck {
     /// Where the program's file lies.
     loaded: Range<u32>,
     is_astray: bool,
+    /// The `bytes` that were not written when this was last asked for. The processor crosses them off by itself.
+    unwritten: OnceCell<Arc<Unwritten>>,
 }
 
 impl MemoryCheck {
@@ -38,15 +40,29 @@ impl MemoryCheck {
         for address in symbols.data_ranges().flatten().filter(|&address| address < loaded_end) {
             bytes[address as usize] = Byte::Data;
         }
-        let mut check = MemoryCheck { bytes, loaded: start..loaded_end, is_astray: false };
+        let mut check = MemoryCheck { bytes, loaded: start..loaded_end, is_astray: false, unwritten: OnceCell::new() };
         // A .COM file finds a return address on its stack.
-        check.mark_written(stack_top(machine).linear(), 2);
+        check.mark_written(registers.stack_top().linear(), 2);
         check
     }
 
     /// Whether the latest instruction was not one of the program's.
     pub(super) fn is_astray(&self) -> bool {
         self.is_astray
+    }
+
+    pub(super) fn watch(&self, list: &mut Watchlist) {
+        let unwritten =
+            || Arc::new(Unwritten { empty: self.ranges(Byte::NeverWritten), data: self.ranges(Byte::Data) });
+        list.unwritten = (!self.is_astray).then(|| Arc::clone(self.unwritten.get_or_init(unwritten)));
+    }
+
+    fn ranges(&self, wanted: Byte) -> Vec<Range<u32>> {
+        let runs = self.bytes.chunk_by(Byte::eq).scan(0, |end, run| {
+            *end += run.len() as u32;
+            Some((run[0], *end - run.len() as u32..*end))
+        });
+        runs.filter(|&(byte, _)| byte == wanted).map(|(_, range)| range).collect()
     }
 
     fn byte(&self, address: u32) -> Byte {
@@ -61,6 +77,8 @@ impl MemoryCheck {
         let byte = self.byte(code.at.linear());
         let stays_astray = self.is_astray && !self.loaded.contains(&code.at.linear());
         if std::mem::replace(&mut self.is_astray, byte != Byte::Written || stays_astray) {
+            // What it has written while astray does not count, though the processor has crossed it off.
+            self.unwritten.take();
             return;
         }
         let came_from = if log.culprit == Default::default() { code.at } else { log.culprit };

@@ -8,10 +8,12 @@ mod tearing;
 
 use std::{collections::HashSet, rc::Rc};
 
+use vgarun_cpu::{Executed, Watchlist};
 use vgarun_machine::{FarAddress, Machine};
 
 use crate::{
     Symbols,
+    calls::Move,
     step::{Step, is_in_rom},
 };
 
@@ -136,12 +138,29 @@ impl Checks {
         }
     }
 
+    /// Adds what the checks must see next. False if that is every step.
+    pub(crate) fn watch(&self, machine: &Machine, list: &mut Watchlist) -> bool {
+        (list.logs, list.interrupts) = (true, true);
+        list.add_outputs(Machine::SERVICE_PORTS);
+        self.memory.watch(list);
+        self.screen.watch(machine, list);
+        self.tearing.watch(list);
+        self.leaving.watch(list);
+        !self.memory.is_astray()
+    }
+
     pub(crate) fn step(&mut self, step: &Step, machine: &Machine) {
         let log = &mut self.log;
+        if step.is_stretch {
+            let mut ran = machine.memory().history().take((machine.instructions() - step.count) as usize);
+            let is_programs = |&Executed { at, bytes }: &Executed| {
+                !is_in_rom(at) && !bytes.is_some_and(|bytes| is_exit_of_dos(at, &bytes))
+            };
+            log.culprit = ran.find(is_programs).map_or(log.culprit, |executed| executed.at);
+        }
         if let Some(code) = step.code.as_ref().filter(|code| !is_in_rom(code.at)) {
             self.memory.check_execution(code, &self.symbols, log);
-            // The RET that ends a .COM file leads to an INT 20h that DOS put there.
-            if code.at.offset != 0 || code.instruction.bytes[..] != [0xCD, 0x20] {
+            if !is_exit_of_dos(code.at, &code.instruction.bytes) {
                 log.culprit = code.at;
             }
         }
@@ -155,7 +174,7 @@ impl Checks {
                 format!("this instruction needs a {needs}, and the processor is the {model}")
             });
         }
-        self.stack.step(step, machine, &self.symbols, log);
+        Move::all_of(step, machine).for_each(|made| self.stack.follow(&made, &self.symbols, log));
         self.tearing.step(step, machine, log);
         if !step.accesses.is_empty() {
             self.memory.check_accesses(step, &self.symbols, log);
@@ -180,4 +199,9 @@ impl Checks {
         };
         self.log.entries.into_iter().map(finding).collect()
     }
+}
+
+/// The RET that ends a .COM file leads to an INT 20h that DOS put there.
+fn is_exit_of_dos(at: FarAddress, bytes: &[u8]) -> bool {
+    at.offset == 0 && bytes.starts_with(&[0xCD, 0x20])
 }

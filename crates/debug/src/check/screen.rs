@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use vgarun_cpu::{OutputWatch, Watchlist};
 use vgarun_machine::Machine;
 
 use super::{Kind, Log};
@@ -11,6 +12,7 @@ use crate::{
 };
 
 const DAC_DATA: u16 = 0x3C9;
+const GRAPHICS_DATA: u16 = 0x3CF;
 const BRIGHTEST: u8 = 63;
 
 #[derive(Default)]
@@ -21,6 +23,26 @@ pub(super) struct ScreenCheck {
 }
 
 impl ScreenCheck {
+    pub(super) fn watch(&self, machine: &Machine, list: &mut Watchlist) {
+        list.outputs.push(OutputWatch { ports: DAC_DATA..=DAC_DATA, matters: |value| value > BRIGHTEST });
+        if self.uses_hidden_memory {
+            return;
+        }
+        // These ports and bytes say what is visible.
+        [0x3B4..=0x3B5, 0x3D4..=0x3D5, 0x3C0..=0x3C2].into_iter().for_each(|ports| list.add_outputs(ports));
+        let visible = visible_memory(machine);
+        list.writes.extend([
+            0x449..0x44B,
+            0x484..0x485,
+            VIDEO_MEMORY.start..visible.start,
+            visible.end..VIDEO_MEMORY.end,
+        ]);
+        // A bit mask of zero, or write mode 1, makes a write copy the latches.
+        let matters = |value| value == 0 || value & 3 == 1;
+        list.outputs.push(OutputWatch { ports: GRAPHICS_DATA..=GRAPHICS_DATA, matters });
+        list.video_writes |= machine.vga().copies_latches();
+    }
+
     pub(super) fn step(&mut self, step: &Step, machine: &Machine, log: &mut Log) {
         for (port, value) in step.output_bytes() {
             match port {

@@ -1,22 +1,22 @@
 //! Returns that do not find their own return address on top of the stack.
 
-use vgarun_cpu::Flow;
+use vgarun_cpu::Role;
 use vgarun_machine::{FarAddress, Machine};
 
 use super::{Kind, Log};
 use crate::{
     Symbols,
-    calls::{Calls, stack_top},
-    step::{Code, Step, is_in_rom},
+    calls::{Calls, Move},
+    step::is_in_rom,
 };
-
-const PUSH_IMMEDIATE: u8 = 0x68;
 
 pub(super) struct StackCheck {
     calls: Calls<()>,
     /// Where the return address lies that DOS gave the program, until it moves to a stack of its own.
     outermost: Option<FarAddress>,
     previous: Previous,
+    /// The count of instructions and the top of the stack after the latest move.
+    latest: (u64, FarAddress),
 }
 
 /// What the last instruction was, where that changes what a return means.
@@ -31,66 +31,79 @@ enum Previous {
 
 impl StackCheck {
     pub(super) fn new(machine: &Machine) -> StackCheck {
-        StackCheck { calls: Calls::default(), outermost: Some(stack_top(machine)), previous: Previous::Other }
+        let top = machine.registers().stack_top();
+        StackCheck { calls: Calls::default(), outermost: Some(top), previous: Previous::Other, latest: (0, top) }
     }
 
-    pub(super) fn step(&mut self, step: &Step, machine: &Machine, symbols: &Symbols, log: &mut Log) {
-        if let Some(code) = &step.code {
-            let top = FarAddress::new(step.before.ss(), step.before.sp());
-            let previous = std::mem::replace(&mut self.previous, Previous::Other);
-            if previous == Previous::PoppedOnEntry {
-                self.calls.unwind(top);
-            }
-            if code.instruction.flow == Flow::Return {
-                if previous != Previous::PushedAddress && !is_in_rom(code.at) {
-                    self.check_return(code, top, symbols, log);
+    #[inline]
+    pub(super) fn follow(&mut self, made: &Move, symbols: &Symbols, log: &mut Log) {
+        let ((count, top), (before, after)) = (self.latest, made.counts);
+        self.latest = (after, made.stack_after);
+        if before > count {
+            self.begin_instruction(top);
+        }
+        if after > before {
+            let previous = self.begin_instruction(made.stack_before);
+            if let Some(mnemonic) = made.role.and_then(return_mnemonic) {
+                if previous != Previous::PushedAddress && !is_in_rom(made.at) {
+                    self.check_return(made, mnemonic, symbols, log);
                 }
-                self.calls.unwind(stack_top(machine));
-            } else {
-                self.follow(code, top, machine);
+                self.calls.unwind(made.stack_after);
+            } else if made.stack_before != made.stack_after {
+                self.follow_stack_pointer(made);
             }
         }
-        self.calls.enter(step, machine, |_, _| ());
+        self.calls.enter(made, |_| ());
     }
 
-    fn follow(&mut self, code: &Code, top_before: FarAddress, machine: &Machine) {
-        if top_before == stack_top(machine) {
-            return;
+    fn begin_instruction(&mut self, top: FarAddress) -> Previous {
+        if self.previous == Previous::PoppedOnEntry {
+            self.calls.unwind(top);
         }
-        match code.mnemonic() {
-            "push" if code.instruction.bytes[0] == PUSH_IMMEDIATE => self.previous = Previous::PushedAddress,
-            "pop" if self.calls.innermost().is_some_and(|call| call.entry == code.at) => {
+        std::mem::replace(&mut self.previous, Previous::Other)
+    }
+
+    fn follow_stack_pointer(&mut self, made: &Move) {
+        match made.role {
+            Some(Role::PushAddress) => self.previous = Previous::PushedAddress,
+            Some(Role::Pop) if self.calls.innermost().is_some_and(|call| call.entry == made.at) => {
                 self.previous = Previous::PoppedOnEntry
             }
             // Loading SP abandons calls on purpose.
-            "mov" | "lss" | "xchg" => {
-                self.calls.unwind(stack_top(machine));
+            Some(Role::LoadStackPointer) => {
+                self.calls.unwind(made.stack_after);
                 self.outermost.take_if(|_| self.calls.innermost().is_none());
             }
-            _ if is_in_rom(code.at) => self.calls.unwind(stack_top(machine)),
+            _ if is_in_rom(made.at) => self.calls.unwind(made.stack_after),
             _ => {}
         }
     }
 
-    fn check_return(&self, code: &Code, top: FarAddress, symbols: &Symbols, log: &mut Log) {
-        let call = self.calls.innermost();
+    fn check_return(&self, made: &Move, mnemonic: &str, symbols: &Symbols, log: &mut Log) {
+        let (call, top) = (self.calls.innermost(), made.stack_before);
         // An .EXE may push its own far return address.
-        let outermost = self.outermost.filter(|_| code.mnemonic() == "ret");
+        let outermost = self.outermost.filter(|_| made.role == Some(Role::NearReturn));
         let Some(slot) = call.map(|call| call.slot).or(outermost).filter(|slot| slot.segment == top.segment) else {
             return;
         };
         let excess = slot.offset.wrapping_sub(top.offset) as i16;
         if excess != 0 {
-            log.report(Kind::UnbalancedStack, || {
+            log.report_at(Kind::UnbalancedStack, made.at, || {
                 let name = |entry: FarAddress| symbols.label(entry.linear()).unwrap_or_else(|| entry.to_string());
                 let routine = call.map_or("the program".into(), |call| name(call.entry));
                 let (more, less) = if excess > 0 { ("pushed", "popped") } else { ("popped", "pushed") };
-                format!(
-                    "the stack is unbalanced at {}: {routine} has {more} {} bytes more than it {less}",
-                    code.mnemonic().to_uppercase(),
-                    excess.unsigned_abs()
-                )
+                let bytes = excess.unsigned_abs();
+                format!("the stack is unbalanced at {mnemonic}: {routine} has {more} {bytes} bytes more than it {less}")
             });
         }
+    }
+}
+
+fn return_mnemonic(role: Role) -> Option<&'static str> {
+    match role {
+        Role::NearReturn => Some("RET"),
+        Role::FarReturn => Some("RETF"),
+        Role::InterruptReturn => Some("IRET"),
+        _ => None,
     }
 }

@@ -1,5 +1,6 @@
 //! Drawing that the beam crosses, so that a frame shows part of one picture and part of the next.
 
+use vgarun_cpu::Watchlist;
 use vgarun_machine::{Access, Machine};
 use vgarun_vga::{PLANE_SIZE, Vga, View};
 
@@ -58,6 +59,10 @@ impl Default for TearingCheck {
 }
 
 impl TearingCheck {
+    pub(super) fn watch(&self, list: &mut Watchlist) {
+        list.video_writes |= self.page.is_some() && self.torn_frames < TORN_FRAMES_TO_REPORT;
+    }
+
     pub(super) fn step(&mut self, step: &Step, machine: &Machine, log: &mut Log) {
         let frame = machine.frames();
         if self.frame == Some(frame) {
@@ -75,17 +80,17 @@ impl TearingCheck {
             Access::Write { address, value, old, .. } if VIDEO_MEMORY.contains(&address) => Some((address, value, old)),
             _ => None,
         });
-        let vga = machine.vga();
+        let (vga, is_plain_mode_13h) = (machine.vga(), is_plain_mode_13h(machine));
         for ((address, value, old), round) in video_writes.zip(0..) {
             // Only with one byte to a pixel does the old value say whether anything changed.
-            if value == old && is_plain_mode_13h(machine) {
+            if value == old && is_plain_mode_13h {
                 continue;
             }
             let Some(cell) = vga.write_targets(address, value as u8).next().map(|bits| bits.cell) else { continue };
             let changes = &mut self.changes[usize::from(cell.offset)][usize::from(cell.plane)];
             *changes = changes.saturating_add(1);
             // In 16-colour modes each of a byte's eight pixels may be drawn by itself.
-            let first_drawings = if is_plain_mode_13h(machine) { 1 } else { 9 };
+            let first_drawings = if is_plain_mode_13h { 1 } else { 9 };
             let Some(row) = page.row(cell.offset).filter(|_| *changes > first_drawings) else { continue };
 
             let beam = vga.beam_position(step.tick_of(round, machine) + delay);

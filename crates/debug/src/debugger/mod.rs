@@ -6,8 +6,6 @@ mod points;
 mod show;
 mod value;
 
-use std::rc::Rc;
-
 use commands::{Command, Line};
 use value::Scope;
 use vgarun_vga::View;
@@ -130,9 +128,9 @@ fn look(line: &Line, runner: &mut Runner) -> Answer {
         (Command::Backtrace, _) => Ok(scope.backtrace()),
         (Command::Palette, []) => scope.palette(0, 256),
         (Command::Palette, _) => scope.palette(line.number(0, 0)?, line.number(1, 1)?),
-        (Command::Pixel, [_, _]) => {
-            runner.blame(&Rc::clone(&runner.symbols), View::Present, line.number(0, 0)?, line.number(1, 0)?)
-        }
+        (Command::Pixel, [_, _]) => runner
+            .blame(View::Present, line.number(0, 0)?, line.number(1, 0)?)
+            .map(|blame| blame.describe(runner.symbols())),
         (Command::Help, []) => Ok(commands::overview()),
         (Command::Help, [name, ..]) => Ok(Command::named(name)?.help()),
         (Command::Info | Command::Pixel, _) => Err(line.usage()),

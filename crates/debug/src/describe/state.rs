@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use vgarun_machine::{FarAddress, Gpr, Machine, Model, Seg};
+use vgarun_machine::{FarAddress, Gpr, Machine, Model, Registers, Seg};
 
 use crate::{Symbols, step::Code};
 
@@ -28,12 +28,15 @@ pub(crate) fn flag_name(bit: usize) -> Option<&'static str> {
 
 /// Two lines. A register is shown with all 32 bits if it uses them.
 pub(crate) fn registers(machine: &Machine) -> String {
-    let registers = machine.registers();
+    registers_of(machine.registers(), machine.cpu().model())
+}
+
+pub(crate) fn registers_of(registers: &Registers, model: Model) -> String {
     let general = GENERAL.map(|(name, register)| match registers.get(register) {
         value @ ..=0xFFFF => format!("{name}={value:04X}"),
         value => format!("E{name}={value:08X}"),
     });
-    let segment_count = if machine.cpu().model() == Model::I386 { 6 } else { 4 };
+    let segment_count = if model == Model::I386 { 6 } else { 4 };
     let segments = SEGMENTS.map(|(name, register)| format!("{name}={:04X}", registers.segment(register)));
     let (ip, flags) = (registers.ip(), registers.flags());
     let set: Vec<_> = (0..16).filter(|bit| flags >> bit & 1 != 0).filter_map(flag_name).collect();

@@ -8,12 +8,16 @@ use std::collections::VecDeque;
 pub use history::Depth;
 use history::{History, Moment};
 use journal::JournalledHost;
+use vgarun_cpu::Watchlist;
 use vgarun_machine::{Host, Machine, Skip, Stop};
 
 use crate::step::Step;
 
 /// Going back leaves a snapshot this many ticks earlier still, since the next step back is likely to land there.
 const RUN_UP: u64 = 1 << 14;
+
+/// In ticks. However long a frame is, a search gets to ask whether it should go on.
+const LONGEST_STRETCH: u64 = 1 << 22;
 
 pub(crate) struct Timeline {
     present: Moment,
@@ -24,24 +28,29 @@ pub(crate) struct Timeline {
     exact_from: u64,
     /// Asked now and then during a long search: whether the user has had enough.
     pub(crate) is_cancelled: fn() -> bool,
+    /// Whether every watchlist is taken to have everything on it.
+    pub(crate) steps_everything: bool,
 }
 
 /// How to search the past.
 #[derive(Clone, Copy)]
-pub(crate) struct Search {
+pub(crate) struct Search<'a> {
     /// Steps that end after this tick are left out.
     pub(crate) until: u64,
     /// How many finds are wanted.
     pub(crate) count: usize,
     /// Whether repeated rounds of a polling loop can be passed over.
     pub(crate) skips_polling: bool,
+    /// The steps that must be seen, or `None` for all.
+    pub(crate) watchlist: Option<&'a Watchlist>,
 }
 
 impl Timeline {
     pub(crate) fn new(machine: Machine, depth: Option<Depth>) -> Timeline {
         let present = Moment { machine, next_answer: 0 };
         let history = depth.map(|depth| History::new(&present, depth));
-        Timeline { frontier: present.machine.now(), present, history, exact_from: 0, is_cancelled: || false }
+        let frontier = present.machine.now();
+        Timeline { frontier, present, history, exact_from: 0, is_cancelled: || false, steps_everything: false }
     }
 
     pub(crate) fn machine(&self) -> &Machine {
@@ -67,9 +76,27 @@ impl Timeline {
 
     /// Runs at full speed. It may stop early, with no reason to give.
     pub(crate) fn run(&mut self, outside: &mut dyn Host, deadline: u64) -> Option<Stop> {
-        let snapshot_due = self.history.as_ref().map_or(u64::MAX, |history| history.next_snapshot_due(self.now()));
-        let limit = deadline.min(snapshot_due.max(self.now() + 1));
+        let limit = deadline.min(self.snapshot_due());
         self.advance(outside, limit, |machine, host, limit| Some(machine.run(host, limit)))
+    }
+
+    /// Makes one step, or if there is a `list` and that is not on it, runs a stretch.
+    #[inline(always)]
+    pub(crate) fn step_or_run(
+        &mut self,
+        outside: &mut dyn Host,
+        deadline: u64,
+        list: Option<&Watchlist>,
+        step: &mut Step,
+    ) -> Option<Stop> {
+        let Some(list) = list.filter(|_| !self.steps_everything) else { return self.step(outside, deadline, step) };
+        let stretch = (list, self.snapshot_due().min(self.now() + LONGEST_STRETCH));
+        self.advance(outside, deadline, |machine, host, limit| step.take_or_run(machine, host, limit, stretch))
+    }
+
+    fn snapshot_due(&self) -> u64 {
+        let due = self.history.as_ref().map_or(u64::MAX, |history| history.next_snapshot_due(self.now()));
+        due.max(self.now() + 1)
     }
 
     #[inline(always)]
@@ -120,6 +147,11 @@ impl Timeline {
         Some(skip)
     }
 
+    /// See [`Machine::forget_polling`].
+    pub(crate) fn forget_polling(&mut self) {
+        self.present.machine.forget_polling();
+    }
+
     /// Changes the machine. What was to come after this tick is forgotten.
     pub(crate) fn edit(&mut self, change: impl FnOnce(&mut Machine)) {
         change(&mut self.present.machine);
@@ -151,34 +183,40 @@ impl Timeline {
     }
 
     /// The latest steps for which `find` gives something, latest first. It is shown each step and the machine after
-    /// it, in stretches that go ever further back. The machine is left somewhere in the past.
+    /// it, in periods that go ever further back. The machine is left somewhere in the past.
     pub(crate) fn search<T>(&mut self, search: Search, mut find: impl FnMut(&Step, &Machine) -> Option<T>) -> Vec<T> {
         let (mut found, mut step) = (Vec::new(), Step::default());
         let (mut end, mut length) = (search.until, RUN_UP / 16);
         while found.len() < search.count && end > self.start() {
             self.seek(end.saturating_sub(length));
-            let (begin, mut in_stretch) = (self.now(), VecDeque::new());
+            let (begin, mut in_period) = (self.now(), VecDeque::new());
             while self.now() < end {
-                if self.step(&mut (), end, &mut step).is_some() && (self.is_cancelled)() {
+                let stop = self.step_or_run(&mut (), end, search.watchlist, &mut step);
+                if (stop.is_some() || self.now() - step.tick >= RUN_UP) && (self.is_cancelled)() {
                     return found;
                 }
-                in_stretch.extend(find(&step, self.machine()));
-                if in_stretch.len() > search.count - found.len() {
-                    in_stretch.pop_front();
+                in_period.extend(find(&step, self.machine()));
+                if in_period.len() > search.count - found.len() {
+                    in_period.pop_front();
                 }
                 if search.skips_polling {
                     self.skip_polling(end);
                 }
             }
-            found.extend(in_stretch.into_iter().rev());
+            found.extend(in_period.into_iter().rev());
             (end, length) = (begin, length.saturating_mul(4));
         }
         found
     }
 
     /// The latest step up to `until` for which `find` gives something.
-    pub(crate) fn latest<T>(&mut self, until: u64, find: impl FnMut(&Step, &Machine) -> Option<T>) -> Option<T> {
-        self.search(Search { until, count: 1, skips_polling: true }, find).pop()
+    pub(crate) fn latest<T>(
+        &mut self,
+        until: u64,
+        watchlist: Option<&Watchlist>,
+        find: impl FnMut(&Step, &Machine) -> Option<T>,
+    ) -> Option<T> {
+        self.search(Search { until, count: 1, skips_polling: true, watchlist }, find).pop()
     }
 
     /// Lets `explore` wander through the past, and then returns to the present.

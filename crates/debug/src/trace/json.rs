@@ -1,64 +1,19 @@
 //! The trace as JSON Lines.
 
-use std::io::Write;
-
-use serde_json::{Value, json};
+use serde::{Serialize, Serializer, ser::SerializeMap};
+use serde_json::json;
 
 use super::{
-    effects::{Effects, MOST_LISTED},
+    effects::{Change, Effects, MOST_LISTED, Transfer},
     fold::Summary,
-    numbers::push_number,
 };
-use crate::step::Code;
+use crate::{
+    Symbols,
+    step::{Code, Listing},
+};
 
 pub(super) fn instruction(line: &mut Vec<u8>, code: &Code, effects: &Effects) {
-    let constant_fields = code.trace_text.get_or_init(|| {
-        let (at, symbols) = (code.at, effects.symbols);
-        let mut fields = format!(r#""cs":{},"ip":{},"bytes":"{}""#, at.segment, at.offset, code.hex());
-        let source = symbols.statement(at.linear()).map(|statement| statement.line);
-        let optional = [
-            ("text", Some(code.instruction.text.as_str().into())),
-            ("label", symbols.code_label(at).map(Value::from)),
-            ("file", source.map(|line| symbols.file_name(line).into())),
-            ("line", source.map(|line| line.number.into())),
-        ];
-        fields.extend(optional.into_iter().filter_map(|(name, value)| Some(format!(r#","{name}":{}"#, value?))));
-        fields
-    });
-    line.extend(br#"{"count":"#);
-    push_number(line, effects.step.count + 1);
-    line.push(b',');
-    line.extend(constant_fields.as_bytes());
-
-    if effects.iterations() > 1 {
-        let _ = write!(line, r#","iterations":{}"#, effects.iterations());
-    }
-    push_group(line, "registers", b"{}", effects.registers(), |line, change| {
-        push_key(line, if change.is_wide { "e" } else { "" }, change.name);
-        push_number(line, change.value.into());
-    });
-    push_group(line, "flags", b"{}", effects.flags(), |line, (name, is_set)| {
-        push_key(line, "", name);
-        line.push(b'0' + u8::from(is_set));
-    });
-    push_group(line, "writes", b"[]", effects.writes().take(MOST_LISTED), |line, write| {
-        let _ = write!(line, r#"{{"address":{},"size":{},"value":{}}}"#, write.place, write.size, write.value);
-    });
-    push_group(line, "ports", b"[]", effects.ports().take(MOST_LISTED), |line, (is_output, port)| {
-        let direction = if is_output { "out" } else { "in" };
-        let _ = write!(line, r#"{{"{direction}":{},"size":{},"value":{}}}"#, port.place, port.size, port.value);
-    });
-    for (name, count) in [("write_count", effects.writes().count()), ("port_count", effects.ports().count())] {
-        if count > MOST_LISTED {
-            let _ = write!(line, r#","{name}":{count}"#);
-        }
-    }
-    for (name, value) in [("st0", effects.x87_top().map(Value::from)), ("remark", effects.remark().map(Value::from))] {
-        if let Some(value) = value {
-            let _ = write!(line, r#","{name}":{value}"#);
-        }
-    }
-    line.extend(b"}\n");
+    write(line, &Line { code, effects });
 }
 
 pub(super) fn fold(line: &mut Vec<u8>, summary: &Summary) {
@@ -67,34 +22,96 @@ pub(super) fn fold(line: &mut Vec<u8>, summary: &Summary) {
     let fields = json!({
         "count": count, "cs": at.segment, "ip": at.offset, "text": text, "rounds": rounds, "instructions": instructions,
     });
-    let _ = writeln!(line, "{fields}");
+    write(line, &fields);
 }
 
-/// Writes a field that holds `items` between `brackets`, unless there are none.
-fn push_group<T>(
-    line: &mut Vec<u8>,
-    name: &str,
-    brackets: &[u8; 2],
-    items: impl Iterator<Item = T>,
-    push_item: impl Fn(&mut Vec<u8>, T),
-) {
-    let length_without = line.len();
-    for item in items {
-        let is_first = line.len() == length_without;
-        line.push(b',');
-        if is_first {
-            push_key(line, "", name);
-            line.push(brackets[0]);
+fn write(line: &mut Vec<u8>, value: &impl Serialize) {
+    serde_json::to_writer(&mut *line, value).expect("every key is text, and a Vec takes any length");
+    line.push(b'\n');
+}
+
+struct Line<'a> {
+    code: &'a Code,
+    effects: &'a Effects<'a>,
+}
+
+impl Serialize for Line<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Line { code, effects } = self;
+        let listing = code.listing.get_or_init(|| listing(code, effects.symbols));
+        let mut line = serializer.serialize_map(None)?;
+        line.serialize_entry("count", &(effects.step.count + 1))?;
+        line.serialize_entry("cs", &code.at.segment)?;
+        line.serialize_entry("ip", &code.at.offset)?;
+        line.serialize_entry("bytes", &listing.hex)?;
+        line.serialize_entry("text", &code.instruction.text)?;
+        optional(&mut line, "label", listing.label.as_ref())?;
+        optional(&mut line, "file", listing.source.as_ref().map(|(file, _)| file))?;
+        optional(&mut line, "line", listing.source.as_ref().map(|(_, number)| number))?;
+        optional(&mut line, "iterations", Some(effects.iterations()).filter(|&iterations| iterations > 1))?;
+
+        let registers = || effects.registers().map(|Change { name, value, is_wide }| (Name { name, is_wide }, value));
+        optional(&mut line, "registers", registers().next().map(|_| Object(registers)))?;
+        let flags = || effects.flags().map(|(name, is_set)| (Name { name, is_wide: false }, u8::from(is_set)));
+        optional(&mut line, "flags", flags().next().map(|_| Object(flags)))?;
+        let writes = || effects.writes().take(MOST_LISTED).map(|write| transfer("address", write));
+        optional(&mut line, "writes", writes().next().map(|_| Array(writes)))?;
+        let port = |(is_output, port)| transfer(if is_output { "out" } else { "in" }, port);
+        let ports = || effects.ports().take(MOST_LISTED).map(port);
+        optional(&mut line, "ports", ports().next().map(|_| Array(ports)))?;
+        for (name, count) in [("write_count", effects.writes().count()), ("port_count", effects.ports().count())] {
+            optional(&mut line, name, Some(count).filter(|&count| count > MOST_LISTED))?;
         }
-        push_item(line, item);
-    }
-    if line.len() > length_without {
-        line.push(brackets[1]);
+        optional(&mut line, "st0", effects.x87_top())?;
+        optional(&mut line, "remark", effects.remark())?;
+        line.end()
     }
 }
 
-fn push_key(line: &mut Vec<u8>, prefix: &str, name: &str) {
-    line.push(b'"');
-    line.extend(prefix.bytes().chain(name.bytes()).map(|letter| letter.to_ascii_lowercase()));
-    line.extend(b"\":");
+#[cold]
+fn listing(code: &Code, symbols: &Symbols) -> Listing {
+    let line = symbols.statement(code.at.linear()).map(|statement| statement.line);
+    let source = line.map(|line| (symbols.file_name(line).into(), line.number));
+    Listing { hex: code.hex(), label: symbols.code_label(code.at), source }
+}
+
+fn optional<M: SerializeMap>(map: &mut M, name: &str, value: Option<impl Serialize>) -> Result<(), M::Error> {
+    value.map_or(Ok(()), |value| map.serialize_entry(name, &value))
+}
+
+fn transfer(key: &'static str, Transfer { place, size, value }: Transfer<impl Into<u32>>) -> impl Serialize {
+    let fields = [(key, place.into()), ("size", size.into()), ("value", value)];
+    Object(move || fields.into_iter())
+}
+
+/// The name of a register or flag, in lower case.
+struct Name {
+    name: &'static str,
+    is_wide: bool,
+}
+
+impl Serialize for Name {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let letter = |index: usize| self.name.as_bytes()[index].to_ascii_lowercase();
+        let letters = [b'e', letter(0), letter(1)];
+        serializer.serialize_str(str::from_utf8(&letters[usize::from(!self.is_wide)..]).unwrap_or(self.name))
+    }
+}
+
+/// The pairs that a function gives, without collecting them first.
+struct Object<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item = (K, V)>, K: Serialize, V: Serialize> Serialize for Object<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0())
+    }
+}
+
+/// The same for items.
+struct Array<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Array<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
 }

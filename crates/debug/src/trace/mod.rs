@@ -5,6 +5,7 @@ mod fold;
 mod json;
 mod numbers;
 mod output;
+pub(crate) mod tail;
 mod text;
 
 use std::{io, ops::Range, rc::Rc};
@@ -85,9 +86,25 @@ impl Trace {
     }
 
     /// Writes all that is held back.
-    pub fn finish(&mut self) -> io::Result<()> {
+    pub(crate) fn finish(&mut self) -> io::Result<()> {
         self.end_fold();
         self.output.finish()
+    }
+
+    /// How many lines it keeps, if those are simply the last of all.
+    pub(crate) fn tail_length(&self) -> Option<u64> {
+        self.output.tail_length().filter(|_| self.from.is_empty() && self.routine.is_none())
+    }
+
+    /// Forgets all that a trace with a [`tail_length`](Self::tail_length) has seen.
+    fn restart(&mut self) {
+        (self.fold, self.interrupted_by) = Default::default();
+        self.output.restart();
+    }
+
+    /// For a trace with a [`tail_length`](Self::tail_length).
+    fn lines_written(&self) -> u64 {
+        u64::MAX - self.output.lines_left
     }
 
     pub(crate) fn is_finished(&self) -> bool {

@@ -11,7 +11,7 @@ pub(super) struct Output {
     sink: Box<dyn Write>,
     /// Lines are built in place at its end.
     buffer: Vec<u8>,
-    lines_left: u64,
+    pub(super) lines_left: u64,
     /// How many lines to keep for the end, and those kept so far.
     tail: Option<(usize, VecDeque<Vec<u8>>)>,
     failure: Option<io::Error>,
@@ -21,6 +21,16 @@ impl Output {
     pub(super) fn new(sink: Box<dyn Write>, limit: Option<u64>, last: Option<usize>) -> Output {
         let tail = last.map(|count| (count, VecDeque::new()));
         Output { sink, buffer: Vec::new(), lines_left: limit.unwrap_or(u64::MAX), tail, failure: None }
+    }
+
+    /// How many lines are kept for the end, if no limit comes first.
+    pub(super) fn tail_length(&self) -> Option<u64> {
+        self.tail.as_ref().filter(|_| self.lines_left == u64::MAX).map(|&(count, _)| count as u64)
+    }
+
+    pub(super) fn restart(&mut self) {
+        self.tail.iter_mut().for_each(|(_, lines)| lines.clear());
+        self.lines_left = u64::MAX;
     }
 
     pub(super) fn is_closed(&self) -> bool {

@@ -15,6 +15,10 @@ pub(crate) struct Bench<H> {
 impl<H: Host> Bench<H> {
     pub(crate) fn new(machine: Machine, host: H) -> Bench<H> {
         let runner = Runner::new(machine, Rc::default(), Instruments::default(), Some(Depth::Full), || false);
+        Bench::around(runner, host)
+    }
+
+    pub(crate) fn around(runner: Runner, host: H) -> Bench<H> {
         Bench { runner, host, deadline: u64::MAX }
     }
 

@@ -15,7 +15,7 @@ const BLAME_AFTER_SIGNAL: Duration = Duration::from_secs(1);
 
 impl Session<'_> {
     pub(crate) fn finish(mut self, ending: Ending) -> Outcome {
-        let traced = self.runner.instruments.trace.take().map_or(Ok(()), |mut trace| trace.finish());
+        let traced = self.runner.finish_trace();
         self.failures.note(traced.context("cannot write the trace"));
         self.failures.note(self.host.console.finish());
         self.front_end.follow(&self.host.drive);
@@ -54,8 +54,8 @@ impl Session<'_> {
         let view = if ending.cuts_the_guest_short() { View::LastFrame } else { View::Present };
         signals::give_grace(BLAME_AFTER_SIGNAL);
         for &(x, y) in &options.debugging.blame {
-            let answer = runner.blame(&source.symbols(), view, x, y).map_err(|problem| anyhow!("--blame: {problem}"));
-            failures.note(answer.map(|answer| remarks.push(answer)));
+            let answer = runner.blame(view, x, y).map_err(|problem| anyhow!("--blame: {problem}"));
+            failures.note(answer.map(|answer| remarks.push(answer.describe(&source.symbols()))));
         }
         remarks.extend(profile.map(|profile| profile.report(&source.symbols())));
 

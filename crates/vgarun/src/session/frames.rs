@@ -93,7 +93,8 @@ impl Session<'_> {
     pub(crate) fn attend(&mut self, view: View) -> Result<Option<Ending>> {
         let ending = self.front_end.attend()?;
         if let Some((x, y)) = self.front_end.window.as_mut().and_then(|window| window.take_clicked_pixel()) {
-            let answer = self.runner.blame(&self.source.symbols(), view, x.into(), y.into());
+            let answer =
+                self.runner.blame(view, x.into(), y.into()).map(|blame| blame.describe(&self.source.symbols()));
             messages::relay(&answer.unwrap_or_else(|problem| problem));
         }
         Ok(ending)

@@ -159,7 +159,7 @@ impl<'a> Session<'a> {
         let is_wanted = !is_closed
             || self.captures.wants_the_end()
             || self.recording.is_being_made()
-            || tools.trace.is_some() && !self.options.debugging.traces_to_stdout()
+            || self.runner.has_trace() && !self.options.debugging.traces_to_stdout()
             || tools.checks.is_some()
             || tools.profile.is_some()
             || !self.options.debugging.blame.is_empty();

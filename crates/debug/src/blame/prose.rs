@@ -1,0 +1,62 @@
+//! A [`Blame`] in words.
+
+use std::fmt::Write;
+
+use vgarun_machine::cp437;
+
+use super::{Blame, Culprit, Origin, Unknown};
+use crate::{Symbols, describe::state};
+
+impl Blame {
+    /// The whole story, in lines.
+    pub fn describe(&self, symbols: &Symbols) -> String {
+        let Blame { x, y, colour, entry, rgb: [red, green, blue], .. } = self;
+        let mut text = format!(
+            "Pixel {x},{y} has colour {colour}: palette entry {entry}, which is red {red}, green {green}, blue {blue}.\n"
+        );
+        if let Some((code, attribute)) = self.character {
+            let glyph = cp437::glyph(code);
+            let _ =
+                writeln!(text, "It is part of the character '{glyph}' ({code:02X}h), with attribute {attribute:02X}h.");
+        }
+        for (origin, culprit) in &self.copies {
+            let from = match origin {
+                Origin::Video => "elsewhere in video memory".into(),
+                Origin::Memory(address) => format!("address {}", symbols.describe_data(*address)),
+            };
+            text += &culprit.describe(&format!("It was copied from {from}"), symbols);
+        }
+        let subject = if self.copies.is_empty() { "has written it" } else { "had written that" };
+        let findings = [
+            (&self.drawn_by, "It was drawn".into(), format!("Nothing {subject} since the program was loaded.\n")),
+            (
+                &self.palette_set_by,
+                format!("Palette entry {entry} was set"),
+                format!("Palette entry {entry} is as the BIOS left it at power-on.\n"),
+            ),
+        ];
+        for (finding, deed, if_never) in findings {
+            text += &match finding {
+                Ok(culprit) => culprit.describe(&deed, symbols),
+                Err(Unknown::NeverWritten) => if_never,
+                Err(Unknown::BeforeHistory) => "It was last written before the history that is kept.\n".into(),
+                Err(Unknown::Interrupted) => "The search was interrupted.\n".into(),
+                Err(Unknown::NotFollowed) => "Earlier copies are not followed.\n".into(),
+            };
+        }
+        text
+    }
+}
+
+impl Culprit {
+    fn describe(&self, deed: &str, symbols: &Symbols) -> String {
+        let mut text = format!("{deed} in frame {}, by instruction {}:\n", self.frame, self.number);
+        let service = self.service.as_ref().map(|service| format!("  ; {service}")).unwrap_or_default();
+        let _ = writeln!(text, "  {}\n    {}{service}", symbols.describe(self.at()), self.code.text(symbols));
+        for &call in &self.callers {
+            let _ = writeln!(text, "  called from {}", symbols.describe(call));
+        }
+        text.extend(state::registers_of(&self.registers, self.model).lines().map(|line| format!("  {line}\n")));
+        text
+    }
+}
