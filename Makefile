@@ -5,7 +5,7 @@
 # make wine      run the command's tests as Windows programs, under Wine
 # make archive   build a release archive for this system, with SDL2 inside
 # make fuzz      run each fuzz target for ten minutes, or TARGETS=keys MINUTES=1
-# make bench     time vgarun beside DOSBox and QEMU, and measure its memory, trace and reverse steps
+# make bench     time vgarun beside DOSBox, QEMU and its first release, and measure its tools and its memory
 # make guest     reassemble the committed guest programs and ROM
 # make pictures  remake the README's pictures
 # make vectors CPU=8086 DIR=folder      run a folder of single-instruction cases
@@ -63,7 +63,8 @@ bench:
 	@scripts/install-tools cc sdl2 nasm python3 time dosbox qemu-system-i386
 	cargo build --release
 	cargo build --release -p vgarun-debug --example going_back
-	bench/compare --vgarun target/release/vgarun
+	bench/compare --vgarun target/release/vgarun --release "$$(bench/build-release)"
+	bench/tools target/release/vgarun
 	bench/everyday target/release/vgarun
 	target/release/examples/going_back
 
