@@ -28,6 +28,7 @@ directory:
         vector  21h, dos_service
         vector  70h, rtc_interrupt
         vector  74h, mouse_interrupt
+        vector  CPM_ENTRY, cpm_call
         dw      0
 
 ; One stub for each vector. The machine tells from the address which interrupt it has to serve.
@@ -57,7 +58,24 @@ dos_wait:
 ; The machine sends a DOS call here when it has read Ctrl-C. If the handler returns, the call starts again.
 dos_break:
         int     23h
+        out     TRAP_BREAK_HANDLED, al
         jmp     dos_service
+
+; CP/M's way in, with the function in CL. A program calls offset 5 of its PSP, where a far call leads here.
+; That call can reach only the start of a paragraph, and leaves any CS.
+        align   16
+cpm_call:
+        push    bp
+        mov     bp, sp
+        mov     ax, [bp + 6]                    ; Go straight back to the program, and not to its PSP.
+        mov     [bp + 2], ax
+        pop     bp
+        xor     al, al
+        cmp     cl, 24h                         ; the last function that CP/M had
+        ja      .done
+        mov     ah, cl
+        int     21h
+.done:  retf    2
 
 ; IRQ 12. Calls the program's INT 33h event handler once for each waiting event.
 mouse_interrupt:

@@ -18,6 +18,7 @@ AFTER_PREFIX    equ 02h
 
 SCAN_ENTER      equ 1Ch
 SCAN_SLASH      equ 35h
+SCAN_BREAK      equ 46h
 SCAN_KEYPAD_7   equ 47h
 SCAN_INSERT     equ 52h
 SCAN_DELETE     equ 53h
@@ -158,7 +159,7 @@ translate_grey:
         cmp     al, SCAN_SLASH
         je      .keypad
         cmp     al, SCAN_KEYPAD_7
-        jb      translate.nothing
+        jb      break_key
         mov     ah, al
         test    cl, ALT
         jnz     .alt
@@ -173,6 +174,22 @@ translate_grey:
 .keypad:
         mov     ah, EXTENDED
         mov     al, [cs:si]
+        ret
+
+; Finishes translate for the other keys with a prefix. Ctrl-Break empties the buffer, calls INT 1Bh and types a zero.
+; In: AL = scancode, CL = shift state.   Out: AX = 0.
+break_key:
+        cmp     al, SCAN_BREAK
+        jne     .done
+        test    cl, CTRL
+        jz      .done
+        mov     ax, [KEY_TAIL]
+        mov     [KEY_HEAD], ax
+        or      byte [BREAK_FLAG], 80h
+        int     1Bh
+        xor     ax, ax
+        call    store_key
+.done:  xor     ax, ax
         ret
 
 ; Adds a key to the buffer.

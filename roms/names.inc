@@ -8,6 +8,10 @@ TRAP_SERVICE    equ 0E0h                ; serve the interrupt whose stub this is
 TRAP_KEY_POLL   equ 0E1h                ; put a byte of piped input in the key buffer, if one is ready
 TRAP_KEY_WAIT   equ 0E2h                ; the same, for a program that cannot go on without a key
 TRAP_MOUSE_EVENT equ 0E3h               ; load the registers for the next mouse event
+TRAP_BREAK_HANDLED equ 0E4h             ; tidy the stack after INT 23h, or end the program if its handler says so
+
+; Code that is reached by a far call. The directory lists it among the vectors.
+CPM_ENTRY       equ 100h
 
 %define STUB(vector) (stubs + 3 * (vector))
 
@@ -29,6 +33,7 @@ KEY_HEAD        equ 1Ah                 ; the next key to read
 KEY_TAIL        equ 1Ch                 ; the next free slot
 TICKS           equ 6Ch
 PAST_MIDNIGHT   equ 70h
+BREAK_FLAG      equ 71h
 KEY_BUFFER_START equ 80h
 KEY_BUFFER_END  equ 82h
 RIGHT_KEYS      equ 96h                 ; right Ctrl and right Alt that are held, and the E0h prefix

@@ -1,13 +1,18 @@
 //! The CRT controller (3D4h, 3D5h, or 3B4h, 3B5h): the raster's counts, and the address that each part of the screen
 //! is fetched from.
 //!
-//! Not emulated: horizontal blanking, sync and skew, the end of vertical blanking, and counting lines in twos.
+//! Not emulated: where horizontal sync puts the picture on the monitor, and what [`Crtc::ignored_setting`] names.
+
+use std::ops::Range;
 
 use crate::bit;
 use crate::registers::Indexed;
 
 const HORIZONTAL_TOTAL: usize = 0x00;
 const HORIZONTAL_DISPLAY_END: usize = 0x01;
+const HORIZONTAL_BLANK_START: usize = 0x02;
+const HORIZONTAL_BLANK_END: usize = 0x03;
+const HORIZONTAL_RETRACE_END: usize = 0x05;
 const VERTICAL_TOTAL: usize = 0x06;
 const OVERFLOW: usize = 0x07;
 const PRESET_ROW_SCAN: usize = 0x08;
@@ -22,6 +27,7 @@ const VERTICAL_DISPLAY_END: usize = 0x12;
 const OFFSET: usize = 0x13;
 const UNDERLINE_LOCATION: usize = 0x14;
 const VERTICAL_BLANK_START: usize = 0x15;
+const VERTICAL_BLANK_END: usize = 0x16;
 const MODE_CONTROL: usize = 0x17;
 const LINE_COMPARE: usize = 0x18;
 
@@ -60,24 +66,60 @@ impl Crtc {
         u32::from(self.0.values[HORIZONTAL_DISPLAY_END]) + 1
     }
 
+    /// The characters of each line that are blanked. Blanking ends on the next one whose low six bits match.
+    pub(crate) fn blanked_characters(&self) -> Range<u32> {
+        let values = &self.0.values;
+        let start = values[HORIZONTAL_BLANK_START];
+        let end = values[HORIZONTAL_BLANK_END] & 0x1F | values[HORIZONTAL_RETRACE_END] >> 7 << 5;
+        start.into()..u32::from(start) + u32::from(end.wrapping_sub(start).wrapping_sub(1) & 0x3F) + 1
+    }
+
+    /// Something that the registers now ask for, and that has no effect here.
+    pub(crate) fn ignored_setting(&self) -> Option<&'static str> {
+        let (values, blank_start) = (&self.0.values, self.blank_start());
+        let blanked_lines = u32::from(values[VERTICAL_BLANK_END].wrapping_sub(blank_start as u8));
+        if values[HORIZONTAL_BLANK_END] & 0x60 != 0 {
+            Some("display enable skew (CRTC register 03h)")
+        } else if values[VERTICAL_RETRACE_END] & 0x30 == 0x10 {
+            Some("the vertical interrupt (CRTC register 11h)")
+        } else if blank_start + blanked_lines < self.display_end() {
+            Some("a picture that goes on below vertical blanking (CRTC register 16h)")
+        } else if !bit(values[MODE_CONTROL], 7) {
+            Some("switching off the sync signals (CRTC register 17h)")
+        } else {
+            None
+        }
+    }
+
     pub(crate) fn total_lines(&self) -> u32 {
-        self.ten_bits(VERTICAL_TOTAL, (OVERFLOW, 0), (OVERFLOW, 5)) + 2
+        (self.ten_bits(VERTICAL_TOTAL, (OVERFLOW, 0), (OVERFLOW, 5)) + 2) * self.lines_per_count()
     }
 
     pub(crate) fn visible_lines(&self) -> u32 {
-        let display_end = self.ten_bits(VERTICAL_DISPLAY_END, (OVERFLOW, 1), (OVERFLOW, 6));
-        let blank_start = self.ten_bits(VERTICAL_BLANK_START, (OVERFLOW, 3), (MAXIMUM_SCAN_LINE, 5));
-        display_end.min(blank_start) + 1
+        (self.display_end().min(self.blank_start()) + 1) * self.lines_per_count()
+    }
+
+    fn display_end(&self) -> u32 {
+        self.ten_bits(VERTICAL_DISPLAY_END, (OVERFLOW, 1), (OVERFLOW, 6))
+    }
+
+    fn blank_start(&self) -> u32 {
+        self.ten_bits(VERTICAL_BLANK_START, (OVERFLOW, 3), (MAXIMUM_SCAN_LINE, 5))
+    }
+
+    /// The vertical registers may count in twos, which is how ten bits reach 1,024 lines and more.
+    fn lines_per_count(&self) -> u32 {
+        if bit(self.0.values[MODE_CONTROL], 2) { 2 } else { 1 }
     }
 
     pub(crate) fn retrace_start(&self) -> u32 {
-        self.ten_bits(VERTICAL_RETRACE_START, (OVERFLOW, 2), (OVERFLOW, 7))
+        self.ten_bits(VERTICAL_RETRACE_START, (OVERFLOW, 2), (OVERFLOW, 7)) * self.lines_per_count()
     }
 
     /// Retrace ends on the next line whose low four bits match the register.
     pub(crate) fn retrace_lines(&self) -> u32 {
         let (start, end) = (self.0.values[VERTICAL_RETRACE_START], self.0.values[VERTICAL_RETRACE_END]);
-        u32::from(end.wrapping_sub(start).wrapping_sub(1) & 0x0F) + 1
+        (u32::from(end.wrapping_sub(start).wrapping_sub(1) & 0x0F) + 1) * self.lines_per_count()
     }
 
     /// How many scanlines in a row show the same pixels.
@@ -100,6 +142,7 @@ impl Crtc {
     /// Moves the counters down the screen to `line`.
     pub(crate) fn count_to(&self, line: u32, counters: &mut Counters) {
         let line_compare = self.ten_bits(LINE_COMPARE, (OVERFLOW, 4), (MAXIMUM_SCAN_LINE, 6));
+        let line_compare = (line_compare + 1) * self.lines_per_count() - 1;
         while counters.line < line {
             if counters.line == line_compare {
                 *counters = Counters { line: counters.line, below_split: true, ..Counters::default() };

@@ -149,6 +149,11 @@ impl Vga {
         !self.registers.attribute.is_graphics()
     }
 
+    /// Something that the registers have asked for, and that is not emulated. A mode that is half set does not count.
+    pub fn ignored_setting(&self) -> Option<&'static str> {
+        self.registers.crtc.ignored_setting().filter(|_| !self.last_frame.blank)
+    }
+
     fn is_powering_on(&self, now: u64) -> bool {
         now == 0 && self.frame.number == 0
     }

@@ -54,6 +54,10 @@ impl Canvas {
             if !registers.sequencer.is_screen_off() {
                 let pixels = Scanline::new(registers, memory, frame, &self.counters).pixels(&mut buffer);
                 paint(pixels, palette, &mut self.rgb[start..]);
+                let blanked = registers.crtc.blanked_characters();
+                let [first, end] = [blanked.start, blanked.end]
+                    .map(|column| start + (column as usize * frame.format.pixels_per_column() * 3).min(row_size));
+                self.rgb[first..end].fill(0);
             }
             self.rows += 1;
         }

@@ -16,7 +16,7 @@ const KEYS: [(u16, &str); 14] = [
     (0xE01C, "KeypadEnter RightCtrl"),
     (0xE035, "KeypadDivide"),
     (0xE037, "PrintScreen RightAlt"),
-    (0xE047, "Home Up PageUp"),
+    (0xE046, "Break Home Up PageUp"),
     (0xE04B, "Left"),
     (0xE04D, "Right"),
     (0xE04F, "End Down PageDown Insert Delete"),

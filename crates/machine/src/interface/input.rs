@@ -69,7 +69,7 @@ keys! {
     Keypad1 = 0x4F, Keypad2 = 0x50, Keypad3 = 0x51, Keypad0 = 0x52, KeypadPeriod = 0x53, F11 = 0x57, F12 = 0x58,
     KeypadEnter = 0xE01C, RightCtrl = 0xE01D, KeypadDivide = 0xE035, PrintScreen = 0xE037, RightAlt = 0xE038,
     Home = 0xE047, Up = 0xE048, PageUp = 0xE049, Left = 0xE04B, Right = 0xE04D, End = 0xE04F, Down = 0xE050,
-    PageDown = 0xE051, Insert = 0xE052, Delete = 0xE053,
+    PageDown = 0xE051, Insert = 0xE052, Delete = 0xE053, Break = 0xE046,
 }
 
 /// The rows of character keys: the first one's scancode, what they type, and what they type with Shift.

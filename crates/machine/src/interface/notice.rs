@@ -49,6 +49,7 @@ pub(crate) enum Subject {
     /// A function by AX.
     Subfunction(u8, u16),
     Video(UnsupportedVideo),
+    CardSetting(&'static str),
     LaterInstruction {
         at: FarAddress,
         needs: Model,
@@ -77,6 +78,7 @@ impl fmt::Display for Subject {
             Subject::Function(vector, ah) => write!(f, "INT {vector:02X}h function {ah:02X}h is not emulated"),
             Subject::Subfunction(vector, ax) => write!(f, "INT {vector:02X}h function {ax:04X}h is not emulated"),
             Subject::Video(what) => write!(f, "{what} is not emulated"),
+            Subject::CardSetting(what) => write!(f, "{what} is not emulated"),
             Subject::LaterInstruction { needs, .. } => write!(f, "this instruction needs a {needs}"),
             Subject::UnendedString => f.write_str("the string for INT 21h function 09h has no '$' to end it"),
             Subject::NoDos => f.write_str("INT 21h does nothing here, as a boot sector runs without DOS"),

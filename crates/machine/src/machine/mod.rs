@@ -234,6 +234,9 @@ impl Machine {
     fn begin_frame(&mut self, host: &mut dyn Host) {
         self.key_wait_is_reported = false;
         self.pipe.begin_frame();
+        if let Some(what) = self.board.vga.ignored_setting() {
+            self.report(host, Subject::CardSetting(what));
+        }
         let now = self.now();
         for input in host.input(self.frames) {
             match input {

@@ -34,12 +34,13 @@ enum System {
 
 impl Services {
     pub(crate) fn new(config: &Config, program: &Program) -> Result<Services, LoadError> {
+        let rom = Rom::new(&config.rom)?;
         let system = match program {
             Program { bytes, .. } if bytes.is_empty() => return Err(LoadError::Empty),
             Program { boots: true, bytes, .. } => System::Disk(Disk::new(bytes.clone())?),
-            _ => System::Dos(Box::new(Dos::new(config.clock))),
+            _ => System::Dos(Box::new(Dos::new(config.clock, &rom))),
         };
-        Ok(Services { rom: Rom::new(&config.rom)?, mouse: Mouse::new(), system, last_graphics: None })
+        Ok(Services { rom, mouse: Mouse::new(), system, last_graphics: None })
     }
 
     /// Leaves the machine as a BIOS and DOS would for the program's first instruction.
@@ -63,6 +64,11 @@ impl Services {
             Trap::KeyPoll => _ = keys::peek(call, false),
             Trap::KeyWait if keys::peek(call, true).is_none() => outcome = Outcome::NeedsKey,
             Trap::KeyWait => {}
+            Trap::BreakHandled => {
+                if let System::Dos(dos) = &mut self.system {
+                    outcome = dos.after_break_handler(call);
+                }
+            }
             Trap::MouseEvent => self.mouse.load_event(call),
         }
         if outcome == Outcome::NeedsKey {
@@ -85,8 +91,8 @@ impl Services {
                 return Outcome::Exit(0);
             }
             (0x1A, _) => time::service(call),
-            (0x20..=0x23 | 0x27 | 0x29, System::Dos(dos)) => {
-                let outcome = dos.interrupt(vector, call);
+            (0x1B | 0x20..=0x23 | 0x27 | 0x29, System::Dos(dos)) => {
+                let outcome = dos.interrupt(vector, call, &self.rom);
                 self.rom.resume_dos(outcome, call.registers);
                 return outcome;
             }

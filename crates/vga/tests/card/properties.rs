@@ -73,13 +73,16 @@ proptest! {
         let (start, expected) = (card.now, card.vga.render());
         prop_assert_eq!(card.finish_frame(), expected.clone());
         prop_assert!((speed / 200..=speed / 25 + 1).contains(&(card.now - start)));
-        prop_assert!((1..=2304).contains(&expected.width()) && (1..=1024).contains(&expected.height()));
+        prop_assert!((1..=2304).contains(&expected.width()) && (1..=2048).contains(&expected.height()));
     }
 
     #[test]
     fn a_pixel_depends_on_its_source_bits_alone(actions in actions(), x: u32, y: u32) {
         let mut card = noisy_card(DOT_CLOCK, &actions, false);
         card.set(SEQUENCER, 1, (x >> 31) as u8);
+        // No part of the picture is blanked.
+        card.set(CRTC, 0x11, 0);
+        card.set(CRTC, 0x02, 0xFF);
         let picture = card.vga.render();
         let (x, y) = (x % picture.width(), y % picture.height());
         let source = card.vga.pixel_source(View::Present, x, y).unwrap();

@@ -46,6 +46,11 @@ impl Controls {
         match *event {
             Event::KeyDown { scancode: Some(Scancode::Application), .. } => self.menu_key_is_held = true,
             Event::KeyUp { scancode: Some(Scancode::Application), .. } => self.menu_key_is_held = false,
+            Event::KeyDown { scancode: Some(Scancode::Pause), keymod, .. }
+                if keymod.intersects(Mod::LCTRLMOD | Mod::RCTRLMOD) =>
+            {
+                [true, false].into_iter().for_each(|down| self.set(Switch::Key(Key::Break), down));
+            }
             Event::KeyDown { scancode: Some(scancode), keymod, repeat, .. } => {
                 let with_host_key = self.menu_key_is_held || keymod.intersects(Mod::LGUIMOD | Mod::RGUIMOD);
                 match command(scancode, with_host_key, keymod.intersects(Mod::LALTMOD | Mod::RALTMOD)) {

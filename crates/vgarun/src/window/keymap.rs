@@ -51,6 +51,7 @@ mod tests {
     fn every_key_of_the_guest_can_be_pressed() {
         // SDL numbers keys as USB keyboards do, in these two ranges.
         let reached: Vec<_> = (4..=101).chain(224..=231).filter_map(Scancode::from_i32).filter_map(key).collect();
-        assert_eq!(Key::ALL.iter().find(|key| !reached.contains(key)), None);
+        // Break is what Pause sends while Ctrl is held.
+        assert_eq!(Key::ALL.iter().find(|&key| !reached.contains(key) && *key != Key::Break), None);
     }
 }

@@ -12,7 +12,7 @@ use super::{
 use crate::{hardware::devices::keyboard::A20_ON, interface::notice::Subject};
 
 /// A write to one of these ports pauses the processor, so that a service written in Rust can do the work.
-pub(crate) const TRAP_PORTS: RangeInclusive<u16> = 0xE0..=0xE3;
+pub(crate) const TRAP_PORTS: RangeInclusive<u16> = 0xE0..=0xE4;
 
 /// A quicker way to serve one trap that programs make very often, without pausing the processor.
 #[derive(Clone, Copy, Debug)]

@@ -44,6 +44,12 @@ pub(crate) fn peek(call: &mut Call, wait: bool) -> Option<u16> {
     Some(key)
 }
 
+/// The oldest key in the buffer, without asking the pipe.
+pub(crate) fn typed(call: &Call) -> Option<u16> {
+    let head = call.peek_word(data::KEY_HEAD);
+    (head != call.peek_word(data::KEY_TAIL)).then(|| call.peek_word(linear(DATA_SEGMENT, head)))
+}
+
 /// Removes the key that [`peek`] has found.
 pub(crate) fn remove(call: &mut Call) {
     advance(call, data::KEY_HEAD);

@@ -6,7 +6,7 @@ use super::video;
 use crate::{
     FarAddress, LoadError,
     hardware::board::{StandIn, TRAP_PORTS, memory_map::SYSTEM_ROM},
-    software::call::{Call, INTERRUPT_FLAG, Outcome, place},
+    software::call::{CARRY_FLAG, Call, INTERRUPT_FLAG, Outcome, place},
 };
 
 const SEGMENT: u16 = 0xF000;
@@ -20,6 +20,14 @@ pub(crate) enum Trap {
     KeyPoll,
     KeyWait,
     MouseEvent,
+    /// The handler of INT 23h has returned.
+    BreakHandled,
+}
+
+/// Code that is reached by a far call. The directory lists it like a vector, with a number beyond theirs.
+#[derive(Clone, Copy)]
+pub(crate) enum Entry {
+    Cpm = 0x100,
 }
 
 impl Trap {
@@ -42,8 +50,8 @@ pub(crate) struct Rom {
     stubs: u16,
     dos_wait: u16,
     dos_break: u16,
-    /// The vectors that do not point at their stub.
-    handlers: Vec<(u8, u16)>,
+    /// The vectors that do not point at their stub, and the entries.
+    handlers: Vec<(u16, u16)>,
 }
 
 impl Rom {
@@ -53,7 +61,7 @@ impl Rom {
         let mut next = || words.next().ok_or(LoadError::Rom);
         let mut rom = Rom { stubs: next()?, dos_wait: next()?, dos_break: next()?, handlers: Vec::new() };
         while let offset @ 1.. = next()? {
-            rom.handlers.push((next()? as u8, offset));
+            rom.handlers.push((next()?, offset));
         }
         Ok(rom)
     }
@@ -63,7 +71,12 @@ impl Rom {
         StandIn { at: self.stub(0x10), serve: video::put_pixel_at_once }
     }
 
-    fn stub(&self, vector: u8) -> FarAddress {
+    /// `None` if the image is older than that entry.
+    pub(crate) fn entry(&self, entry: Entry) -> Option<FarAddress> {
+        self.handlers.iter().find(|row| row.0 == entry as u16).map(|row| FarAddress::new(SEGMENT, row.1))
+    }
+
+    pub(crate) fn stub(&self, vector: u8) -> FarAddress {
         FarAddress::new(SEGMENT, self.stubs.wrapping_add(u16::from(vector) * STUB_SIZE))
     }
 
@@ -71,7 +84,8 @@ impl Rom {
     pub(crate) fn install(&self, image: &[u8], call: &mut Call) {
         call.memory.load(SYSTEM_ROM.end - image.len() as u32, image);
         let stubs = (0..=255).map(|vector| (vector, self.stub(vector).offset));
-        for (vector, offset) in stubs.chain(self.handlers.iter().copied()) {
+        let handlers = self.handlers.iter().filter_map(|&(vector, offset)| Some((vector.try_into().ok()?, offset)));
+        for (vector, offset) in stubs.chain(handlers) {
             call.set_pointer(vector_address(vector), FarAddress::new(SEGMENT, offset));
         }
     }
@@ -84,7 +98,8 @@ impl Rom {
             0 => stub.try_into().ok().map(Trap::Interrupt),
             1 => Some(Trap::KeyPoll),
             2 => Some(Trap::KeyWait),
-            _ => Some(Trap::MouseEvent),
+            3 => Some(Trap::MouseEvent),
+            _ => Some(Trap::BreakHandled),
         }
     }
 
@@ -97,6 +112,9 @@ impl Rom {
         };
         // A key that came before the HLT would otherwise not end it.
         registers.set_flags(registers.flags() & !INTERRUPT_FLAG);
+        if outcome == Outcome::Break {
+            registers.set_flags(registers.flags() & !CARRY_FLAG);
+        }
         registers.set_cs(SEGMENT);
         registers.set_ip(offset);
     }

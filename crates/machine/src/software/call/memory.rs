@@ -18,6 +18,11 @@ impl Call<'_> {
         self.read(address, 4)
     }
 
+    /// A word of RAM that a service only glances at, so that a trace need not show it on every call.
+    pub(crate) fn peek_word(&self, address: u32) -> u16 {
+        u16::from_le_bytes([address, address + 1].map(|address| self.memory.read(self.on_the_bus(address))))
+    }
+
     pub(crate) fn pointer(&mut self, address: u32) -> FarAddress {
         let pointer = self.dword(address);
         FarAddress::new((pointer >> 16) as u16, pointer as u16)

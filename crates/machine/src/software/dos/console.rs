@@ -1,13 +1,15 @@
-//! The console: functions 01h to 0Ch, reads by handle, and the line editor behind both.
+//! The console: functions 01h to 0Ch, reads by handle, and Ctrl-C.
 //!
 //! A function that finds no key returns [`Outcome::NeedsKey`] and is made again after the next interrupt, so what it
 //! has done so far is kept in [`Console`].
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, mem};
 
 use super::{
     Dos,
-    ansi::{Terminal, tab_width},
+    ansi::Terminal,
+    editor::{Editor, Stroke},
+    handles::Stream,
 };
 use crate::{
     interface::notice::Subject,
@@ -18,15 +20,17 @@ use crate::{
 };
 
 const CTRL_C: u8 = 0x03;
-const BACKSPACE: u8 = 0x08;
-const CTRL_Z: u8 = 0x1A;
-const ESCAPE: u8 = 0x1B;
+pub(super) const CTRL_Z: u8 = 0x1A;
 /// The characters that a line read by handle may have.
 const LINE_LIMIT: usize = 127;
 /// The ticks that editing takes for a key, and in one go. Then it pauses, as a line may never end.
 const KEY_DURATION: u64 = 20;
 const LONGEST_EDIT: u64 = 50_000;
+
+pub(super) const STANDARD_INPUT: u16 = 0;
 const STANDARD_OUTPUT: u16 = 1;
+const AUXILIARY: u16 = 3;
+const PRINTER: u16 = 4;
 
 /// Input, or why there is none yet.
 type Awaited<T> = Result<T, Outcome>;
@@ -38,8 +42,11 @@ pub(super) struct Console {
     pub(super) is_raw: bool,
     /// A key with no character is read as 0, and then as this.
     scancode: Option<u8>,
-    /// The line being typed, and the columns that each character's echo took.
-    line: Vec<(u8, u8)>,
+    /// Ctrl-Break has been pressed, which counts as a Ctrl-C ahead of all other keys.
+    pub(super) has_break: bool,
+    editor: Editor,
+    /// The template for the next line that is read by handle.
+    last_line: Vec<u8>,
     /// Finished input that no read by handle has taken yet.
     unread: VecDeque<u8>,
     /// Function 0Ch has flushed the keys, and is waiting for a new one.
@@ -53,7 +60,19 @@ impl Dos {
 
     fn try_console_function(&mut self, function: u8, call: &mut Call) -> Awaited<()> {
         let (al, dl) = (call.registers.al(), call.registers.dl());
+        let reads = matches!(function, 0x01 | 0x07 | 0x08 | 0x0A | 0x0B) || (function, dl) == (0x06, 0xFF);
+        if matches!(function, 0x02..=0x05 | 0x09 | 0x0B) {
+            self.console.check_break(call)?;
+        }
         let result = match function {
+            _ if reads && self.handles.stream(STANDARD_INPUT).is_ok_and(|stream| *stream != Stream::Console) => {
+                self.redirected_input(function, call)
+            }
+            0x03 => CTRL_Z, // Nothing comes from the auxiliary device.
+            0x04 | 0x05 => {
+                _ = self.write_to(if function == 0x04 { AUXILIARY } else { PRINTER }, &[dl], call);
+                dl
+            }
             0x01 => {
                 let character = self.console.checked_key(call)?;
                 self.output(call, &[character]);
@@ -99,7 +118,7 @@ impl Dos {
     }
 
     /// Writes to standard output, wherever that leads. These functions have no way to report a failure.
-    fn output(&mut self, call: &mut Call, text: &[u8]) {
+    pub(super) fn output(&mut self, call: &mut Call, text: &[u8]) {
         if !text.is_empty() {
             _ = self.write_to(STANDARD_OUTPUT, text, call);
         }
@@ -128,6 +147,13 @@ impl Console {
 
     fn key(&mut self, call: &mut Call, wait: bool) -> Option<u8> {
         self.scancode.take().or_else(|| {
+            if mem::take(&mut self.has_break) {
+                // The BIOS has put a key with no scancode in the buffer as well.
+                if keys::typed(call) == Some(0) {
+                    keys::remove(call);
+                }
+                return Some(CTRL_C);
+            }
             let [scancode, character] = keys::peek(call, wait)?.to_be_bytes();
             keys::remove(call);
             let has_no_character = character == 0 && !call.pipe.gave_last_key || character == 0xE0 && scancode != 0;
@@ -136,12 +162,18 @@ impl Console {
         })
     }
 
+    /// Acts on a Ctrl-C that is the next key.
+    pub(super) fn check_break(&mut self, call: &mut Call) -> Awaited<()> {
+        let is_next = self.has_break || keys::typed(call).is_some_and(|key| key as u8 == CTRL_C);
+        if is_next && self.scancode.is_none() { self.checked_key(call).map(drop) } else { Ok(()) }
+    }
+
     /// Waits for a key, and acts on Ctrl-C.
     fn checked_key(&mut self, call: &mut Call) -> Awaited<u8> {
         let is_scancode = self.scancode.is_some();
         let character = self.key(call, true).ok_or(Outcome::NeedsKey)?;
         if character == CTRL_C && !is_scancode {
-            self.line.clear();
+            self.editor.take();
             self.terminal.print(call, b"^C\r\n");
             return Err(Outcome::Break);
         }
@@ -151,6 +183,7 @@ impl Console {
     /// Function 0Ah. The buffer's first byte is its size, and the second gets the line's length.
     fn read_into_buffer(&mut self, call: &mut Call) -> Awaited<()> {
         if let Some(limit) = call.byte(call.ds_dx()).checked_sub(1) {
+            self.editor.begin(|| template(call, limit));
             let line = self.edit_line(call, limit.into())?;
             call.set_bytes(call.ds_dx() + 1, &[&[line.len() as u8], &line[..], b"\r"].concat());
         }
@@ -162,25 +195,29 @@ impl Console {
     /// Piped input passes as if DOS had redirected it: with no echo, no editing and no limit to a line.
     fn fill(&mut self, call: &mut Call, wanted: usize) -> Awaited<()> {
         while self.unread.len() < wanted && self.unread.back() != Some(&b'\n') {
-            if self.scancode.is_none() && keys::peek(call, true).is_none() {
+            if self.scancode.is_none() && !self.has_break && keys::peek(call, true).is_none() {
                 let has_ended = call.pipe.has_ended && !call.board.has_keys_coming();
                 if has_ended {
-                    self.unread.extend(self.line.drain(..).map(|(character, _)| character));
+                    self.unread.extend(self.editor.take());
                 }
                 return if has_ended || !self.unread.is_empty() { Ok(()) } else { Err(Outcome::NeedsKey) };
             }
-            if self.is_raw || call.pipe.gave_last_key && self.line.is_empty() {
+            if self.is_raw || call.pipe.gave_last_key && self.editor.is_empty() {
                 let byte = self.key(call, true);
                 self.unread.extend(byte);
                 if byte == Some(b'\r') && !self.is_raw {
                     self.unread.push_back(b'\n');
                 }
                 call.duration += 1;
-            } else if let Some(line) = self.edit(call, LINE_LIMIT)? {
+                continue;
+            }
+            self.editor.begin(|| self.last_line.clone());
+            if let Some(line) = self.edit(call, LINE_LIMIT)? {
                 self.terminal.print(call, b"\n");
                 if line.first() != Some(&CTRL_Z) {
                     self.unread.extend(line.iter().chain(b"\r\n"));
                 }
+                self.last_line = line;
                 break;
             }
         }
@@ -202,31 +239,16 @@ impl Console {
         if call.duration > LONGEST_EDIT {
             return Err(Outcome::NeedsKey);
         }
-        match self.checked_key(call)? {
-            b'\r' => {
-                self.terminal.print(call, b"\r");
-                return Ok(Some(self.line.drain(..).map(|(character, _)| character).collect()));
-            }
-            0 => self.scancode = None,
-            BACKSPACE => self.erase(call, 1),
-            ESCAPE => self.erase(call, self.line.len()),
-            _ if self.line.len() >= limit => {}
-            b'\t' => {
-                self.line.push((b'\t', tab_width(call)));
-                self.terminal.print(call, b"\t");
-            }
-            character => {
-                let echo = if character < b' ' { &[b'^', character + b'@'][..] } else { &[character] };
-                self.line.push((character, echo.len() as u8));
-                self.terminal.print(call, echo);
-            }
-        }
-        Ok(None)
+        let character = self.checked_key(call)?;
+        let stroke = self.scancode.take().map_or(Stroke::Character(character), Stroke::Scancode);
+        Ok(self.editor.apply(stroke, limit, &mut self.terminal, call))
     }
+}
 
-    fn erase(&mut self, call: &mut Call, count: usize) {
-        for (_, columns) in self.line.split_off(self.line.len().saturating_sub(count)) {
-            self.terminal.print(call, &b"\x08 \x08".repeat(columns.into()));
-        }
-    }
+/// What the buffer of function 0Ah already holds, if that is a whole line.
+fn template(call: &Call, limit: u8) -> Vec<u8> {
+    let byte = |index: u32| call.peek_word(call.ds_dx() + index) as u8;
+    let length = u32::from(byte(1));
+    let is_line = length <= limit.into() && byte(2 + length) == b'\r';
+    (2..2 + length).filter(|_| is_line).map(byte).collect()
 }

@@ -25,6 +25,8 @@ struct Header<'a> {
     stack: FarAddress,
     /// The offset and segment of each word that holds a segment.
     relocations: &'a [[u8; 4]],
+    /// It asks for no memory beyond its image, which is how a linker says that it belongs at the top of memory.
+    loads_high: bool,
 }
 
 impl Executable<'_> {
@@ -59,7 +61,12 @@ impl Executable<'_> {
             image,
             least_size: size + u32::from(least),
             most_size: if most == 0 { u32::MAX } else { size + u32::from(most.max(least)) },
-            header: Some(Header { entry: FarAddress::new(cs, ip), stack: FarAddress::new(ss, sp), relocations }),
+            header: Some(Header {
+                entry: FarAddress::new(cs, ip),
+                stack: FarAddress::new(ss, sp),
+                relocations,
+                loads_high: least == 0 && most == 0,
+            }),
         })
     }
 
@@ -75,9 +82,10 @@ impl Executable<'_> {
         }
     }
 
-    /// Loads it after its PSP and sets the registers as DOS leaves them. Small programs rely on every one.
-    pub(super) fn start(&self, call: &mut Call, psp: u16) {
-        let base = psp + PSP_SIZE;
+    /// Loads it between its PSP and `memory_end`, and sets the registers as DOS leaves them. Small programs rely on every one.
+    pub(super) fn start(&self, call: &mut Call, psp: u16, memory_end: u16) {
+        let loads_high = self.header.as_ref().is_some_and(|header| header.loads_high);
+        let base = if loads_high { memory_end - self.least_size as u16 } else { psp } + PSP_SIZE;
         self.load(call, base, base);
         let relocated = |address: FarAddress| FarAddress::new(address.segment.wrapping_add(base), address.offset);
         let (entry, stack) = match &self.header {

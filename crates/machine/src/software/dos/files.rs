@@ -10,6 +10,12 @@ use crate::{DosError, DosPath, FileEntry, FileId, FileReply, FileRequest, softwa
 /// The ticks that a request to the drive takes.
 const REQUEST_DURATION: u64 = 500;
 
+// The mode in which a file is opened.
+const READ_ONLY: u8 = 0;
+const WRITE_ONLY: u8 = 1;
+const READ_AND_WRITE: u8 = 2;
+const NOT_INHERITED: u8 = 0x80;
+
 /// What opening does with a file that exists, or with one that does not.
 #[derive(Clone, Copy, PartialEq)]
 enum Action {
@@ -43,7 +49,6 @@ pub(super) fn ask_for_data(call: &mut Call, file: FileId, offset: u32, length: u
 impl Dos {
     /// Functions 3Ch, 3Dh, 5Bh and 6Ch.
     pub(super) fn open(&mut self, call: &mut Call) -> Result {
-        const READ_AND_WRITE: u8 = 2;
         let r = *call.registers;
         let (name, access, if_present, if_absent) = match r.ah() {
             0x3C => (call.ds_dx(), READ_AND_WRITE, Action::Create, Action::Create),
@@ -68,14 +73,15 @@ impl Dos {
             Action::Fail => return Err(if exists { DosError::FileExists } else { DosError::FileNotFound }),
             action => action,
         };
-        self.open_path(call, path, action, access & 7 != 1, access & 7 != 0)?;
+        self.open_path(call, path, action, access)?;
         if r.ah() == 0x6C {
             call.registers.set_cx(if action == Action::Open { 1 } else { 2 + u16::from(exists) });
         }
         Ok(())
     }
 
-    fn open_path(&mut self, call: &mut Call, path: DosPath, action: Action, can_read: bool, can_write: bool) -> Result {
+    fn open_path(&mut self, call: &mut Call, path: DosPath, action: Action, mode: u8) -> Result {
+        let (can_read, can_write) = (mode & 7 != WRITE_ONLY, mode & 7 != READ_ONLY);
         let handle = self.handles.open(|| {
             if let Some(device) = names::device(&path) {
                 return Ok(device);
@@ -85,9 +91,34 @@ impl Dos {
                 _ => FileRequest::Open { path, write: can_write },
             };
             let id = ask_to_open(call, request)?;
-            Ok(Stream::File(OpenFile { id, position: 0, can_read, can_write, stamp: None }))
+            Ok(Stream::File(OpenFile {
+                id,
+                position: 0,
+                can_read,
+                can_write,
+                is_inherited: mode & NOT_INHERITED == 0,
+                stamp: None,
+            }))
         })?;
+        self.handles.show(handle, call);
         call.registers.set_ax(handle);
+        Ok(())
+    }
+
+    /// Function 3Eh.
+    pub(super) fn close(&mut self, call: &mut Call) -> Result {
+        let handle = call.registers.bx();
+        self.handles.close(handle, call.host).map(|()| self.handles.show(handle, call))
+    }
+
+    /// Functions 45h and 46h. The second chooses the new handle.
+    pub(super) fn duplicate(&mut self, call: &mut Call) -> Result {
+        let r = *call.registers;
+        let copy = match r.ah() {
+            0x45 => self.handles.duplicate(r.bx()).inspect(|&copy| call.registers.set_ax(copy))?,
+            _ => self.handles.redirect(r.bx(), r.cx(), call.host).map(|()| r.cx())?,
+        };
+        self.handles.show(copy, call);
         Ok(())
     }
 
@@ -97,7 +128,7 @@ impl Dos {
         for name in (0..1000).map(|number| format!("TEMP{number:04}")) {
             let path = folder.join(&name)?;
             if ask(call, FileRequest::Find { path: path.clone() }).is_err() {
-                self.open_path(call, path, Action::Create, true, true)?;
+                self.open_path(call, path, Action::Create, READ_AND_WRITE)?;
                 let typed = call.string(call.ds_dx(), 0, names::PATH_LIMIT);
                 let separator = if typed.last().is_none_or(|last| b"\\/:".contains(last)) { "" } else { "\\" };
                 call.set_bytes(call.ds_dx() + typed.len() as u32, format!("{separator}{name}\0").as_bytes());
@@ -223,7 +254,8 @@ impl Dos {
             0x08 => names::check_drive(r.bl()).map(|()| call.registers.set_ax(1))?,    // not removable
             0x09 => names::check_drive(r.bl()).map(|()| call.registers.set_dx(0))?,    // not remote
             0x0A => self.handles.stream(r.bx()).map(|_| call.registers.set_dx(0))?,    // not remote
-            0x0E => names::check_drive(r.bl()).map(|()| call.registers.set_al(0))?,    // has one letter
+            0x0B => {} // How often to retry a file that is locked.
+            0x0E | 0x0F => names::check_drive(r.bl()).map(|()| call.registers.set_al(0))?, // has one letter
             _ => return refuse_subfunction(call),
         }
         Ok(())

@@ -1,11 +1,14 @@
 //! Folders, and what is done to files by name.
 
 use super::{
-    Dos, Result,
+    DATA_SEGMENT, Dos, MEDIA_BYTE, Result,
     files::{ask, ask_for_entry},
     names, search,
 };
-use crate::{DosError, DosPath, FileRequest, software::call::Call};
+use crate::{
+    DosError, DosPath, FileRequest,
+    software::call::{Call, linear},
+};
 
 /// What the buffer of function 47h holds, less its final zero.
 const FOLDER_LIMIT: usize = 63;
@@ -86,6 +89,27 @@ impl Dos {
 
 pub(super) fn as_missing_folder(error: DosError) -> DosError {
     if error == DosError::FileNotFound { DosError::PathNotFound } else { error }
+}
+
+/// Functions 1Bh and 1Ch: the same as 36h, but for the free space, and with DS:BX at the kind of disk.
+pub(super) fn disk_size(call: &mut Call) {
+    const FIXED_DISK: u8 = 0xF8;
+    if call.registers.ah() == 0x1C && names::check_drive(call.registers.dl()).is_err() {
+        return call.registers.set_al(0xFF);
+    }
+    call.set_byte(linear(DATA_SEGMENT, MEDIA_BYTE), FIXED_DISK);
+    call.registers.set_ds(DATA_SEGMENT);
+    call.registers.set_bx(MEDIA_BYTE);
+    call.registers.set_al(32);
+    call.registers.set_cx(512);
+    call.registers.set_dx(0x8000);
+}
+
+/// Function 6900h.
+pub(super) fn serial_number(call: &mut Call) -> Result {
+    names::check_drive(call.registers.bl())?;
+    call.set_bytes(call.ds_dx(), b"\0\0\x01\x01\x98\x19NO NAME    FAT16   ");
+    Ok(())
 }
 
 /// Function 36h. It always tells of 256 MB free out of 512, so that runs do not depend on the host's disk.

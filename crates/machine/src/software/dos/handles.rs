@@ -1,11 +1,14 @@
 //! The table of handles, and the open files and devices that they stand for.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, mem};
 
-use super::Result;
-use crate::{DosError, FileId, FileRequest, Host};
+use super::{Result, process::SHELL_PSP, psp};
+use crate::{
+    DosError, FileId, FileRequest, Host,
+    software::call::{Call, linear},
+};
 
-const DEFAULT_LIMIT: usize = 20;
+pub(super) const DEFAULT_LIMIT: usize = 20;
 const HIGHEST_LIMIT: usize = 255;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +25,8 @@ pub(super) struct OpenFile {
     pub(super) position: u32,
     pub(super) can_read: bool,
     pub(super) can_write: bool,
+    /// Whether child programs get a handle to it.
+    pub(super) is_inherited: bool,
     /// The date and time that the program has given it.
     pub(super) stamp: Option<u32>,
 }
@@ -32,17 +37,20 @@ type Table = Vec<Option<u16>>;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Handles {
     table: Table,
-    /// The tables of the programs that wait for a child.
-    parents: Vec<Table>,
+    /// The PSP of the program that it belongs to.
+    owner: u16,
+    /// The tables of the other programs, by PSP.
+    others: BTreeMap<u16, Table>,
     streams: BTreeMap<u16, Stream>,
 }
 
 impl Handles {
     /// The five standard handles: input, output, errors, the serial port and the printer.
     pub(super) fn new() -> Handles {
-        let mut table = [0, 0, 0, 1, 1].map(Some).to_vec();
+        let mut table = [1, 1, 1, 0, 2].map(Some).to_vec();
         table.resize(DEFAULT_LIMIT, None);
-        Handles { table, parents: Vec::new(), streams: [(0, Stream::Console), (1, Stream::Null)].into() }
+        let streams = [(0, Stream::Null), (1, Stream::Console), (2, Stream::Null)].into();
+        Handles { table, owner: SHELL_PSP, others: BTreeMap::new(), streams }
     }
 
     pub(super) fn is_console(&mut self, handle: u16) -> bool {
@@ -65,7 +73,12 @@ impl Handles {
     pub(super) fn close(&mut self, handle: u16, host: &mut dyn Host) -> Result {
         let key = Some(self.key(handle)?);
         self.table[usize::from(handle)] = None;
-        let is_shared = self.table.contains(&key) || self.parents.iter().any(|table| table.contains(&key));
+        self.release(key, host)
+    }
+
+    /// Closes a stream, unless another handle stands for it.
+    fn release(&mut self, key: Option<u16>, host: &mut dyn Host) -> Result {
+        let is_shared = self.table.contains(&key) || self.others.values().any(|table| table.contains(&key));
         match key.filter(|_| !is_shared).and_then(|key| self.streams.remove(&key)) {
             Some(Stream::File(file)) => host.file(FileRequest::Close { file: file.id }).map(drop),
             _ => Ok(()),
@@ -96,17 +109,45 @@ impl Handles {
         Ok(())
     }
 
-    /// Gives a child program copies of its parent's handles.
-    pub(super) fn enter_child(&mut self) {
-        self.parents.push(self.table.clone());
+    /// Gives the program with that PSP copies of the current one's handles.
+    pub(super) fn bequeath(&mut self, psp: u16, host: &mut dyn Host) {
+        if psp != self.owner {
+            self.close_all_of(psp, host);
+            let is_inherited = |key: &u16| !matches!(&self.streams[key], Stream::File(file) if !file.is_inherited);
+            let table = self.table[..DEFAULT_LIMIT].iter().map(|key| key.filter(is_inherited)).collect();
+            self.others.insert(psp, table);
+        }
     }
 
-    /// Closes a program's handles, and goes back to its parent's.
-    pub(super) fn leave(&mut self, host: &mut dyn Host) {
-        for handle in 0..self.table.len() as u16 {
-            _ = self.close(handle, host);
+    /// A PSP that DOS did not make has no handles of its own, and goes on with the present ones.
+    pub(super) fn switch_to(&mut self, psp: u16) {
+        if let Some(table) = self.others.remove(&psp) {
+            self.others.insert(mem::replace(&mut self.owner, psp), mem::replace(&mut self.table, table));
         }
-        self.table = self.parents.pop().unwrap_or_default();
+    }
+
+    pub(super) fn close_all_of(&mut self, psp: u16, host: &mut dyn Host) {
+        if psp == self.owner {
+            self.switch_to(SHELL_PSP);
+        }
+        for key in self.others.remove(&psp).into_iter().flatten() {
+            _ = self.release(key, host);
+        }
+    }
+
+    pub(super) fn close_everything(&mut self, host: &mut dyn Host) {
+        for psp in [self.owner].into_iter().chain(self.others.keys().copied()).collect::<Vec<_>>() {
+            if psp != SHELL_PSP {
+                self.close_all_of(psp, host);
+            }
+        }
+    }
+
+    /// Shows a handle in the PSP's table, for programs that look. DOS itself never reads it back.
+    pub(super) fn show(&self, handle: u16, call: &mut Call) {
+        if let Some(key) = self.table[..DEFAULT_LIMIT].get(usize::from(handle)) {
+            call.memory.write(linear(self.owner, psp::HANDLES + handle), key.map_or(0xFF, |key| key as u8));
+        }
     }
 
     fn key(&self, handle: u16) -> Result<u16> {

@@ -2,9 +2,9 @@
 //!
 //! Sizes are in paragraphs of 16 bytes, and a block goes by the segment after its header.
 
-use super::{Result, process::FIRST_HEADER, refuse_subfunction};
+use super::{Result, names::FcbName, process::FIRST_HEADER, refuse_subfunction};
 use crate::{
-    DosError,
+    DosError, DosPath, cp437,
     software::call::{Call, linear},
 };
 
@@ -58,6 +58,14 @@ impl Block {
         let first = if rest.is_some() { Block { size, is_last: false, ..self } } else { self };
         rest.into_iter().chain([first]).for_each(|block| block.write(call));
         (first, rest)
+    }
+
+    /// Puts a program's name in the header, where tools that list memory look for it.
+    pub(super) fn name_after(self, call: &mut Call, path: &DosPath) {
+        let name = cp437::encode(path.names().last().map_or("", |name| name)).unwrap_or_default();
+        for (address, &byte) in (linear(self.segment - 1, 8)..).zip(&FcbName::parse(&name).characters[..8]) {
+            call.set_byte(address, if byte == b' ' { 0 } else { byte });
+        }
     }
 
     pub(super) fn give_to(self, owner: u16) -> Block {
@@ -138,6 +146,7 @@ impl Arena {
                 if size < r.bx() {
                     return Err(DosError::OutOfMemory);
                 }
+                call.registers.set_ax(r.es());
             }
             (_, 0) => call.registers.set_ax(self.strategy.into()),
             (_, 1) => self.strategy = r.bl(),

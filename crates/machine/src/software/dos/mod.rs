@@ -1,27 +1,40 @@
 //! DOS 5.0, as a program sees it through INT 21h and its neighbours.
 //!
-//! Not emulated: FCB file access, device drivers, upper memory, file sharing and long-name functions.
+//! Not emulated: device drivers, upper memory, file sharing and long-name functions.
 
 mod ansi;
 mod console;
+mod country;
 mod date;
+mod editor;
+mod ending;
+mod errors;
 mod executable;
+mod fcb;
 mod files;
 mod folders;
 mod handles;
 mod memory;
 mod names;
 mod process;
+mod psp;
+mod redirected;
 mod search;
+
+use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use crate::{
     DateTime, DosError, DosPath, FarAddress,
     interface::notice::Subject,
     software::{
-        bios::rom::vector_address,
+        bios::rom::{Entry, Rom, vector_address},
         call::{CARRY_FLAG, Call, Outcome},
     },
 };
+use ending::Exit;
+
+/// 5.0, with the major number in the low byte.
+const VERSION: u16 = 0x0005;
 
 /// The segment of the few variables that programs can ask DOS for.
 const DATA_SEGMENT: u16 = 0x0070;
@@ -31,6 +44,14 @@ const BUSY_FLAG: u16 = 0x0001;
 const LIST_OF_LISTS: u16 = 0x0026;
 /// The offset of a RETF, which is the country's routine to make characters above 7Fh upper case.
 const CASE_MAP: u16 = 0x0010;
+
+/// The offset of the byte that says what kind of disk drive C: is.
+const MEDIA_BYTE: u16 = 0x0011;
+
+/// A driver takes the first of these vectors that is null. They lead into the ROM all the same, so that calling one by
+/// mistake gets a notice and not a crash.
+const FREE_VECTORS: RangeInclusive<u8> = 0x60..=0x66;
+const NULL: FarAddress = FarAddress { segment: 0, offset: 0 };
 
 /// Drive C:, counting from A: as 0.
 const DRIVE: u8 = 2;
@@ -47,8 +68,16 @@ pub(crate) struct Dos {
     handles: handles::Handles,
     arena: memory::Arena,
     searches: search::Searches,
-    /// The programs that wait for a child to end, outermost first.
-    parents: Vec<process::Parent>,
+    /// The folders in which FCBs have been opened. Each FCB holds the number of its own.
+    fcb_folders: Vec<DosPath>,
+    /// By PSP.
+    processes: BTreeMap<u16, process::Process>,
+    /// The PSP that function 26h made last.
+    copied_psp: Option<u16>,
+    /// The ROM's code for `call 5`, which the first release's lacks.
+    cpm_entry: Option<FarAddress>,
+    /// SP as the program's handler for Ctrl-C was called.
+    stack_at_break: u16,
     child_status: u16,
     last_error: Option<DosError>,
     checks_break: bool,
@@ -58,7 +87,7 @@ pub(crate) struct Dos {
 }
 
 impl Dos {
-    pub(crate) fn new(started: DateTime) -> Dos {
+    pub(crate) fn new(started: DateTime, rom: &Rom) -> Dos {
         Dos {
             psp: process::SHELL_PSP,
             dta: FarAddress::new(0, 0),
@@ -67,7 +96,11 @@ impl Dos {
             handles: handles::Handles::new(),
             arena: memory::Arena::default(),
             searches: search::Searches::default(),
-            parents: Vec::new(),
+            fcb_folders: Vec::new(),
+            processes: BTreeMap::new(),
+            copied_psp: None,
+            cpm_entry: rom.entry(Entry::Cpm),
+            stack_at_break: 0,
             child_status: 0,
             last_error: None,
             checks_break: false,
@@ -76,29 +109,55 @@ impl Dos {
         }
     }
 
-    pub(crate) fn interrupt(&mut self, vector: u8, call: &mut Call) -> Outcome {
-        match vector {
-            0x21 => self.service(call),
-            0x23 => self.exit(call, process::Exit::Break),
-            0x27 => self.exit(call, process::Exit::Resident(0, call.registers.dx().div_ceil(16))),
+    pub(crate) fn interrupt(&mut self, vector: u8, call: &mut Call, rom: &Rom) -> Outcome {
+        let outcome = match vector {
+            0x1B => {
+                self.console.has_break = true;
+                Outcome::Done
+            }
+            0x20 => self.exit_by_code_segment(call),
+            0x21 => self.service(call, rom),
+            0x23 => self.exit(call, Exit::Break),
+            0x27 => self.exit(call, Exit::Resident(0, call.registers.dx().div_ceil(16))),
             0x29 => {
                 self.console.terminal.print(call, &[call.registers.al()]);
                 Outcome::Done
             }
-            _ => self.exit(call, process::Exit::Normal(0)),
+            _ => self.exit(call, Exit::Normal(0)),
+        };
+        if outcome == Outcome::Break {
+            self.stack_at_break = call.registers.sp();
         }
+        outcome
     }
 
-    fn service(&mut self, call: &mut Call) -> Outcome {
+    fn service(&mut self, call: &mut Call, rom: &Rom) -> Outcome {
         let r = *call.registers;
+        // These few may be called at any time, even from a debugger that is stepping through another program.
+        if !matches!(r.ah(), 0x33 | 0x50 | 0x51 | 0x62) {
+            self.note_call(&r);
+            if self.checks_break
+                && r.ah() > 0x0C
+                && let Err(outcome) = self.console.check_break(call)
+            {
+                return outcome;
+            }
+        }
         match r.ah() {
-            0x00 => return self.exit(call, process::Exit::Normal(0)),
-            0x01 | 0x02 | 0x06..=0x0C => return self.console_function(r.ah(), call),
+            0x00 => return self.exit_by_code_segment(call),
+            0x01..=0x0C => return self.console_function(r.ah(), call),
             0x0D => {} // No disk buffers to flush.
             0x0E => call.registers.set_al(DRIVE + 1),
+            0x0F..=0x17 | 0x21..=0x24 | 0x27 | 0x28 => self.fcb_function(call),
+            0x18 | 0x1D | 0x1E | 0x20 | 0x61 | 0x6B => call.registers.set_al(0), // Numbers that were never used.
             0x19 => call.registers.set_al(DRIVE),
             0x1A => self.dta = FarAddress::new(r.ds(), r.dx()),
+            0x1B | 0x1C => folders::disk_size(call),
+            0x25 if FREE_VECTORS.contains(&r.al()) && FarAddress::new(r.ds(), r.dx()) == NULL => {
+                call.set_pointer(vector_address(r.al()), rom.stub(r.al()));
+            }
             0x25 => call.set_pointer(vector_address(r.al()), FarAddress::new(r.ds(), r.dx())),
+            0x26 | 0x55 => self.copy_psp(call),
             0x29 => names::parse_into_fcb(call),
             0x2A => date::get_date(call),
             0x2B => date::set_date(call),
@@ -107,16 +166,17 @@ impl Dos {
             0x2E => self.verifies = r.al() & 1 != 0,
             0x2F => call.set_es_bx(self.dta),
             0x30 => {
-                call.registers.set_ax(0x0005);
+                call.registers.set_ax(VERSION);
                 call.registers.set_bx(0xFF00);
                 call.registers.set_cx(0);
             }
-            0x31 => return self.exit(call, process::Exit::Resident(r.al(), r.dx())),
+            0x31 => return self.exit(call, Exit::Resident(r.al(), r.dx())),
             0x33 => self.break_checking(call),
             0x34 => call.set_es_bx(FarAddress::new(DATA_SEGMENT, BUSY_FLAG)),
             0x35 => {
                 let handler = call.pointer(vector_address(r.al()));
-                call.set_es_bx(handler);
+                let is_free = FREE_VECTORS.contains(&r.al()) && handler == rom.stub(r.al());
+                call.set_es_bx(if is_free { NULL } else { handler });
             }
             0x36 => folders::free_space(call),
             0x37 => {
@@ -124,21 +184,18 @@ impl Dos {
                 call.registers.set_dl(b'/'); // what starts a switch
             }
             0x3F if self.handles.is_console(r.bx()) => return self.read_console(call),
-            0x4B if r.al() == 0 => {
+            0x4B if r.al() <= 1 => {
                 if let Err(error) = self.start_child(call) {
                     self.conclude(call, Err(error));
                 }
             }
-            0x4C => return self.exit(call, process::Exit::Normal(r.al())),
-            0x50 => self.psp = r.bx(),
+            0x4C => return self.exit(call, Exit::Normal(r.al())),
+            0x50 => self.switch_to(r.bx()),
             0x51 | 0x62 => call.registers.set_bx(self.psp),
             0x52 => call.set_es_bx(FarAddress::new(DATA_SEGMENT, LIST_OF_LISTS)),
             0x54 => call.registers.set_al(self.verifies.into()),
-            0x59 => {
-                call.registers.set_ax(self.last_error.map_or(0, |error| error as u16));
-                call.registers.set_bx(0x0D04); // class unknown; give up after tidying
-                call.registers.set_ch(1); // place unknown
-            }
+            0x59 => errors::explain(call, self.last_error),
+            0x64 => {} // Tunes how DOS waits for keys.
             // This is how a DOS without long names declines them.
             0x71 => {
                 call.registers.set_ax(0x7100);
@@ -160,23 +217,23 @@ impl Dos {
     fn fallible_function(&mut self, call: &mut Call) -> Result {
         let r = *call.registers;
         match r.ah() {
-            0x38 => country(call),
+            0x38 => country::formats(call),
             0x39 => self.make_folder(call),
             0x3A => self.remove_folder(call),
             0x3B => self.change_folder(call),
             0x3C | 0x3D | 0x5B | 0x6C => self.open(call),
-            0x3E => self.handles.close(r.bx(), call.host),
+            0x3E => self.close(call),
             0x3F => self.read(call),
             0x40 => self.write(call),
             0x41 => self.delete(call),
             0x42 => self.seek(call),
             0x43 => self.attributes(call),
             0x44 => self.ioctl(call),
-            0x45 => self.handles.duplicate(r.bx()).map(|handle| call.registers.set_ax(handle)),
-            0x46 => self.handles.redirect(r.bx(), r.cx(), call.host),
+            0x45 | 0x46 => self.duplicate(call),
             0x47 => self.current_folder(call),
             0x48..=0x4A | 0x58 => self.arena.service(call, self.psp),
             0x4B if r.al() == 3 => self.load_overlay(call),
+            0x4B if r.al() == 5 => Ok(()), // A program is about to be started by hand.
             0x4D => {
                 call.registers.set_ax(std::mem::take(&mut self.child_status));
                 Ok(())
@@ -187,16 +244,14 @@ impl Dos {
             0x57 => self.file_time(call),
             0x5A => self.create_temporary(call),
             0x60 => self.full_name(call),
-            // There are no double-byte characters, which runtimes ask about as they start.
-            0x63 => Err(DosError::InvalidFunction),
-            0x66 if r.al() == 1 => {
-                call.registers.set_bx(437);
-                call.registers.set_dx(437);
-                Ok(())
-            }
+            // There is no file locking, no network and no double-byte character, which runtimes ask about as they start.
+            0x5C | 0x5E | 0x5F | 0x63 => Err(DosError::InvalidFunction),
+            0x65 => country::extended(call),
+            0x66 => country::code_page(call),
             0x67 => self.handles.set_limit(r.bx()),
-            0x68 => self.handles.stream(r.bx()).map(drop),
-            0x4B | 0x5D | 0x65 | 0x66 => refuse_subfunction(call),
+            0x68 | 0x6A => self.handles.stream(r.bx()).map(drop),
+            0x69 if r.al() == 0 => folders::serial_number(call),
+            0x4B | 0x5D | 0x69 => refuse_subfunction(call),
             function => {
                 call.report(Subject::Function(0x21, function));
                 Err(DosError::InvalidFunction)
@@ -216,9 +271,13 @@ impl Dos {
         match call.registers.al() {
             0 => call.registers.set_dl(self.checks_break.into()),
             1 => self.checks_break = call.registers.dl() & 1 != 0,
+            2 => {
+                let wanted = call.registers.dl() & 1 != 0;
+                call.registers.set_dl(std::mem::replace(&mut self.checks_break, wanted).into());
+            }
             5 => call.registers.set_dl(DRIVE + 1), // the boot drive
             6 => {
-                call.registers.set_bx(0x0005); // the true version
+                call.registers.set_bx(VERSION); // the true version
                 call.registers.set_dx(0);
             }
             _ => call.registers.set_al(0xFF),
@@ -229,17 +288,4 @@ impl Dos {
 fn refuse_subfunction(call: &mut Call) -> Result {
     call.report(Subject::Subfunction(0x21, call.registers.ax()));
     Err(DosError::InvalidFunction)
-}
-
-/// Function 38h: how the United States write dates, numbers and money.
-fn country(call: &mut Call) -> Result {
-    if call.registers.dx() == 0xFFFF {
-        return refuse_subfunction(call);
-    }
-    call.set_bytes(call.ds_dx(), b"\0\0$\0\0\0\0,\0.\0-\0:\0\0\x02\0");
-    call.set_pointer(call.ds_dx() + 0x12, FarAddress::new(DATA_SEGMENT, CASE_MAP));
-    call.set_bytes(call.ds_dx() + 0x16, b",\0");
-    call.registers.set_ax(1);
-    call.registers.set_bx(1);
-    Ok(())
 }

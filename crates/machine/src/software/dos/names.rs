@@ -66,6 +66,12 @@ impl FcbName {
     }
 }
 
+/// The name that an FCB's eleven characters stand for.
+pub(super) fn from_fcb(characters: [u8; 11]) -> String {
+    let [stem, extension] = [&characters[..8], &characters[8..]].map(|part| cp437::decode(part.trim_ascii_end()));
+    if extension.is_empty() { stem } else { format!("{stem}.{extension}") }.to_ascii_uppercase()
+}
+
 /// Fills a field from the start of `text`, and returns the rest.
 fn fill<'a>(field: &mut [u8], text: &'a [u8]) -> &'a [u8] {
     let length = text.iter().take_while(|&&byte| byte > b' ' && !NOT_IN_NAMES.contains(&byte)).count();
@@ -92,6 +98,7 @@ pub(super) fn parse_into_fcb(call: &mut Call) {
             call.set_bytes(call.es_di() + field.start as u32, &bytes[field]);
         }
     }
+    call.set_dword(call.es_di() + 12, 0); // the current block, and the size of a record
     call.registers.set_si(call.registers.si().wrapping_add((skipped + name.length) as u16));
     call.registers.set_al(check_drive(name.drive).map_or(0xFF, |()| name.characters.contains(&b'?').into()));
 }

@@ -1,20 +1,21 @@
-//! Starting and ending programs.
+//! Starting programs.
 
 use vgarun_cpu::Registers;
 
 use super::{
     CASE_MAP, DATA_SEGMENT, Dos, LIST_OF_LISTS, Result,
+    ending::return_address,
     executable::{Executable, PSP_SIZE},
     files::{ask, ask_for_data, ask_to_open},
     memory::{self, Block},
-    names::{self, FcbName},
+    names, psp,
 };
 use crate::{
     DosError, DosPath, FarAddress, FileRequest, LoadError, Program,
     interface::program::{MAX_ENVIRONMENT, MAX_TAIL},
     software::{
         bios::rom::vector_address,
-        call::{CARRY_FLAG, Call, Outcome, linear},
+        call::{Call, linear},
     },
 };
 
@@ -28,38 +29,16 @@ pub(super) const FIRST_HEADER: u16 = FIRST_PSP - FIRST_ENVIRONMENT_SIZE - 2;
 /// The first program's parent, which stands for COMMAND.COM.
 pub(super) const SHELL_PSP: u16 = 0x0090;
 const VARIABLES: &[u8] = b"PATH=C:\\\0COMSPEC=C:\\COMMAND.COM\0";
-/// How many programs may wait for their children at once.
-const NESTING_LIMIT: usize = 16;
+/// How many programs may be loaded at once, be they running, waiting or resident.
+const PROCESS_LIMIT: usize = 32;
 
-/// Offsets in the program segment prefix.
-mod psp {
-    pub(super) const MEMORY_END: u32 = 0x02;
-    /// The vectors 22h, 23h and 24h, which are restored when the program ends.
-    pub(super) const VECTORS: u32 = 0x0A;
-    pub(super) const PARENT: u32 = 0x16;
-    pub(super) const HANDLES: u16 = 0x18;
-    pub(super) const ENVIRONMENT: u32 = 0x2C;
-    pub(super) const HANDLE_COUNT: u32 = 0x32;
-    pub(super) const HANDLE_POINTER: u32 = 0x34;
-    pub(super) const DOS_CALL: u32 = 0x50;
-    pub(super) const FCBS: [u32; 2] = [0x5C, 0x6C];
-    pub(super) const TAIL: u16 = 0x80;
-}
-const SAVED_VECTORS_SIZE: usize = 12;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Parent {
-    /// As they were in the ROM, about to return from function 4Bh.
-    registers: Registers,
-    psp: u16,
-    dta: FarAddress,
-}
-
-pub(super) enum Exit {
-    Normal(u8),
-    Break,
-    /// With a status, keeping so many paragraphs.
-    Resident(u8, u16),
+/// A program that has a PSP.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Process {
+    pub(super) parent: u16,
+    /// The registers in the ROM, and the disk transfer area, as of its latest call. It gets them back when a child ends.
+    pub(super) last_call: Registers,
+    pub(super) dta: FarAddress,
 }
 
 /// What a program is started with.
@@ -69,6 +48,8 @@ struct Launch<'a> {
     /// Each variable, ended by a zero.
     variables: &'a [u8],
     tail: &'a [u8],
+    /// Where the parent has the two FCBs. Without these, they are made from the tail.
+    fcbs: Option<[u32; 2]>,
 }
 
 impl Dos {
@@ -82,18 +63,18 @@ impl Dos {
         let (executable, tail) = (Executable::parse(&program.bytes)?, program.command_tail()?);
         self.folder = program.folder.clone();
         let variables = program.environment(&[VARIABLES, call.board.blaster_variable()].concat())?;
-        let launch = Launch { executable, path: &program.path, variables: &variables, tail: &tail };
+        let launch = Launch { executable, path: &program.path, variables: &variables, tail: &tail, fcbs: None };
         let environment = self.start(call, &launch).map_err(|_| {
             let free = largest_free_block(call).map_or(0, |block| block.size.into());
             LoadError::OutOfMemory { needed: launch.executable.least_size * 16, free: 16 * free as u32 }
         })?;
-        write_psp(call, SHELL_PSP, SHELL_PSP, environment, SHELL_PSP + PSP_SIZE, &[]);
+        psp::write(call, SHELL_PSP, SHELL_PSP, environment, SHELL_PSP + PSP_SIZE, &[]);
         Ok(())
     }
 
-    /// Function 4B00h.
+    /// Functions 4B00h and 4B01h. The second is for debuggers: it comes back at once, and tells where the child begins.
     pub(super) fn start_child(&mut self, call: &mut Call) -> Result {
-        if self.parents.len() == NESTING_LIMIT {
+        if self.processes.len() >= PROCESS_LIMIT {
             return Err(DosError::OutOfMemory);
         }
         let path = self.path_at(call, call.ds_dx())?;
@@ -109,11 +90,56 @@ impl Dos {
         let length = usize::from(call.byte(tail)).min(MAX_TAIL);
         let tail = call.bytes(tail + 1, length);
 
-        let parent = Parent { registers: *call.registers, psp: self.psp, dta: self.dta };
-        self.start(call, &Launch { executable, path: &path, variables: &variables, tail: &tail })?;
-        self.parents.push(parent);
-        self.handles.enter_child();
+        let (caller, block) = (*call.registers, call.es_bx());
+        let fcbs = Some([6, 10].map(|field| call.pointer(block + field).linear()));
+        let resume = return_address(call);
+        self.start(call, &Launch { executable, path: &path, variables: &variables, tail: &tail, fcbs })?;
+        call.set_pointer(vector_address(0x22), resume);
+        call.set_pointer(linear(self.psp, 0) + psp::VECTORS, resume);
+        if caller.al() == 1 {
+            let child = std::mem::replace(call.registers, caller);
+            let stack = FarAddress::new(child.ss(), child.sp().wrapping_sub(2));
+            call.set_word(stack.linear(), child.ax());
+            call.set_pointer(block + 0x0E, stack);
+            call.set_pointer(block + 0x12, child.location());
+            self.conclude(call, Ok(()));
+        }
         Ok(())
+    }
+
+    /// Functions 26h and 55h, for those that load a program by themselves. The second also makes it the current one.
+    pub(super) fn copy_psp(&mut self, call: &mut Call) {
+        let r = *call.registers;
+        let is_child = r.ah() == 0x55;
+        let memory_end = if is_child { r.si() } else { call.word(linear(self.psp, 0) + psp::MEMORY_END) };
+        psp::copy(call, self.psp, r.dx(), memory_end);
+        self.cpm_entry.inspect(|&entry| psp::write_cpm_call(call, r.dx(), entry));
+        self.adopt(call, r.dx());
+        if is_child {
+            call.set_word(linear(r.dx(), 0) + psp::PARENT, self.psp);
+            self.switch_to(r.dx());
+        } else {
+            self.copied_psp = Some(r.dx());
+        }
+    }
+
+    /// Makes a child of the current program, with copies of its handles.
+    fn adopt(&mut self, call: &mut Call, psp: u16) {
+        if psp != self.psp && (self.processes.len() < PROCESS_LIMIT || self.processes.contains_key(&psp)) {
+            self.processes.insert(psp, Process { parent: self.psp, last_call: *call.registers, dta: self.dta });
+            self.handles.bequeath(psp, call.host);
+        }
+    }
+
+    pub(super) fn switch_to(&mut self, psp: u16) {
+        self.psp = psp;
+        self.handles.switch_to(psp);
+    }
+
+    pub(super) fn note_call(&mut self, registers: &Registers) {
+        if let Some(process) = self.processes.get_mut(&self.psp) {
+            (process.last_call, process.dta) = (*registers, self.dta);
+        }
     }
 
     /// Function 4B03h.
@@ -127,7 +153,7 @@ impl Dos {
 
     /// Gives a program its memory and jumps to it. Returns the segment of its environment.
     fn start(&mut self, call: &mut Call, launch: &Launch) -> Result<u16> {
-        let Launch { executable, path, variables, tail } = launch;
+        let Launch { executable, path, variables, tail, fcbs } = launch;
         // Programs look for two zeros, even where there is no variable to supply the first.
         let ending: &[u8] = if variables.is_empty() { &[0, 0, 1, 0] } else { &[0, 1, 0] };
         let text = [variables, ending, &names::encode(path), &[0]].concat();
@@ -146,60 +172,29 @@ impl Dos {
 
         environment.give_to(psp).write(call);
         call.set_bytes(linear(environment.segment, 0), &text);
-        write_psp(call, psp, self.psp, environment.segment, block.end(), tail);
-        executable.start(call, psp);
-        (self.psp, self.dta) = (psp, FarAddress::new(psp, psp::TAIL));
+        block.name_after(call, path);
+        psp::write(call, psp, self.psp, environment.segment, block.end(), tail);
+        self.cpm_entry.inspect(|&entry| psp::write_cpm_call(call, psp, entry));
+        let own_fcbs = psp::FCBS.map(|field| linear(psp, 0) + field);
+        for (&from, to) in fcbs.iter().flatten().zip(own_fcbs) {
+            for offset in [0, 4, 8] {
+                let bytes = call.dword(from + offset);
+                call.set_dword(to + offset, bytes);
+            }
+        }
+        executable.start(call, psp, block.end());
+        // AL and AH tell whether each argument names a drive that does not exist.
+        let verdicts = own_fcbs.map(|fcb| names::check_drive(call.byte(fcb)).map_or(0xFF, |()| 0));
+        call.registers.set_ax(u16::from_le_bytes(verdicts));
+        self.dta = FarAddress::new(psp, psp::TAIL);
+        self.adopt(call, psp);
+        self.switch_to(psp);
         Ok(environment.segment)
-    }
-
-    /// Ends the running program, and with the first one, the run.
-    pub(super) fn exit(&mut self, call: &mut Call, exit: Exit) -> Outcome {
-        let (kind, status) = match exit {
-            Exit::Normal(status) => (0, status),
-            Exit::Break => (1, 0),
-            Exit::Resident(status, _) => (3, status),
-        };
-        self.handles.leave(call.host);
-        let Some(parent) = self.parents.pop() else { return Outcome::Exit(status) };
-
-        // Damage to the chain of blocks is for the parent to meet, when it next asks for memory.
-        _ = match exit {
-            Exit::Resident(_, size) => memory::resize(call, self.psp, size).map(drop),
-            _ => memory::free_all(call, self.psp),
-        };
-        let vectors = call.bytes(linear(self.psp, 0) + psp::VECTORS, SAVED_VECTORS_SIZE);
-        call.set_bytes(vector_address(0x22), &vectors);
-        self.child_status = u16::from_be_bytes([kind, status]);
-        (*call.registers, self.psp, self.dta) = (parent.registers, parent.psp, parent.dta);
-        call.return_flag(CARRY_FLAG, false);
-        Outcome::Done
     }
 }
 
 fn largest_free_block(call: &mut Call) -> Option<Block> {
     memory::free_blocks(call).ok()?.into_iter().max_by_key(|block| block.size)
-}
-
-fn write_psp(call: &mut Call, segment: u16, parent: u16, environment: u16, memory_end: u16, tail: &[u8]) {
-    let at = linear(segment, 0);
-    call.set_bytes(at, &[0; PSP_SIZE as usize * 16]);
-    call.set_bytes(at, &[0xCD, 0x20]); // int 20h
-    call.set_word(at + psp::MEMORY_END, memory_end);
-    let vectors = call.bytes(vector_address(0x22), SAVED_VECTORS_SIZE);
-    call.set_bytes(at + psp::VECTORS, &vectors);
-    call.set_word(at + psp::PARENT, parent);
-    // For programs that look; DOS itself keeps its handles out of their reach.
-    call.set_bytes(linear(segment, psp::HANDLES), &[&[1, 1, 1, 0, 2][..], &[0xFF; 15]].concat());
-    call.set_word(at + psp::HANDLE_COUNT, 20);
-    call.set_pointer(at + psp::HANDLE_POINTER, FarAddress::new(segment, psp::HANDLES));
-    call.set_word(at + psp::ENVIRONMENT, environment);
-    call.set_bytes(at + psp::DOS_CALL, &[0xCD, 0x21, 0xCB]); // int 21h, retf
-
-    let mut arguments = tail.split(u8::is_ascii_whitespace).filter(|argument| !argument.is_empty());
-    for fcb in psp::FCBS {
-        call.set_bytes(at + fcb, &FcbName::parse(arguments.next().unwrap_or_default()).bytes());
-    }
-    call.set_bytes(linear(segment, psp::TAIL), &[&[tail.len() as u8], tail, b"\r"].concat());
 }
 
 fn read_variables(call: &mut Call, environment: u16) -> Vec<u8> {

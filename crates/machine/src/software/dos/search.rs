@@ -4,11 +4,11 @@ use std::{collections::VecDeque, sync::Arc};
 
 use super::{
     Dos, Result, date,
-    files::ask,
+    files::{ask, ask_for_entry},
     folders::as_missing_folder,
     names::{self, FcbName},
 };
-use crate::{DosError, FileEntry, FileReply, FileRequest, cp437, software::call::Call};
+use crate::{DosError, DosPath, FileEntry, FileReply, FileRequest, cp437, software::call::Call};
 
 const READ_ONLY: u8 = 0x01;
 const VOLUME_LABEL: u8 = 0x08;
@@ -52,34 +52,68 @@ impl Searches {
     }
 }
 
+/// A file or folder that a search has found.
+pub(super) struct Found {
+    /// Its name as an FCB holds it.
+    pub(super) characters: [u8; 11],
+    pub(super) entry: FileEntry,
+}
+
 impl Dos {
     pub(super) fn find_first(&mut self, call: &mut Call) -> Result {
         let typed = names::read(call, call.ds_dx())?;
-        let (folder, pattern) = typed.split_at(typed.rfind(['\\', '/', ':']).map_or(0, |separator| separator + 1));
-        let path = self.folder.join(folder)?;
-        let pattern = FcbName::parse(&cp437::encode(pattern).unwrap_or_default()).characters;
-        let dots: &[&str] = if path.names().is_empty() { &[] } else { &[".", ".."] };
-        let FileReply::Entries(mut entries) = ask(call, FileRequest::List { path }).map_err(as_missing_folder)? else {
-            return Err(DosError::PathNotFound);
-        };
-        call.duration += entries.len() as u64 * 50;
-        entries.sort_by_cached_key(|entry| (entry.name.to_ascii_uppercase(), entry.name.clone()));
-        let dots = dots.iter().map(|&name| FileEntry { name: name.into(), is_folder: true, ..FileEntry::default() });
+        let (folder, name) = typed.split_at(typed.rfind(['\\', '/', ':']).map_or(0, |separator| separator + 1));
+        let (folder, encoded) = (self.folder.join(folder)?, cp437::encode(name).unwrap_or_default());
+        let (pattern, wanted) = (FcbName::parse(&encoded), call.registers.cl());
+        let characters = dots(&encoded).unwrap_or(pattern.characters);
+        let mut entries: Vec<_> = list(call, &folder, characters, wanted)?.into_iter().map(|f| f.entry).collect();
 
-        let wanted = call.registers.cl();
-        let describe = |entry: FileEntry| {
+        // The host may keep a name whole that DOS would have cut.
+        let is_long = short_form(&encoded.to_ascii_uppercase()).is_none() && !name.is_empty();
+        if let (true, [], Ok(path)) = (is_long, &entries[..], folder.join(name)) {
+            let entry = ask_for_entry(call, FileRequest::Find { path }).ok().filter(|entry| is_wanted(entry, wanted));
+            entries.extend(entry.map(|entry| FileEntry { name: names::from_fcb(characters), ..entry }));
+        }
+        let describe = |entry: &FileEntry| {
             let name = cp437::encode(&entry.name.to_ascii_uppercase()).ok()?;
-            let fits = pattern.iter().zip(short_form(&name)?).all(|(&wanted, is)| wanted == b'?' || wanted == is);
-            let is_wanted = wanted != VOLUME_LABEL && (wanted & FOLDER != 0 || !entry.is_folder);
-            let stamp = date::stamp(entry.modified.unwrap_or(self.started));
             let mut found =
-                [&[attributes(&entry)][..], &stamp.to_le_bytes(), &entry.size.to_le_bytes(), &name].concat();
+                [&[attributes(entry)][..], &self.stamp(entry).to_le_bytes(), &entry.size.to_le_bytes(), &name].concat();
             found.resize(size_of::<Match>(), 0);
-            Match::try_from(found).ok().filter(|_| fits && is_wanted)
+            Match::try_from(found).ok()
         };
-        self.searches.begin(dots.chain(entries).filter_map(describe).collect(), call, self.dta.linear());
+        let matches = entries.iter().filter_map(describe).collect();
+        self.searches.begin(matches, call, self.dta.linear());
         self.searches.next(call, self.dta.linear())
     }
+
+    pub(super) fn stamp(&self, entry: &FileEntry) -> u32 {
+        date::stamp(entry.modified.unwrap_or(self.started))
+    }
+}
+
+/// What in a folder fits a pattern and the `wanted` attributes, in the order of the names.
+pub(super) fn list(call: &mut Call, folder: &DosPath, pattern: [u8; 11], wanted: u8) -> Result<Vec<Found>> {
+    let reply = ask(call, FileRequest::List { path: folder.clone() }).map_err(as_missing_folder)?;
+    let FileReply::Entries(mut entries) = reply else { return Err(DosError::PathNotFound) };
+    call.duration += entries.len() as u64 * 50;
+    entries.sort_by_cached_key(|entry| (entry.name.to_ascii_uppercase(), entry.name.clone()));
+    let dots: &[&str] = if folder.names().is_empty() { &[] } else { &[".", ".."] };
+    let dots = dots.iter().map(|&name| FileEntry { name: name.into(), is_folder: true, ..FileEntry::default() });
+    let found = |entry: FileEntry| {
+        let characters = short_form(&cp437::encode(&entry.name.to_ascii_uppercase()).ok()?)?;
+        let fits = pattern.iter().zip(characters).all(|(&wanted, is)| wanted == b'?' || wanted == is);
+        (fits && is_wanted(&entry, wanted)).then_some(Found { characters, entry })
+    };
+    Ok(dots.chain(entries).filter_map(found).collect())
+}
+
+fn is_wanted(entry: &FileEntry, wanted: u8) -> bool {
+    wanted != VOLUME_LABEL && (wanted & FOLDER != 0 || !entry.is_folder)
+}
+
+/// The eleven characters of `.` or `..`.
+fn dots(name: &[u8]) -> Option<[u8; 11]> {
+    matches!(name, b"." | b"..").then(|| std::array::from_fn(|index| name.get(index).copied().unwrap_or(b' ')))
 }
 
 pub(super) fn attributes(entry: &FileEntry) -> u8 {
@@ -88,8 +122,8 @@ pub(super) fn attributes(entry: &FileEntry) -> u8 {
 
 /// A name's eleven characters, if it has the 8.3 form.
 fn short_form(name: &[u8]) -> Option<[u8; 11]> {
-    if matches!(name, b"." | b"..") {
-        return [name, &[b' '; 11][name.len()..]].concat().try_into().ok();
+    if let dots @ Some(_) = dots(name) {
+        return dots;
     }
     let characters = FcbName::parse(name).characters;
     let (stem, extension) = (characters[..8].trim_ascii_end(), characters[8..].trim_ascii_end());

@@ -3,9 +3,10 @@
 //! The host says which pixel the pointer is over, so the guest's position follows the real pointer and has no
 //! acceleration. Events reach a program's handler through IRQ 12 and the ROM.
 //!
-//! Not emulated: alternate handlers and the hardware text cursor.
+//! Not emulated: the hardware text cursor.
 
 mod cursor;
+mod handlers;
 mod state;
 
 use std::{collections::VecDeque, mem};
@@ -13,12 +14,16 @@ use std::{collections::VecDeque, mem};
 use vgarun_vga::Vga;
 
 use crate::{
-    FarAddress, MouseButton,
+    MouseButton,
     hardware::{board::Board, devices::pic::MOUSE_IRQ},
     interface::notice::Subject,
-    software::call::{Call, linear},
+    software::{
+        bios::rom::vector_address,
+        call::{Call, linear},
+    },
 };
 use cursor::Cursor;
+use handlers::Handler;
 
 const MOVED: u16 = 0x01;
 const EVENT_LIMIT: usize = 64;
@@ -87,15 +92,22 @@ type Event = [u16; 6];
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Mouse {
     axes: [Axis; 2],
-    is_text: bool,
+    /// Positions are multiples of these: the size of a pixel, or of a character.
+    steps: [u16; 2],
+    is_enabled: bool,
+    /// What functions 1Ah, 1Dh and 22h were last given. None bears on a pointer that the host moves.
+    sensitivity: [u16; 3],
+    page: u16,
+    language: u16,
     buttons: u16,
     /// For each button, its presses and its releases.
     tallies: [[Tally; 2]; 3],
     /// How many times the cursor must be shown before it appears.
     hidden: u16,
     cursor: Cursor,
-    handler: FarAddress,
-    handler_mask: u16,
+    handler: Handler,
+    /// Those that are called while Shift, Ctrl or Alt is held.
+    shifted_handlers: Vec<Handler>,
     events: VecDeque<Event>,
 }
 
@@ -103,13 +115,17 @@ impl Mouse {
     pub(crate) fn new() -> Mouse {
         let mut mouse = Mouse {
             axes: [Axis::default(); 2],
-            is_text: true,
+            steps: [8, 8],
+            is_enabled: true,
+            sensitivity: [50; 3],
+            page: 0,
+            language: 0,
             buttons: 0,
             tallies: Default::default(),
             hidden: 1,
             cursor: Cursor::new(),
-            handler: FarAddress::new(0, 0),
-            handler_mask: 0,
+            handler: Handler::default(),
+            shifted_handlers: Vec::new(),
             events: VecDeque::new(),
         };
         mouse.set_screen(640, 200);
@@ -124,8 +140,9 @@ impl Mouse {
     /// Fits the ranges to the video mode. The cursor is gone with the old screen.
     pub(crate) fn follow_mode(&mut self, call: &mut Call) {
         let (width, height) = call.board.vga.size();
-        self.is_text = call.board.vga.is_text();
-        match self.is_text {
+        let is_text = call.board.vga.is_text();
+        self.steps = [if width < 640 { 2 } else { 1 }, 1].map(|step| if is_text { step * 8 } else { step });
+        match is_text {
             true => self.set_screen(640, (u32::from(call.memory.read(BIOS_LAST_ROW)) + 1) * 8),
             false => self.set_screen(if width < 640 { width * 2 } else { width }, height),
         }
@@ -154,11 +171,14 @@ impl Mouse {
     }
 
     fn position(&self) -> [u16; 2] {
-        self.axes.map(|axis| axis.position as u16 & if self.is_text { !7 } else { !0 })
+        // A range within half the screen's width counts in pixels, and so needs every number.
+        let counts_pixels = self.steps[0] == 2 && self.axes[0].max <= self.axes[0].extent / 2;
+        let steps = if counts_pixels { [1, 1] } else { self.steps };
+        [0, 1].map(|axis| self.axes[axis].position as u16 & !(steps[axis] - 1))
     }
 
     fn announce(&mut self, condition: u16, board: &mut Board) {
-        if condition & self.handler_mask != 0 {
+        if self.is_enabled && self.shifted_handlers.iter().chain([&self.handler]).any(|h| h.mask & condition != 0) {
             let ([x, y], [across, down]) = (self.position(), self.axes.map(|axis| axis.mickeys as u16));
             self.events.pop_back_if(|last| last[0] == MOVED && condition == MOVED);
             if self.events.len() < EVENT_LIMIT {
@@ -168,26 +188,20 @@ impl Mouse {
         }
     }
 
-    /// Sets the registers for the ROM to call the handler, or AX to 0 if no event waits.
-    pub(crate) fn load_event(&mut self, call: &mut Call) {
-        let [ax, bx, cx, dx, si, di] = self.events.pop_front().unwrap_or_default();
-        answer(call, [ax, bx, cx, dx]);
-        call.registers.set_si(si);
-        call.registers.set_di(di);
-        call.registers.set_es(self.handler.segment);
-        call.registers.set_bp(self.handler.offset);
+    fn is_shown(&self) -> bool {
+        self.hidden == 0 && self.is_enabled
     }
 
     fn draw_cursor(&mut self, vga: &mut Vga, now: u64) {
         self.cursor.erase(vga, now);
-        if self.hidden == 0 {
+        if self.is_shown() {
             let (width, height) = vga.size();
             self.cursor.draw(self.axes[0].pixel(width), self.axes[1].pixel(height), vga, now);
         }
     }
 
     pub(crate) fn service(&mut self, call: &mut Call) {
-        let looks = |mouse: &Mouse| (mouse.hidden == 0).then(|| (mouse.position(), mouse.cursor.shape));
+        let looks = |mouse: &Mouse| mouse.is_shown().then(|| (mouse.position(), mouse.cursor.shape));
         let before = looks(self);
         self.dispatch(call);
         if looks(self) != before {
@@ -202,7 +216,7 @@ impl Mouse {
         match ax {
             0x00 | 0x21 => {
                 self.cursor.erase(&mut call.board.vga, call.now);
-                *self = Mouse { buttons: self.buttons, ..Mouse::new() };
+                *self = Mouse { buttons: self.buttons, sensitivity: self.sensitivity, ..Mouse::new() };
                 self.follow_mode(call);
                 answer(call, [0xFFFF, self.tallies.len() as u16, cx, dx]);
             }
@@ -229,26 +243,33 @@ impl Mouse {
                 let [across, down] = self.axes.each_mut().map(|axis| mem::take(&mut axis.mickeys) as u16);
                 answer(call, [ax, bx, across, down]);
             }
-            0x0C | 0x14 => {
-                let old_handler = mem::replace(&mut self.handler, FarAddress::new(r.es(), dx));
-                let old_mask = mem::replace(&mut self.handler_mask, cx);
-                self.events.clear();
-                call.board.pic.unmask(MOUSE_IRQ);
-                if ax == 0x14 {
-                    call.registers.set_es(old_handler.segment);
-                    answer(call, [ax, bx, old_mask, old_handler.offset]);
-                }
-            }
+            0x0C | 0x14 | 0x18 | 0x19 => self.handler_service(call),
             0x0F => (self.axes[0].mickeys_per_8, self.axes[1].mickeys_per_8) = (cx as i16, dx as i16),
             // Hiding in an area: real drivers may hide more than is asked, and function 01h undoes it.
             0x10 => self.hidden = self.hidden.max(1),
-            // Light pen emulation, speeds, rates and the page, none of which bears on a pointer that the host moves.
-            0x0D | 0x0E | 0x13 | 0x1A | 0x1C | 0x1D | 0x20 => {}
+            // Light pen emulation, acceleration and the rate of interrupts.
+            0x0D | 0x0E | 0x13 | 0x1C => {}
             0x15..=0x17 => self.state_service(call),
-            0x1B => answer(call, [ax, 50, 50, 50]),
-            0x1E => answer(call, [ax, 0, cx, dx]),
+            0x1A => self.sensitivity = [bx, cx, dx].map(|percent| percent.min(100)),
+            0x1B => answer(call, [ax, self.sensitivity[0], self.sensitivity[1], self.sensitivity[2]]),
+            0x1D => self.page = bx,
+            0x1E => answer(call, [ax, self.page, cx, dx]),
+            0x1F => {
+                self.is_enabled = false;
+                // The program may put this back as the vector, and must still be able to enable the driver.
+                let vector = call.pointer(vector_address(0x33));
+                call.set_es_bx(vector);
+            }
+            0x20 => {
+                self.is_enabled = true;
+                call.registers.set_ax(0xFFFF);
+            }
+            0x22 => self.language = bx,
+            0x23 => call.registers.set_bx(self.language),
             0x24 => answer(call, [ax, 0x0626, 0x0400, dx]), // version 6.26, a PS/2 mouse
-            0x26 => answer(call, [ax, 0, self.axes[0].max as u16, self.axes[1].max as u16]),
+            // One driver, from a .COM file, with a cursor for text or for graphics.
+            0x25 => answer(call, [if call.board.vga.is_text() { 0x0001 } else { 0x2001 }, 0, 0, 0]),
+            0x26 => answer(call, [ax, (!self.is_enabled).into(), self.axes[0].max as u16, self.axes[1].max as u16]),
             _ => call.report(Subject::Subfunction(0x33, ax)),
         }
     }

@@ -23,11 +23,11 @@ impl Mouse {
 
     /// Passes each word that a program can set through `map`.
     fn map_settings(&mut self, mut map: impl FnMut(u16) -> u16) {
-        let Mouse { axes, cursor, hidden, handler, handler_mask, .. } = self;
+        let Mouse { axes, cursor, hidden, handler, .. } = self;
         let motion = axes.iter_mut().flat_map(|a| [&mut a.position, &mut a.min, &mut a.max, &mut a.mickeys_per_8]);
         motion.chain(&mut cursor.shape.hot_spot).for_each(|word| *word = map(*word as u16) as i16);
         let masks = cursor.shape.masks.as_flattened_mut().iter_mut().chain(&mut cursor.shape.text_masks);
-        let others = [hidden, &mut handler.segment, &mut handler.offset, handler_mask];
+        let others = [hidden, &mut handler.at.segment, &mut handler.at.offset, &mut handler.mask];
         masks.chain(others).for_each(|word| *word = map(*word));
     }
 }

@@ -1,0 +1,60 @@
+//! The corners of DOS, the mouse driver and the CRTC.
+
+use crate::harness::{assemble, guest};
+use vgarun_machine::{Model::I8086, Stop};
+
+const HOOK_CTRL_C: &str = "hook 23h, handler | mov cx, 2E03h | bios 16h, 0500h | mov cx, 1E61h | bios 16h, 0500h";
+
+programs! {
+    fcb_records: guest("fcb_records.asm").on(I8086).passes();
+    fcb_names: guest("fcb_names.asm").file("a.txt", "1").file("b.txt", "22").file("c.dat", "").passes();
+    loading_for_a_debugger: guest("debugger.asm").file("child.com", assemble("expect byte [5Dh], 'Q' | dos 4C07h")).passes();
+    redirected_input: guest("redirected.asm").file("in.txt", "abcline\r\nlast").prints("bline\rlast\r");
+    line_template: guest("template.asm")
+        .keys("5:F1,10:Delete,15:Insert,20:'XY',30:F2,35:'e',40:F4,45:'g',50:F3,55:Left,60:Right,65:Enter")
+        .passes();
+    countries_and_errors: guest("system.asm").passes();
+
+    cpm_call: guest("mov cl, 2 | mov dl, '*' | call 5 | expect sp, 0FFFEh | expect word [6], 0FEF0h | pass").prints("*");
+    resize_gives_the_segment: guest("mov bx, 1000h | dos_ok 4A00h | expect ax, PSP | pass").passes();
+    unused_vectors_are_null: guest("dos 3560h | mov ax, es | or ax, bx | require z | pass").passes();
+    bad_drive_in_an_argument: guest("expect ax, 0FF00h | pass").arguments("c:one,q:two").passes();
+    handles_show_in_the_psp: guest("name dx, 'nul' | dos_ok 3D00h | expect byte [18h + 5], 3 | pass").passes();
+    long_name_is_found: guest("name dx, 'highscores.dat' | dos_ok 4E00h | expect_bytes 9Eh, 'HIGHSCOR.DAT', 0 | pass")
+        .file("highscores.dat", "")
+        .passes();
+    exe_that_loads_high: guest("exe_high.asm").passes();
+
+    ctrl_c_handler_goes_on: for leave in ["iret", "clc | retf"] {
+        guest(&format!("{HOOK_CTRL_C} | dos 0800h | expect al, 'a' | expect sp, -2 | pass | handler: {leave}")).passes();
+    };
+    ctrl_c_handler_ends_the_program: guest(&format!("{HOOK_CTRL_C} | dos 0800h | fail | handler: stc | retf")).passes();
+    ctrl_c_stops_printing: guest("again: mov dl, 0Dh | dos 0200h | jmp again").keys("2:Ctrl+C").stops(Stop::Exit(0));
+    ctrl_c_stops_any_call_on_request: guest("mov dl, 1 | dos 3301h | again: dos 1900h | jmp again").keys("2:Ctrl+C").passes();
+    ctrl_break_ends_a_wait: guest("dos 0800h | fail").keys("2:Ctrl+Break").prints("^C\r\n");
+    ctrl_break_calls_its_hook: guest("hook 1Bh, mine | bios 16h, 0 | expect ax, 0 | expect dx, 7 | pass | mine: mov dx, 7 | iret")
+        .keys("2:Ctrl+Break")
+        .passes();
+
+    mouse_steps: for (mode, x) in [("13h", 100), ("12h", 101), ("3", 96), ("1", 96), ("0Dh", 100)] {
+        guest(&format!("bios 10h, {mode} | mov cx, 101 | bios 33h, 4 | bios 33h, 3 | expect cx, {x} | pass")).passes();
+    };
+    mouse_settings: guest("mouse_settings.asm").keys("5:MouseLeft,15:+Shift,20:MouseLeft").passes();
+}
+
+const WHITE_SCREEN: &str = "bios 10h, 13h | set_segment es, 0A000h | xor di, di | mov cx, 64000 | mov al, 15 | rep stosb \
+    | mov dx, 3D4h | mov ax, 0E11h | out dx, ax";
+
+#[test]
+fn early_horizontal_blanking_hides_the_right_edge() {
+    let picture =
+        guest(&format!("{WHITE_SCREEN} | mov ax, 4502h | out dx, ax | pass")).passes().machine.final_picture();
+    assert_eq!([275, 276, 319].map(|x| picture.pixel(x, 100)), [[255; 3], [0; 3], [0; 3]]);
+}
+
+#[test]
+fn a_crtc_setting_that_is_ignored_is_named() {
+    let notices =
+        guest(&format!("{WHITE_SCREEN} | mov ax, 1E11h | out dx, ax | sleep 99000 | pass")).run().outside.notices;
+    assert!(matches!(&notices[..], [only] if only.contains("vertical interrupt")), "{notices:?}");
+}
