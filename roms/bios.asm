@@ -29,6 +29,10 @@ directory:
         vector  70h, rtc_interrupt
         vector  74h, mouse_interrupt
         vector  CPM_ENTRY, cpm_call
+        vector  VESA_WINDOW, vesa_window
+        vector  VESA_WAIT, vesa_wait
+        vector  XMS_ENTRY, xms_entry
+        vector  EMS_HEADER, ems_header
         dw      0
 
 ; One stub for each vector. The machine tells from the address which interrupt it has to serve.
@@ -43,6 +47,7 @@ ignore: iret
 %include "timer.inc"
 %include "keyboard.inc"
 %include "keymap.inc"
+%include "drivers.inc"
 
 ; INT 21h. Interrupts get their turn on every call, as under DOS.
 dos_service:

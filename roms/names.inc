@@ -9,9 +9,14 @@ TRAP_KEY_POLL   equ 0E1h                ; put a byte of piped input in the key b
 TRAP_KEY_WAIT   equ 0E2h                ; the same, for a program that cannot go on without a key
 TRAP_MOUSE_EVENT equ 0E3h               ; load the registers for the next mouse event
 TRAP_BREAK_HANDLED equ 0E4h             ; tidy the stack after INT 23h, or end the program if its handler says so
+TRAP_XMS        equ 0E5h                ; serve a call of the XMS driver
 
-; Code that is reached by a far call. The directory lists it among the vectors.
+; Code that no vector leads to from the start. The directory lists it among the vectors.
 CPM_ENTRY       equ 100h
+VESA_WINDOW     equ 101h
+VESA_WAIT       equ 102h
+XMS_ENTRY       equ 103h
+EMS_HEADER      equ 104h
 
 %define STUB(vector) (stubs + 3 * (vector))
 

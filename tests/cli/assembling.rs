@@ -93,3 +93,11 @@ fn without_nasm_the_error_says_how_to_get_it() {
     let sandbox = Sandbox::with_guest("ret");
     run(sandbox.command("--headless test.asm").env("PATH", sandbox.path("."))).has_status(125).says("install nasm");
 }
+
+#[test]
+fn a_source_that_starts_itself_starts_what_it_assembled_to() {
+    let code = "cmp byte [80h], 1\n jne parent\n exit 7
+        parent: mov bx, 1000h\n dos 4Ah\n mov [block + 4], cs\n mov bx, block\n dos_path 4B00h, 'test.asm'
+        exit_on_error\n dos 4Dh\n dos 4Ch\n block: dw 0, tail, 0, 0, 0, 0, 0\n tail: db 1, ' ', 13";
+    Sandbox::with_guest(code).headless("test.asm").has_status(7);
+}

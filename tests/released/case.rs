@@ -20,8 +20,6 @@ pub(crate) struct Case {
     folder: PathBuf,
     /// The traces that are compared, as their format and their file.
     traces: Vec<(&'static str, &'static str)>,
-    /// Whether the report's instructions and seconds are compared.
-    holds_counts: bool,
     /// What a new run needs beside the options that the release was given.
     added_options: &'static [&'static str],
 }
@@ -35,7 +33,7 @@ enum Way {
 impl Case {
     pub(crate) fn named(name: &str) -> Case {
         let traces = vec![("jsonl", "trace.jsonl"), ("text", "trace.txt")];
-        Case { folder: data().join("cases").join(name), traces, holds_counts: true, added_options: &[] }
+        Case { folder: data().join("cases").join(name), traces, added_options: &[] }
     }
 
     /// For a program that uses ports which a later trace may learn to describe.
@@ -54,12 +52,11 @@ impl Case {
     }
 
     pub(crate) fn run_afresh(mut self) {
-        // A replay brings its own ROM, but a new run has today's, whose instructions are counted and traced too.
+        // A replay brings its own ROM, but a new run has today's, whose addresses show in traces.
         let released_rom = BASE64_STANDARD.decode(self.header("rom")).unwrap();
         if released_rom != *Config::default().rom {
-            eprintln!("The ROM has changed, so counts and traces are skipped here, and held by the replay alone.");
+            eprintln!("The ROM has changed, so traces are skipped here, and held by the replay alone.");
             self.traces.clear();
-            self.holds_counts = false;
         }
         self.check(Way::Afresh);
     }
@@ -104,10 +101,7 @@ impl Case {
         eprintln!("{command:?}\n{}", String::from_utf8_lossy(&output.stderr));
 
         let result = |name| File::open(folder.path().join(name)).unwrap();
-        let mut report: Value = serde_json::from_reader(self.open("report.json")).unwrap();
-        if !self.holds_counts {
-            report.as_object_mut().unwrap().retain(|field, _| field != "instructions" && field != "seconds");
-        }
+        let report: Value = serde_json::from_reader(self.open("report.json")).unwrap();
         assert_eq!(Value::from(output.status.code()), report["status"], "the exit status");
         compare::text("stdout", &self.text("stdout.txt"), &text(&output.stdout[..]));
         compare::text("the screen's text", &self.text("screen.txt"), &text(result("screen.txt")));

@@ -83,6 +83,8 @@ pub trait Bus {
 pub struct Pixels {
     /// Four planes at each offset. Pixel `n`, at A0000h + `n`, is plane `n % 4` of offset `n & !3`.
     pub cells: Box<[[u8; 4]]>,
+    /// Or else a bank of Super VGA memory, whose byte `n` is at A0000h + `n`.
+    pub bank: Box<[u8]>,
     /// The cell that was read last.
     pub latches: [u8; 4],
     /// See [`Bus::write_horizon`]. Nothing is written from this tick on.

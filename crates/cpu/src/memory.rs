@@ -5,7 +5,7 @@ use std::fmt;
 use crate::{
     Model,
     fast::{BlockCache, Caches, Executed, History},
-    ram::{Ram, SIZE, Storage, zeroed},
+    ram::{Ram, SIZE, Storage, mark, zeroed},
 };
 
 /// The bytes that a real-mode program can address.
@@ -45,6 +45,11 @@ impl Memory {
     /// Writes consecutive bytes, as many as fit.
     pub fn load(&mut self, address: u32, bytes: &[u8]) {
         let mut ram = Ram { storage: &mut self.storage, overwritten_code: &mut self.overwritten_code };
+        let span = address as usize..(address as usize).saturating_add(bytes.len());
+        let all_marks = ram.marks().get(span.clone()).map(|marks| marks.iter().fold(0, |all, mark| all | mark));
+        if all_marks.is_some_and(|marks| marks & (mark::CODE | mark::EMPTY | mark::DATA) == 0) {
+            return ram.unmarked_bytes()[span].copy_from_slice(bytes);
+        }
         for (address, &byte) in (address..SIZE as u32).zip(bytes) {
             ram.write(address, byte);
         }

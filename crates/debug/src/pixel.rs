@@ -2,7 +2,7 @@
 
 use vgarun_cpu::Watchlist;
 use vgarun_machine::{Access, Machine};
-use vgarun_vga::{Cell, CellBits, PixelSource, Vga, View};
+use vgarun_vga::{BANK_SIZE, Cell, CellBits, PixelSource, SUPER_ADDRESS, Vga, View};
 
 use crate::step::{Step, VIDEO_MEMORY, is_in_rom};
 
@@ -41,15 +41,21 @@ impl PixelBits {
     }
 
     /// The same bits of the bytes at another offset.
-    pub(crate) fn moved_to(&self, offset: u16) -> PixelBits {
+    pub(crate) fn moved_to(&self, offset: u32) -> PixelBits {
         PixelBits::new(self.bits.iter().map(|bits| CellBits { cell: Cell { offset, ..bits.cell }, ..*bits }).collect())
     }
 
     /// Adds every address that can reach the bits, however the card is set up.
     pub(crate) fn watch(&self, list: &mut Watchlist) {
         let Some(bits) = self.bits.first() else { return };
+        if bits.cell.super_byte().is_some() {
+            // In whichever bank, as a packed byte or as a plane.
+            let bytes = self.bits.iter().filter_map(|bits| bits.cell.super_byte());
+            let addresses = bytes.flat_map(|byte| [byte, byte / 4]).map(|at| VIDEO_MEMORY.start + at % BANK_SIZE);
+            return list.writes.extend(addresses.map(|address| address..address + 1));
+        }
         // The card's window begins at one of three places, and an address's low two bits may choose a plane.
-        let starts = [0xA_0000, 0xB_0000, 0xB_8000].map(|window| window + u32::from(bits.cell.offset & !3));
+        let starts = [0xA_0000, 0xB_0000, 0xB_8000].map(|window| window + (bits.cell.offset & !3));
         list.writes
             .extend(starts.into_iter().filter(|start| VIDEO_MEMORY.contains(start)).map(|start| start..start + 4));
     }
@@ -63,8 +69,7 @@ impl PixelBits {
             return None;
         }
         let vga = machine.vga();
-        let byte =
-            |bits: &CellBits| vga.memory()[usize::from(bits.cell.offset)][usize::from(bits.cell.plane)] & bits.mask;
+        let byte = |bits: &CellBits| vga.byte(bits.cell) & bits.mask;
         let value = self.bits.iter().fold(0, |value, bits| value << 8 | u32::from(byte(bits)));
         let has_changed =
             self.last_seen.replace((machine.now(), value)).is_some_and(|(tick, old)| tick == step.tick && old != value);
@@ -80,7 +85,7 @@ impl PixelBits {
         let is_same_offset = |&(_, address, _): &(usize, u32, u8)| {
             has_changed && vga.read_source(address).is_some_and(|cell| cell.offset == self.bits[0].cell.offset)
         };
-        let video_writes = || step.written_bytes().rev().filter(|write| VIDEO_MEMORY.contains(&write.1));
+        let video_writes = || step.written_bytes().rev().filter(|write| is_video_memory(write.1));
         let found = video_writes().find(is_hit).or_else(|| video_writes().find(is_same_offset));
         let found = found.or_else(|| video_writes().find(|_| has_changed));
         found.map(|(access, address, _)| Write { access, address })
@@ -123,13 +128,18 @@ impl PixelWatch {
     }
 }
 
-/// The video mode that the BIOS last set.
-pub(crate) fn bios_mode(machine: &Machine) -> u8 {
-    machine.peek(0x449)
+/// Whether an address is in the card's window, or is one at which the BIOS draws in Super VGA memory.
+pub(crate) fn is_video_memory(address: u32) -> bool {
+    VIDEO_MEMORY.contains(&address) || address >= SUPER_ADDRESS
 }
 
-/// Whether consecutive addresses are consecutive pixels, as they stop being in Mode X.
-pub(crate) fn is_plain_mode_13h(machine: &Machine) -> bool {
+/// The video mode that the BIOS last set.
+pub(crate) fn bios_mode(machine: &Machine) -> u16 {
+    machine.vga().extension().map_or(machine.peek(0x449).into(), |extension| extension.mode)
+}
+
+/// Whether pixels are whole bytes at consecutive addresses, as they are in mode 13h and stop being in Mode X.
+pub(crate) fn has_packed_pixels(machine: &Machine) -> bool {
     let plane = |offset| machine.vga().read_source(VIDEO_MEMORY.start + offset).map(|cell| cell.plane);
-    bios_mode(machine) == 0x13 && plane(0) != plane(1)
+    matches!(bios_mode(machine), 0x13 | 0x100..) && plane(0) != plane(1)
 }

@@ -38,8 +38,10 @@ pub(crate) struct Crtc(pub(crate) Indexed<0x19>);
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Counters {
     pub(crate) line: u32,
-    /// The address counter at the left edge.
-    row_address: u16,
+    /// The address counter at the left edge. A VGA has only its low 16 bits.
+    pub(crate) row_address: u32,
+    /// What a Super VGA adds to the offset register.
+    offset_high: u8,
     /// The line within the row of characters.
     pub(crate) row_scan: u8,
     /// On the second of a pair of doubled lines.
@@ -133,10 +135,15 @@ impl Crtc {
         self.word(START_ADDRESS)
     }
 
-    pub(crate) fn counters_at_top(&self, start_address: u16) -> Counters {
+    pub(crate) fn counters_at_top(&self, start_address: u32, offset_high: u8) -> Counters {
         let preset = self.0.values[PRESET_ROW_SCAN];
-        let row_address = start_address.wrapping_add(u16::from(preset >> 5 & 3));
-        Counters { row_address, row_scan: preset & 0x1F, ..Counters::default() }
+        let row_address = start_address + u32::from(preset >> 5 & 3);
+        Counters { row_address, offset_high, row_scan: preset & 0x1F, ..Counters::default() }
+    }
+
+    /// How far the address counter moves from one row to the next.
+    pub(crate) fn pitch(&self, offset_high: u8) -> u32 {
+        u32::from(u16::from_le_bytes([self.0.values[OFFSET], offset_high])) * 2
     }
 
     /// Moves the counters down the screen to `line`.
@@ -145,11 +152,11 @@ impl Crtc {
         let line_compare = (line_compare + 1) * self.lines_per_count() - 1;
         while counters.line < line {
             if counters.line == line_compare {
-                *counters = Counters { line: counters.line, below_split: true, ..Counters::default() };
+                *counters = Counters { row_address: 0, row_scan: 0, repeating: false, below_split: true, ..*counters };
             } else if self.doubles_lines() && !counters.repeating {
                 counters.repeating = true;
             } else if counters.row_scan == self.last_row_scan() {
-                counters.row_address = counters.row_address.wrapping_add(u16::from(self.0.values[OFFSET]) * 2);
+                counters.row_address += self.pitch(counters.offset_high);
                 (counters.row_scan, counters.repeating) = (0, false);
             } else {
                 (counters.row_scan, counters.repeating) = ((counters.row_scan + 1) & 0x1F, false);
@@ -169,7 +176,7 @@ impl Crtc {
         // The CGA and the Hercules card keep successive scanlines in banks 8 KB apart.
         let bank_bits = u16::from(!mode & 3) << 13;
         Addressing {
-            row_address: counters.row_address,
+            row_address: counters.row_address as u16,
             slowdown: if bit(mode, 3) { 1 } else { 2 * u8::from(bit(underline, 5)) },
             shift,
             wrapped_bit,

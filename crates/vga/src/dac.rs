@@ -1,4 +1,4 @@
-//! The DAC (3C6h to 3C9h): 256 colours, each with six bits of red, green and blue.
+//! The DAC (3C6h to 3C9h): 256 colours, each with six bits of red, green and blue, or on a Super VGA's request eight.
 //!
 //! Not emulated: the snow that some cards show while it is being written.
 
@@ -13,12 +13,22 @@ pub(crate) struct Dac {
     /// The colour being written, which is held back until it is whole.
     pending: [u8; 3],
     reading: bool,
+    is_wide: bool,
 }
 
 impl Default for Dac {
     fn default() -> Dac {
         let entries = [[0; 3]; 256];
-        Dac { entries, pel_mask: 0xFF, read_index: 0, write_index: 0, component: 0, pending: [0; 3], reading: false }
+        Dac {
+            entries,
+            pel_mask: 0xFF,
+            read_index: 0,
+            write_index: 0,
+            component: 0,
+            pending: [0; 3],
+            reading: false,
+            is_wide: false,
+        }
     }
 }
 
@@ -33,7 +43,7 @@ impl Dac {
     }
 
     pub(crate) fn write(&mut self, value: u8) {
-        self.pending[usize::from(self.component)] = value & 0x3F;
+        self.pending[usize::from(self.component)] = if self.is_wide { value } else { value & 0x3F };
         if self.next_component() {
             self.entries[usize::from(self.write_index)] = self.pending;
             self.write_index = self.write_index.wrapping_add(1);
@@ -59,7 +69,18 @@ impl Dac {
 
     /// An entry with eight bits a component, scaled so that 63 becomes 255.
     pub(crate) fn rgb(&self, entry: u8) -> [u8; 3] {
-        self.entries[usize::from(entry)].map(|value| value << 2 | value >> 4)
+        self.entries[usize::from(entry)].map(|value| if self.is_wide { value } else { value << 2 | value >> 4 })
+    }
+
+    pub(crate) fn is_wide(&self) -> bool {
+        self.is_wide
+    }
+
+    pub(crate) fn set_wide(&mut self, is_wide: bool) {
+        let dropped_bits = if is_wide { 0 } else { 2 };
+        self.entries = std::array::from_fn(|entry| self.rgb(entry as u8).map(|level| level >> dropped_bits));
+        self.pending = self.pending.map(|level| if is_wide { level } else { level & 0x3F });
+        self.is_wide = is_wide;
     }
 
     /// Returns whether that completed an entry.

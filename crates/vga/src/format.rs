@@ -1,6 +1,7 @@
 //! The shape of a frame, as the registers define it: the raster's timing and the picture's size.
 
 use crate::registers::Registers;
+use crate::super_vga::Depth;
 
 /// No monitor follows a refresh rate outside this range, so the dot clock is bent to stay inside it. That way a
 /// guest can neither stop frames from coming nor flood the host with them.
@@ -32,6 +33,8 @@ pub(crate) struct Format {
     pub(crate) is_text: bool,
     /// Two dots make one pixel of 256 colours.
     pub(crate) pairs_pixels: bool,
+    /// In a Super VGA mode.
+    pub(crate) depth: Option<Depth>,
     pub(crate) columns: usize,
     pub(crate) dots_per_column: usize,
     /// Of so many scanlines, the first goes into the picture.
@@ -42,7 +45,8 @@ impl Format {
     /// Counts that contradict each other are trimmed, so that every frame has a picture, blanking and a retrace.
     pub(crate) fn of(registers: &Registers) -> Format {
         let Registers { crtc, sequencer, attribute, .. } = registers;
-        let is_text = !attribute.is_graphics();
+        let depth = registers.extension.map(|extension| extension.depth);
+        let is_text = !attribute.is_graphics() && depth.is_none();
         let columns = crtc.visible_characters().min(crtc.total_characters() - 1);
         let character_dots = sequencer.dots_per_character() * sequencer.clock_divisor();
         let total_dots = crtc.total_characters() * character_dots;
@@ -64,7 +68,8 @@ impl Format {
         Format {
             timing,
             is_text,
-            pairs_pixels: !is_text && attribute.pairs_pixels(),
+            pairs_pixels: !is_text && depth.is_none() && attribute.pairs_pixels(),
+            depth,
             columns: columns as usize,
             dots_per_column: if is_text { sequencer.dots_per_character() as usize } else { 8 },
             lines_per_pixel: crtc.lines_per_pixel(!is_text),
@@ -73,8 +78,8 @@ impl Format {
 
     /// Whether a monitor would carry on undisturbed. Effects that squeeze or crop the picture are no mode change.
     pub(crate) fn is_same_mode(&self, other: &Format) -> bool {
-        let mode = |Format { timing, is_text, pairs_pixels, .. }: &Format| {
-            (timing.dots_per_second, timing.total_dots, timing.total_lines, *is_text, *pairs_pixels)
+        let mode = |Format { timing, is_text, pairs_pixels, depth, .. }: &Format| {
+            (timing.dots_per_second, timing.total_dots, timing.total_lines, *is_text, *pairs_pixels, *depth)
         };
         mode(self) == mode(other)
     }

@@ -1,4 +1,4 @@
-//! The IBM VGA with 256 KB, at register level.
+//! The IBM VGA with 256 KB, at register level, and a Super VGA built on it.
 //!
 //! The card knows nothing of BIOS modes: the picture's size, timing and contents follow from the registers. It is
 //! never ticked. Each call that depends on time is given the present tick, and scan-out catches up with the beam
@@ -7,12 +7,13 @@
 //! A frame runs from the start of one vertical retrace to the start of the next. Its timing and picture size are
 //! fixed as it begins, and it comes out blank if the mode changes before it ends.
 //!
-//! Not emulated: the border, the vertical interrupt, wait states, changes in the middle of a scanline, the bits that
-//! switch off the card or its memory, and any Super VGA extension.
+//! Not emulated: the border, the vertical interrupt, wait states, changes in the middle of a scanline, and the bits
+//! that switch off the card or its memory.
 //!
 //! This crate is an internal part of `vgarun-machine`. Whatever that does not re-export may change in any release.
 
 mod attribute;
+mod banks;
 mod beam;
 mod crtc;
 mod dac;
@@ -25,12 +26,17 @@ mod registers;
 mod scanline;
 mod scanout;
 mod sequencer;
+mod super_row;
+mod super_vga;
 
 pub use beam::BeamPosition;
 pub use inspect::{Cell, CellBits, PixelSource, View};
 pub use memory::{Cells, PLANE_SIZE, VideoMemory};
 pub use picture::Picture;
+pub use super_row::DirectColour;
+pub use super_vga::{BANK_SIZE, Depth, Extension, SUPER_ADDRESS, SUPER_SIZE};
 
+use banks::Banks;
 use beam::Beam;
 use format::Format;
 use graphics::Planes;
@@ -45,6 +51,7 @@ const DAC_DATA: u16 = 0x3C9;
 pub struct Vga {
     registers: Registers,
     memory: Cells,
+    banks: Banks,
     latches: Planes,
     shortcuts: Shortcuts,
     beam: Beam,
@@ -62,6 +69,7 @@ impl Vga {
         let frame = Frame::begin(0, &registers);
         let mut vga = Vga {
             memory: vec![[0; 4]; PLANE_SIZE].into(),
+            banks: Banks::default(),
             latches: 0,
             shortcuts: registers.shortcuts(),
             beam: Beam::new(ticks_per_second, frame.format.timing),
@@ -106,11 +114,17 @@ impl Vga {
         if effect.memory_access {
             self.shortcuts = self.registers.shortcuts();
         }
+        if effect.format || self.is_powering_on(now) {
+            self.follow_format(now);
+        }
+    }
+
+    fn follow_format(&mut self, now: u64) {
         if self.is_powering_on(now) {
             self.frame = Frame::begin(0, &self.registers);
             self.beam.set_timing(self.frame.format.timing);
             self.schedule_scan();
-        } else if effect.format && !Format::of(&self.registers).is_same_mode(&self.frame.format) {
+        } else if !Format::of(&self.registers).is_same_mode(&self.frame.format) {
             self.blank_frame(now);
         }
     }

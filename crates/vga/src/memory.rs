@@ -6,6 +6,7 @@ use crate::Vga;
 use crate::graphics::{Planes, fill_planes, in_all_planes};
 use crate::inspect::Cell;
 use crate::registers::{GRAPHICS_DATA, GRAPHICS_INDEX, Registers, SEQUENCER_DATA, SEQUENCER_INDEX};
+use crate::super_vga::{BANK_SIZE, SUPER_ADDRESS};
 
 /// The number of bytes in each of the four planes.
 pub const PLANE_SIZE: usize = 0x1_0000;
@@ -16,7 +17,7 @@ pub type VideoMemory = [[u8; 4]; PLANE_SIZE];
 /// A [`VideoMemory`] that can be lent, which leaves it empty.
 pub type Cells = Box<[[u8; 4]]>;
 
-const GRAPHICS_BASE: u32 = 0xA0000;
+pub(crate) const GRAPHICS_BASE: u32 = 0xA0000;
 
 /// Chain 4 takes the plane from an address's low two bits but does not shift the rest down, so mode 13h uses only
 /// every fourth offset. Mode X is the discovery of the other three.
@@ -39,7 +40,7 @@ pub(crate) struct Shortcuts {
 impl Registers {
     pub(crate) fn shortcuts(&self) -> Shortcuts {
         let Registers { sequencer, graphics, .. } = self;
-        let starts_at_base = graphics.window().start == GRAPHICS_BASE;
+        let starts_at_base = graphics.window().start == GRAPHICS_BASE && self.extension.is_none();
         let plain = graphics.passes_writes_through() && starts_at_base;
         let is_planar = !sequencer.is_chain_4() && !sequencer.writes_odd_even() && !graphics.reads_odd_even();
         let size = |applies| if plain && applies { PLANE_SIZE } else { 0 };
@@ -53,19 +54,30 @@ impl Registers {
     }
 
     pub(crate) fn read_source(&self, address: u32) -> Option<Cell> {
-        let (address, plane) = (self.within_window(address)?, self.graphics.read_plane());
-        Some(if self.sequencer.is_chain_4() {
-            Cell { plane: address as u8 & 3, offset: address & CHAIN_4_OFFSET }
+        let plane = self.graphics.read_plane();
+        if let Some(extension) = self.extension {
+            let cell = Cell::in_super_vga(self.super_byte(extension.depth, address)?);
+            return Some(if self.reaches_one_byte(address) { cell } else { Cell { plane, ..cell } });
+        }
+        let address = self.within_window(address)?;
+        let (plane, offset) = if self.sequencer.is_chain_4() {
+            (address as u8 & 3, address & CHAIN_4_OFFSET)
         } else if self.graphics.reads_odd_even() {
-            Cell { plane: plane & 2 | address as u8 & 1, offset: self.odd_even_offset(address) }
+            (plane & 2 | address as u8 & 1, self.odd_even_offset(address))
         } else {
-            Cell { plane, offset: address }
-        })
+            (plane, address)
+        };
+        Some(Cell { plane, offset: offset.into() })
     }
 
     /// The offset that a write goes to, and FFh for each plane that takes it.
     #[inline]
-    pub(crate) fn write_target(&self, address: u32) -> Option<(u16, Planes)> {
+    pub(crate) fn write_target(&self, address: u32) -> Option<(u32, Planes)> {
+        if self.extension.is_some() {
+            let cell = self.read_source(address)?;
+            let planes = if self.reaches_one_byte(address) { 1 << cell.plane } else { self.sequencer.map_mask() };
+            return Some((cell.offset, fill_planes(planes)));
+        }
         let address = self.within_window(address)?;
         let (offset, planes) = if self.sequencer.is_chain_4() {
             (address & CHAIN_4_OFFSET, 1 << (address & 3))
@@ -74,7 +86,12 @@ impl Registers {
         } else {
             (address, 0b1111)
         };
-        Some((offset, fill_planes(planes & self.sequencer.map_mask())))
+        Some((offset.into(), fill_planes(planes & self.sequencer.map_mask())))
+    }
+
+    /// Whether an address leads straight to a byte of Super VGA memory, past the graphics controller.
+    pub(crate) fn reaches_one_byte(&self, address: u32) -> bool {
+        self.packed_depth().is_some() || address >= SUPER_ADDRESS
     }
 
     fn within_window(&self, address: u32) -> Option<u16> {
@@ -127,14 +144,20 @@ impl Vga {
     #[inline(never)] // So that the shortcut does not pay for its set-up.
     fn read_through_controller(&mut self, address: u32) -> u8 {
         let Some(cell) = self.registers.read_source(address) else { return 0xFF };
-        self.latches = self.planes_at(cell.offset);
+        if self.registers.reaches_one_byte(address) {
+            return self.byte(cell);
+        }
+        self.latches = self.planes_of(cell.offset);
         self.registers.graphics.read(self.latches, cell.plane)
     }
 
     /// What [`Vga::read`] would answer, leaving the latches alone.
     pub fn peek(&self, address: u32) -> u8 {
-        let source = self.registers.read_source(address);
-        source.map_or(0xFF, |cell| self.registers.graphics.read(self.planes_at(cell.offset), cell.plane))
+        match self.registers.read_source(address) {
+            None => 0xFF,
+            Some(cell) if self.registers.reaches_one_byte(address) => self.byte(cell),
+            Some(cell) => self.registers.graphics.read(self.planes_of(cell.offset), cell.plane),
+        }
     }
 
     /// Writes bytes at rising linear addresses. Those outside the card's present window are dropped.
@@ -184,8 +207,33 @@ impl Vga {
         self.memory.as_mut_array().expect("it is not lent")
     }
 
+    /// One byte of the VGA's memory or of the Super VGA's.
+    pub fn byte(&self, cell: Cell) -> u8 {
+        self.planes_of(cell.offset).to_le_bytes()[usize::from(cell.plane)]
+    }
+
+    /// The same, for a change that counts as made at `now`.
+    pub fn byte_mut(&mut self, cell: Cell, now: u64) -> &mut u8 {
+        self.catch_up(now);
+        &mut self.planes_mut(cell.offset)[usize::from(cell.plane)]
+    }
+
+    pub(crate) fn planes_of(&self, offset: u32) -> Planes {
+        match (Cell { plane: 0, offset }).super_byte() {
+            Some(byte) => Planes::from_le_bytes(self.banks.planes(byte)),
+            None => self.planes_at(offset as u16),
+        }
+    }
+
+    fn planes_mut(&mut self, offset: u32) -> &mut [u8; 4] {
+        match (Cell { plane: 0, offset }).super_byte() {
+            Some(byte) => self.banks.planes_mut(byte),
+            None => &mut self.memory[offset as usize],
+        }
+    }
+
     #[inline]
-    pub(crate) fn planes_at(&self, offset: u16) -> Planes {
+    fn planes_at(&self, offset: u16) -> Planes {
         Planes::from_le_bytes(self.memory[usize::from(offset)])
     }
 
@@ -204,6 +252,10 @@ impl Vga {
             for (stored, &byte) in self.memory[start..end].iter_mut().zip(bytes) {
                 merge(stored, in_all_planes(byte), self.shortcuts.unchained_planes);
             }
+        } else if let Some(depth) = self.registers.packed_depth() {
+            if let Some(byte) = self.registers.super_byte(depth, address) {
+                self.banks.write(byte, &bytes[..bytes.len().min((BANK_SIZE - byte % BANK_SIZE) as usize)]);
+            }
         } else {
             self.write_through_controller(address, bytes);
         }
@@ -213,11 +265,8 @@ impl Vga {
     fn write_through_controller(&mut self, address: u32, bytes: &[u8]) {
         for (step, &byte) in (0..).zip(bytes) {
             if let Some((offset, enabled)) = self.registers.write_target(address.wrapping_add(step)) {
-                merge(
-                    &mut self.memory[usize::from(offset)],
-                    self.registers.graphics.write(byte, self.latches),
-                    enabled,
-                );
+                let offered = self.registers.graphics.write(byte, self.latches);
+                merge(self.planes_mut(offset), offered, enabled);
             }
         }
     }

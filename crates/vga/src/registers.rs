@@ -6,6 +6,7 @@ use crate::crtc::Crtc;
 use crate::dac::Dac;
 use crate::graphics::Graphics;
 use crate::sequencer::Sequencer;
+use crate::super_vga::Extension;
 
 const ATTRIBUTE: u16 = 0x3C0;
 const ATTRIBUTE_READ: u16 = 0x3C1;
@@ -67,6 +68,9 @@ pub(crate) struct Registers {
     pub(crate) graphics: Graphics,
     pub(crate) attribute: Attribute,
     pub(crate) dac: Dac,
+    pub(crate) extension: Option<Extension>,
+    /// Where the window lies in Super VGA memory.
+    pub(crate) bank: u8,
     misc_output: u8,
     feature_control: u8,
 }
@@ -149,7 +153,8 @@ impl Registers {
 
     /// The crystal in use, in hertz. The two settings for an external clock repeat the card's own.
     pub(crate) fn dot_clock(&self) -> u32 {
-        if bit(self.misc_output, 2) { 28_322_000 } else { 25_175_000 }
+        let crystal = if bit(self.misc_output, 2) { 28_322_000 } else { 25_175_000 };
+        self.extension.map_or(crystal, |extension| extension.dot_clock)
     }
 
     /// The DAC entry that a pixel of this value shows.

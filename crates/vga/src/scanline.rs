@@ -115,7 +115,7 @@ impl<'a> Scanline<'a> {
     }
 }
 
-fn planar(planes: [u8; 4]) -> [u8; 8] {
+pub(crate) fn planar(planes: [u8; 4]) -> [u8; 8] {
     let [blue, green, red, intensity] = planes.map(|byte| SPREAD[usize::from(byte)]);
     (blue | green << 1 | red << 2 | intensity << 3).to_le_bytes()
 }

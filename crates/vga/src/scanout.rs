@@ -1,26 +1,36 @@
 //! Draws the picture row by row, as late as it can: just before something that the beam has passed is changed.
 
 use crate::Vga;
-use crate::crtc::Counters;
+use crate::banks::Banks;
+use crate::crtc::{Counters, Crtc};
 use crate::format::Format;
 use crate::memory::VideoMemory;
 use crate::picture::Picture;
 use crate::registers::Registers;
 use crate::scanline::{EMPTY_LINE, Scanline};
+use crate::super_row::Row;
+use crate::super_vga::Extension;
 
 /// What holds for a whole frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Frame {
     pub(crate) number: u64,
     pub(crate) format: Format,
-    pub(crate) start_address: u16,
+    start_address: u16,
+    pub(crate) extension: Option<Extension>,
     /// The mode changed during it.
     pub(crate) blank: bool,
 }
 
 impl Frame {
     pub(crate) fn begin(number: u64, registers: &Registers) -> Frame {
-        Frame { number, format: Format::of(registers), start_address: registers.crtc.start_address(), blank: false }
+        let (start_address, extension) = (registers.crtc.start_address(), registers.extension);
+        Frame { number, format: Format::of(registers), start_address, extension, blank: false }
+    }
+
+    pub(crate) fn counters_at_top(&self, crtc: &Crtc) -> Counters {
+        let (start_high, offset_high) = self.extension.map_or((0, 0), |more| (more.start_high, more.offset_high));
+        crtc.counters_at_top(u32::from(start_high) << 16 | u32::from(self.start_address), offset_high)
     }
 }
 
@@ -39,21 +49,29 @@ struct Canvas {
 
 impl Canvas {
     /// Draws on until the picture has `rows` rows.
-    fn draw(&mut self, rows: u32, registers: &Registers, memory: &VideoMemory, frame: &Frame) {
+    fn draw(&mut self, rows: u32, registers: &Registers, memory: &VideoMemory, banks: &Banks, frame: &Frame) {
         let row_size = frame.format.width() as usize * 3;
         if self.rows == 0 {
-            self.counters = registers.crtc.counters_at_top(frame.start_address);
+            self.counters = frame.counters_at_top(&registers.crtc);
             self.rgb.reserve_exact(row_size * frame.format.height() as usize);
         }
         let palette = self.palette.get_or_insert_with(|| palette(registers));
-        let mut buffer = EMPTY_LINE;
+        let (mut buffer, mut super_buffer) = (EMPTY_LINE, Vec::new());
         while self.rows < rows {
             registers.crtc.count_to(self.rows * frame.format.lines_per_pixel, &mut self.counters);
             let start = self.rgb.len();
             self.rgb.resize(start + row_size, 0);
             if !registers.sequencer.is_screen_off() {
-                let pixels = Scanline::new(registers, memory, frame, &self.counters).pixels(&mut buffer);
-                paint(pixels, palette, &mut self.rgb[start..]);
+                let rgb = &mut self.rgb[start..];
+                match frame.extension.map(|extension| Row::new(extension, registers, &self.counters)) {
+                    None => {
+                        paint(Scanline::new(registers, memory, frame, &self.counters).pixels(&mut buffer), palette, rgb)
+                    }
+                    Some(row) => match row.values(banks, row_size / 3, &mut super_buffer) {
+                        Some(pixels) => paint(pixels, palette, rgb),
+                        None => row.paint(banks, rgb.as_chunks_mut().0, &mut super_buffer),
+                    },
+                }
                 let blanked = registers.crtc.blanked_characters();
                 let [first, end] = [blanked.start, blanked.end]
                     .map(|column| start + (column as usize * frame.format.pixels_per_column() * 3).min(row_size));
@@ -107,6 +125,10 @@ impl Scanout {
         Scanout { drawing: true, next_row_at: u64::MAX, canvas: Canvas::default(), finished }
     }
 
+    pub(crate) fn footprint(&self) -> usize {
+        self.canvas.rgb.len() + self.finished.rgb().len()
+    }
+
     pub(crate) fn forget_palette(&mut self) {
         self.canvas.palette = None;
     }
@@ -128,7 +150,7 @@ impl Vga {
     pub fn render(&self) -> Picture {
         let frame = Frame::begin(self.frame.number, &self.registers);
         let mut canvas = Canvas::default();
-        canvas.draw(frame.format.height(), &self.registers, self.memory(), &frame);
+        canvas.draw(frame.format.height(), &self.registers, self.memory(), &self.banks, &frame);
         Picture::new(&frame.format, canvas.rgb)
     }
 
@@ -155,7 +177,7 @@ impl Vga {
 
     fn draw_rows(&mut self, rows: u32) {
         let memory = self.memory.as_array().expect("it is not lent");
-        self.scanout.canvas.draw(rows, &self.registers, memory, &self.frame);
+        self.scanout.canvas.draw(rows, &self.registers, memory, &self.banks, &self.frame);
     }
 
     pub(crate) fn schedule_scan(&mut self) {

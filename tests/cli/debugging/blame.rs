@@ -17,7 +17,7 @@ const MODE_X: &str = "
 
 /// Each of `expected` is a mark after `@`, or a piece of the answer.
 #[track_caller]
-fn blames(pixel: &str, code: &str, expected: &[&str]) {
+pub(super) fn blames(pixel: &str, code: &str, expected: &[&str]) {
     let sandbox = Sandbox::with_guest(&format!("{code}\n jmp $"));
     sandbox.write("picture", [9; 16]);
     let outcome = sandbox.headless(&format!("--speed 2 --frames 12 --blame {pixel} test.asm")).has_status(0);

@@ -6,7 +6,7 @@ use crate::support::{Sandbox, repository, run};
 const OPTIONS: &str = "--check --speed 2 --frames 12 --report r.json";
 
 #[track_caller]
-fn finds(kind: &str, options: &str, code: &str) {
+pub(super) fn finds(kind: &str, options: &str, code: &str) {
     let sandbox = Sandbox::with_guest(code);
     let outcome = sandbox.headless(&format!("{OPTIONS} {options} test.asm"));
     let line = line_number(&sandbox, "bug");

@@ -9,6 +9,7 @@ mod prebuilt;
 mod profile;
 mod prompt;
 pub(crate) mod replay;
+mod super_vga;
 mod symbols;
 #[cfg(target_os = "linux")]
 mod terminal;

@@ -1,4 +1,4 @@
-//! The memory of mode 13h, on loan from the bus so that a pixel costs no call through it.
+//! The memory of mode 13h or of a Super VGA bank, on loan from the bus so that a pixel costs no call through it.
 
 use crate::{Bus, Pixels, ram::VIDEO_WINDOW, width::Width};
 
@@ -19,7 +19,7 @@ impl<'a> BorrowingBus<'a> {
     /// The real bus, once it has all its memory back.
     #[inline]
     pub(super) fn whole(&mut self) -> &mut dyn Bus {
-        if !self.pixels.cells.is_empty() {
+        if self.pixels.cells.len() | self.pixels.bank.len() != 0 {
             self.give_back();
         }
         self.owner
@@ -57,7 +57,7 @@ impl<'a> BorrowingBus<'a> {
 impl Bus for BorrowingBus<'_> {
     #[inline]
     fn read(&mut self, address: u32, now: u64) -> Option<u8> {
-        self.pixels.read(address).or_else(|| {
+        self.pixels.read(address).or_else(|| Some(self.pixels.read_bank::<u8>(address)? as u8)).or_else(|| {
             let byte = self.whole().read(address, now);
             self.borrow(address, now);
             byte
@@ -71,11 +71,12 @@ impl Bus for BorrowingBus<'_> {
 
     #[inline]
     fn write(&mut self, address: u32, bytes: &[u8], now: u64) -> bool {
-        matches!(*bytes, [byte] if self.pixels.write::<u8>(address, byte.into(), now)) || {
-            let is_taken = self.whole().write(address, bytes, now);
-            self.borrow(address, now);
-            is_taken
-        }
+        matches!(*bytes, [byte] if self.pixels.write::<u8>(address, byte.into(), now) || self.pixels.write_bank::<u8>(address, byte.into(), now))
+            || {
+                let is_taken = self.whole().write(address, bytes, now);
+                self.borrow(address, now);
+                is_taken
+            }
     }
 
     #[inline]
@@ -123,6 +124,21 @@ impl Pixels {
             }
         }
         may_write
+    }
+
+    /// As `read`, for a bank.
+    #[inline(always)]
+    pub(super) fn read_bank<W: Width>(&self, address: u32) -> Option<u32> {
+        let start = address.wrapping_sub(VIDEO_WINDOW.start) as usize;
+        self.bank.get(start..start.saturating_add(W::BYTES as usize)).map(|bytes| W::read(bytes, 0))
+    }
+
+    /// As `write`, for a bank.
+    #[inline(always)]
+    pub(super) fn write_bank<W: Width>(&mut self, address: u32, value: u32, now: u64) -> bool {
+        let start = address.wrapping_sub(VIDEO_WINDOW.start) as usize;
+        let bytes = self.bank.get_mut(start..start.saturating_add(W::BYTES as usize));
+        bytes.filter(|_| now < self.write_horizon).map(|bytes| W::write(bytes, 0, value)).is_some()
     }
 }
 

@@ -68,7 +68,7 @@ impl Bus for Devices {
     fn lend(&mut self, now: u64) -> Option<Pixels> {
         self.scan(now);
         let (latches, write_horizon) = (self.latches, self.write_horizon(now));
-        Some(Pixels { cells: std::mem::take(&mut self.cells), latches, write_horizon })
+        Some(Pixels { cells: std::mem::take(&mut self.cells), latches, write_horizon, ..Pixels::default() })
     }
 
     fn take_back(&mut self, pixels: Pixels) {

@@ -19,11 +19,11 @@ pub struct Blame {
     pub x: u32,
     /// The pixel's row.
     pub y: u32,
-    /// Its colour number.
-    pub colour: u8,
-    /// The palette entry that this number selects.
-    pub entry: u8,
-    /// That entry's red, green and blue, from 0 to 63.
+    /// Its colour number, or in high and true colour the colour's own bits.
+    pub colour: u32,
+    /// The palette entry that this number selects, and the instruction that set it, if the mode has a palette.
+    pub palette: Option<(u8, Result<Culprit, Unknown>)>,
+    /// Its red, green and blue: as the palette entry holds them, or else from 0 to 255.
     pub rgb: [u8; 3],
     /// In a text mode, the code and attribute of the character that it is part of.
     pub character: Option<(u8, u8)>,
@@ -31,8 +31,6 @@ pub struct Blame {
     pub copies: Vec<(Origin, Culprit)>,
     /// The instruction that drew the value in the first place.
     pub drawn_by: Result<Culprit, Unknown>,
-    /// The instruction that set the palette entry.
-    pub palette_set_by: Result<Culprit, Unknown>,
 }
 
 impl Blame {

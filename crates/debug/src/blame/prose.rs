@@ -10,10 +10,12 @@ use crate::{Symbols, describe::state};
 impl Blame {
     /// The whole story, in lines.
     pub fn describe(&self, symbols: &Symbols) -> String {
-        let Blame { x, y, colour, entry, rgb: [red, green, blue], .. } = self;
-        let mut text = format!(
-            "Pixel {x},{y} has colour {colour}: palette entry {entry}, which is red {red}, green {green}, blue {blue}.\n"
-        );
+        let Blame { x, y, colour, rgb: [red, green, blue], .. } = self;
+        let colour = match self.palette {
+            Some((entry, _)) => format!("{colour}: palette entry {entry}"),
+            None => format!("{colour:04X}h"),
+        };
+        let mut text = format!("Pixel {x},{y} has colour {colour}, which is red {red}, green {green}, blue {blue}.\n");
         if let Some((code, attribute)) = self.character {
             let glyph = cp437::glyph(code);
             let _ =
@@ -27,15 +29,13 @@ impl Blame {
             text += &culprit.describe(&format!("It was copied from {from}"), symbols);
         }
         let subject = if self.copies.is_empty() { "has written it" } else { "had written that" };
-        let findings = [
-            (&self.drawn_by, "It was drawn".into(), format!("Nothing {subject} since the program was loaded.\n")),
-            (
-                &self.palette_set_by,
-                format!("Palette entry {entry} was set"),
-                format!("Palette entry {entry} is as the BIOS left it at power-on.\n"),
-            ),
-        ];
-        for (finding, deed, if_never) in findings {
+        let drawing =
+            (&self.drawn_by, "It was drawn".into(), format!("Nothing {subject} since the program was loaded.\n"));
+        let setting = self.palette.as_ref().map(|(entry, set_by)| {
+            let if_never = format!("Palette entry {entry} is as the BIOS left it at power-on.\n");
+            (set_by, format!("Palette entry {entry} was set"), if_never)
+        });
+        for (finding, deed, if_never) in [drawing].into_iter().chain(setting) {
             text += &match finding {
                 Ok(culprit) => culprit.describe(&deed, symbols),
                 Err(Unknown::NeverWritten) => if_never,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use vgarun_cpu::Watchlist;
 use vgarun_machine::Machine;
-use vgarun_vga::{CellBits, PixelSource, Vga, View};
+use vgarun_vga::{PixelSource, Vga, View};
 
 use super::{
     Blame, Culprit, Origin, Unknown,
@@ -29,17 +29,23 @@ const ATTRIBUTES: u16 = 0x3C0;
 /// The machine is left somewhere in the past.
 pub(crate) fn blame(timeline: &mut Timeline, view: View, x: u32, y: u32) -> Result<Blame, String> {
     let source = go_to_pixel(timeline, view, x, y)?;
-    let (now, vga, colour, entry) = (timeline.now(), timeline.machine().vga(), source.value, source.dac_entry);
-    let (rgb, character) = (vga.dac_entries()[usize::from(entry)], character(vga, &source));
+    let (now, vga, entry, direct) = (timeline.now(), timeline.machine().vga(), source.dac_entry, source.direct);
+    let through_palette = (source.value.into(), vga.dac_entries()[usize::from(entry)]);
+    let (colour, rgb) = direct.map_or(through_palette, |direct| (direct.value, direct.rgb));
+    let character = character(vga, &source);
     let (bits, entry_written_at) = (PixelBits::of(vga, source), vga.dac_written_at(entry));
     let mut copies = Vec::new();
     let drawn_by = follow_copies(timeline, Holder::Video(bits), now, &mut copies);
 
     let until = now.min(entry_written_at + LONGEST_STEP);
+    let palette = direct.is_none().then(|| (entry, palette_writer(timeline, entry, until)));
+    Ok(Blame { x, y, colour, palette, rgb, character, copies, drawn_by })
+}
+
+fn palette_writer(timeline: &mut Timeline, entry: u8, until: u64) -> Result<Culprit, Unknown> {
     let written =
         timeline.latest(until, Some(&writes_to(DAC_DATA)), |step, machine| palette_write(step, machine, entry));
-    let palette_set_by = written.ok_or_else(|| unknown(timeline)).map(|tick| culprit(timeline, tick));
-    Ok(Blame { x, y, colour, entry, rgb, character, copies, drawn_by, palette_set_by })
+    written.ok_or_else(|| unknown(timeline)).map(|tick| culprit(timeline, tick))
 }
 
 /// Writes to a port, by the program or by a service.
@@ -94,9 +100,8 @@ fn go_to_scan_of_row(timeline: &mut Timeline, row: u32) -> Option<()> {
 }
 
 fn character(vga: &Vga, source: &PixelSource) -> Option<(u8, u8)> {
-    let byte = |bits: &CellBits| vga.memory()[usize::from(bits.cell.offset)][usize::from(bits.cell.plane)];
     match &source.bits[..] {
-        [code, attribute, ..] if vga.is_text() => Some((byte(code), byte(attribute))),
+        [code, attribute, ..] if vga.is_text() => Some((vga.byte(code.cell), vga.byte(attribute.cell))),
         _ => None,
     }
 }
@@ -149,9 +154,12 @@ fn culprit(timeline: &mut Timeline, tick: u64) -> Culprit {
     timeline.seek(tick);
     let mut service = None;
     if is_in_rom(timeline.machine().registers().location()) {
-        let call = timeline.latest(tick, None, |step, _| {
-            let (vector, _) = step.interrupt().filter(|_| !is_in_rom(step.at()))?;
-            step.code.as_ref().map(|_| (step.tick, describe::service(vector, &step.before)))
+        let call = timeline.latest(tick, None, |step, machine| {
+            let code = step.code.as_ref().filter(|_| !is_in_rom(step.at()))?;
+            // The XMS driver is reached by a far call.
+            let calls_rom = code.mnemonic() == "call" && is_in_rom(machine.registers().location());
+            let service = step.interrupt().map(|(vector, _)| describe::service(vector, &step.before));
+            (calls_rom || service.is_some()).then(|| (step.tick, service.flatten()))
         });
         timeline.seek(call.as_ref().map_or(tick, |call| call.0));
         service = call.and_then(|call| call.1);

@@ -97,7 +97,7 @@ impl Holder {
 }
 
 /// The offset in video memory that the step left in the latches, if it read any.
-fn latched_offset(step: &Step, machine: &Machine) -> Option<u16> {
+fn latched_offset(step: &Step, machine: &Machine) -> Option<u32> {
     step.accesses.iter().rev().find_map(|access| match *access {
         Access::Read { address, size, .. } => Some(machine.vga().read_source(address + u32::from(size) - 1)?.offset),
         _ => None,

@@ -35,6 +35,7 @@ impl LeavingCheck {
         self.hooked_by.extend(vectors.map(|vector| (vector, log.culprit)));
         match (step.interrupt().map(|(vector, _)| vector), step.before.ah()) {
             (Some(0x10), 0x00) => self.mode_set_by = Some(log.culprit),
+            (Some(0x10), 0x4F) if step.before.al() == 0x02 => self.mode_set_by = Some(log.culprit),
             (Some(0x21), 0x31) | (Some(0x27), _) => self.stays_resident = true,
             _ => {}
         }

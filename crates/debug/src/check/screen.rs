@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use vgarun_cpu::{OutputWatch, Watchlist};
 use vgarun_machine::Machine;
+use vgarun_vga::BANK_SIZE;
 
 use super::{Kind, Log};
 use crate::{
@@ -24,7 +25,9 @@ pub(super) struct ScreenCheck {
 
 impl ScreenCheck {
     pub(super) fn watch(&self, machine: &Machine, list: &mut Watchlist) {
-        list.outputs.push(OutputWatch { ports: DAC_DATA..=DAC_DATA, matters: |value| value > BRIGHTEST });
+        if !machine.vga().has_wide_dac() {
+            list.outputs.push(OutputWatch { ports: DAC_DATA..=DAC_DATA, matters: |value| value > BRIGHTEST });
+        }
         if self.uses_hidden_memory {
             return;
         }
@@ -46,7 +49,7 @@ impl ScreenCheck {
     pub(super) fn step(&mut self, step: &Step, machine: &Machine, log: &mut Log) {
         for (port, value) in step.output_bytes() {
             match port {
-                DAC_DATA if value > BRIGHTEST => log.report(Kind::DacRange, || {
+                DAC_DATA if value > BRIGHTEST && !machine.vga().has_wide_dac() => log.report(Kind::DacRange, || {
                     format!("writes {value} to the DAC, which is above {BRIGHTEST} and becomes {}", value & BRIGHTEST)
                 }),
                 0x3B4 | 0x3D4 => self.crtc_index = value,
@@ -56,7 +59,8 @@ impl ScreenCheck {
                 _ => {}
             }
         }
-        if step.interrupt().is_some_and(|(vector, _)| vector == 0x10) && step.before.ah() == 0x05 {
+        let moves_picture = matches!(step.before.ax(), 0x0500..=0x05FF | 0x4F06 | 0x4F07);
+        if step.interrupt().is_some_and(|(vector, _)| vector == 0x10) && moves_picture {
             self.allow_hidden_memory(log);
         }
         let mut video_writes =
@@ -70,6 +74,12 @@ impl ScreenCheck {
         let (mode, visible) = (bios_mode(machine), visible_memory(machine));
         if let Some(address) = video_writes.find(|address| !visible.contains(address)) {
             log.report(Kind::OffScreen, || {
+                if mode >= 0x100 {
+                    let bank = machine.vga().bank();
+                    return format!(
+                        "writes to {address:05X} in bank {bank}, past the visible screen of mode {mode:X}h"
+                    );
+                }
                 let side = if address < visible.start { "before" } else { "past" };
                 let Range { start, end } = visible;
                 let extent = format!("{start:05X} to {:05X}", end - 1);
@@ -88,10 +98,14 @@ fn is_cursor_register(index: u8) -> bool {
     matches!(index, 0x0A | 0x0B | 0x0E | 0x0F)
 }
 
-/// The first page of the BIOS's mode.
+/// The first page of the BIOS's mode, or what the window shows of it.
 fn visible_memory(machine: &Machine) -> Range<u32> {
     let (columns, last_row) = (u32::from(machine.peek(0x44A)), u32::from(machine.peek(0x484)));
     let (width, height) = machine.vga().size();
+    if let Some(extension) = machine.vga().extension() {
+        let page = machine.vga().super_pitch() * height / (extension.depth.bytes_per_bank() / BANK_SIZE);
+        return 0xA_0000..0xA_0000 + page.saturating_sub(u32::from(machine.vga().bank()) * BANK_SIZE).min(BANK_SIZE);
+    }
     let (start, size) = match bios_mode(machine) {
         0x00..=0x03 => (0xB_8000, 2 * columns * (last_row + 1)),
         0x04..=0x06 => (0xB_8000, 0x4000),

@@ -2,19 +2,20 @@
 
 use vgarun_cpu::Watchlist;
 use vgarun_machine::{Access, Machine};
-use vgarun_vga::{PLANE_SIZE, Vga, View};
+use vgarun_vga::{PLANE_SIZE, SUPER_SIZE, Vga, View};
 
 use super::{Kind, Log};
 use crate::{
-    pixel::is_plain_mode_13h,
-    step::{Step, VIDEO_MEMORY},
+    pixel::{has_packed_pixels, is_video_memory},
+    step::Step,
 };
 
 /// Clearing the screen and drawing a first picture may take a frame or two, and nobody minds.
 const TORN_FRAMES_TO_REPORT: u32 = 3;
 /// Wider than this, rows are interleaved as on a CGA.
-const LONGEST_ROW: u16 = 1024;
+const LONGEST_ROW: u32 = 1024;
 
+#[derive(Default)]
 pub(super) struct TearingCheck {
     /// The frame that the next two fields describe.
     frame: Option<u64>,
@@ -29,32 +30,24 @@ pub(super) struct TearingCheck {
 /// Where in video memory the picture on show lies.
 #[derive(Clone, Copy)]
 struct Page {
-    top: u16,
-    pitch: u16,
+    top: u32,
+    pitch: u32,
+    /// Offsets wrap round at this.
+    span: u32,
     rows: u32,
 }
 
 impl Page {
     fn on_show(vga: &Vga) -> Option<Page> {
         let offset = |y| Some(vga.pixel_source(View::Present, 0, y)?.bits.first()?.cell.offset);
-        let (top, pitch) = (offset(0)?, offset(1)?.wrapping_sub(offset(0)?));
-        (!vga.is_text() && (1..=LONGEST_ROW).contains(&pitch)).then_some(Page { top, pitch, rows: vga.size().1 })
+        let (span, longest_row) =
+            vga.extension().map_or((PLANE_SIZE as u32, LONGEST_ROW), |_| (SUPER_SIZE / 4, u32::MAX));
+        let (top, pitch) = (offset(0)?, offset(1)?.wrapping_sub(offset(0)?) % span);
+        (!vga.is_text() && (1..=longest_row).contains(&pitch)).then_some(Page { top, pitch, span, rows: vga.size().1 })
     }
 
-    fn row(self, offset: u16) -> Option<u32> {
-        Some(u32::from(offset.wrapping_sub(self.top) / self.pitch)).filter(|&row| row < self.rows)
-    }
-}
-
-impl Default for TearingCheck {
-    fn default() -> TearingCheck {
-        TearingCheck {
-            frame: None,
-            page: None,
-            has_early_change: false,
-            torn_frames: 0,
-            changes: vec![[0; 4]; PLANE_SIZE],
-        }
+    fn row(self, offset: u32) -> Option<u32> {
+        Some(offset.wrapping_sub(self.top) % self.span / self.pitch).filter(|&row| row < self.rows)
     }
 }
 
@@ -77,20 +70,21 @@ impl TearingCheck {
     fn judge(&mut self, step: &Step, machine: &Machine, delay: u64, log: &mut Log) {
         let Some(page) = self.page.filter(|_| !step.accesses.is_empty()) else { return };
         let video_writes = step.accesses.iter().filter_map(|access| match *access {
-            Access::Write { address, value, old, .. } if VIDEO_MEMORY.contains(&address) => Some((address, value, old)),
+            Access::Write { address, value, old, .. } if is_video_memory(address) => Some((address, value, old)),
             _ => None,
         });
-        let (vga, is_plain_mode_13h) = (machine.vga(), is_plain_mode_13h(machine));
+        let (vga, has_packed_pixels) = (machine.vga(), has_packed_pixels(machine));
         for ((address, value, old), round) in video_writes.zip(0..) {
-            // Only with one byte to a pixel does the old value say whether anything changed.
-            if value == old && is_plain_mode_13h {
+            // Only with packed pixels does the old value say whether anything changed.
+            if value == old && has_packed_pixels {
                 continue;
             }
             let Some(cell) = vga.write_targets(address, value as u8).next().map(|bits| bits.cell) else { continue };
-            let changes = &mut self.changes[usize::from(cell.offset)][usize::from(cell.plane)];
+            self.changes.resize(self.changes.len().max(cell.offset as usize + 1), [0; 4]);
+            let changes = &mut self.changes[cell.offset as usize][usize::from(cell.plane)];
             *changes = changes.saturating_add(1);
             // In 16-colour modes each of a byte's eight pixels may be drawn by itself.
-            let first_drawings = if is_plain_mode_13h { 1 } else { 9 };
+            let first_drawings = if has_packed_pixels { 1 } else { 9 };
             let Some(row) = page.row(cell.offset).filter(|_| *changes > first_drawings) else { continue };
 
             let beam = vga.beam_position(step.tick_of(round, machine) + delay);

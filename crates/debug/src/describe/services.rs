@@ -23,6 +23,7 @@ pub(crate) fn handler(vector: u8) -> String {
         0x09 => "BIOS keyboard",
         0x20..=0x2F => "DOS",
         0x33 => "mouse driver",
+        0x67 => "EMS driver",
         _ => "BIOS",
     };
     format!("({provider}, int {vector:02X}h)")
@@ -37,6 +38,7 @@ pub(crate) fn service(vector: u8, registers: &Registers) -> Option<String> {
         0x21 => ("DOS", dos(registers)),
         0x29 => ("DOS", Some(format!("print {}", character(registers.al())))),
         0x33 => ("mouse", mouse(registers).map(String::from)),
+        0x67 => ("EMS", expanded_memory(registers)),
         _ => return None,
     };
     Some(format!("{provider}: {}", request.unwrap_or_else(|| format!("function {:04X}h", registers.ax()))))
@@ -81,6 +83,13 @@ fn video(r: &Registers) -> Option<String> {
         (0x11, function) => format!("font function {function:02X}h"),
         (0x12 | 0x1A | 0x1B, _) => "ask about or configure the adapter".into(),
         (0x13, _) => format!("write {} characters at row {}, column {}", r.cx(), r.dh(), r.dl()),
+        (0x4F, 0x00) => "describe the VESA card".into(),
+        (0x4F, 0x01) => format!("describe VESA mode {:X}h", r.cx()),
+        (0x4F, 0x02) => format!("set VESA mode {:X}h", r.bx()),
+        (0x4F, 0x05) if r.bh() == 0 => format!("move the window to bank {}", r.dl()),
+        (0x4F, 0x06) => "get or set the length of a line".into(),
+        (0x4F, 0x07) if r.bl() != 1 => format!("show the picture from {},{}", r.cx(), r.dx()),
+        (0x4F, 0x09) if r.bl() != 1 => format!("set {} DAC entries from {}", r.cx(), r.dx()),
         _ => return None,
     })
 }
@@ -129,6 +138,18 @@ fn dos(r: &Registers) -> Option<String> {
         0x4A => format!("resize the block at {:04X} to {} paragraphs", r.es(), r.bx()),
         0x4C => format!("exit with status {}", r.al()),
         0x4E | 0x4F => "search a folder".into(),
+        _ => return None,
+    })
+}
+
+fn expanded_memory(r: &Registers) -> Option<String> {
+    Some(match r.ah() {
+        0x41 => "get the page frame".into(),
+        0x42 => "count the free pages".into(),
+        0x43 => format!("allocate {} pages", r.bx()),
+        0x44 => format!("map page {} of handle {} into slot {}", r.bx(), r.dx(), r.al()),
+        0x45 => format!("free handle {}", r.dx()),
+        0x57 => "move or exchange memory".into(),
         _ => return None,
     })
 }

@@ -43,6 +43,10 @@ impl Digest {
         let rest = [registers.ip().into(), registers.flags().into(), machine.now(), machine.instructions()];
         general.into_iter().chain(segments).chain(rest).for_each(|number| sum.update(&number.to_le_bytes()));
         sum.update(machine.vga().memory().as_flattened());
+        for (number, bank) in machine.vga().used_banks() {
+            sum.update(&[number as u8]);
+            sum.update(bank);
+        }
         sum.update(machine.vga().dac_entries().as_flattened());
         if let Stop::Exit(status) = stop {
             sum.update(&[*status]);

@@ -8,6 +8,9 @@ use super::journal::Journal;
 const SNAPSHOT_INTERVAL: u64 = 1 << 21;
 /// Beyond this the oldest history is dropped. Only a guest that reads many megabytes of files gets there.
 const LARGEST_JOURNAL: usize = 48 << 20;
+/// What Super VGA, expanded and extended memory may add to all the snapshots together. Beyond it, fewer are kept.
+const LARGEST_EXTRA: usize = 80 << 20;
+const FEWEST_SNAPSHOTS: usize = 3;
 
 /// How much memory to spend on going back quickly. A snapshot takes about 1.5 MB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,9 +101,15 @@ impl History {
         self.journal.size > LARGEST_JOURNAL
     }
 
+    fn has_too_many(&self) -> bool {
+        let extra = self.snapshots.iter().map(|snapshot| snapshot.moment.machine.extra_footprint());
+        let count = self.snapshots.len();
+        count > self.most_snapshots || count > FEWEST_SNAPSHOTS && extra.sum::<usize>() > LARGEST_EXTRA
+    }
+
     /// Drops the snapshot that leaves the smallest gap for its distance from `now`, and failing that the oldest.
     fn thin_out(&mut self, now: u64) {
-        if self.snapshots.len() > self.most_snapshots {
+        while self.has_too_many() {
             let loss = |index: &usize| {
                 let [before, this, after] = [index - 1, *index, index + 1].map(|index| self.snapshots[index].tick());
                 (after - before) as f64 / (this.abs_diff(now) + 1) as f64
@@ -114,5 +123,28 @@ impl History {
             self.snapshots.remove(0);
             self.journal.forget_before(self.snapshots[0].moment.next_answer);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use vgarun_machine::{Config, Device, Program};
+
+    use super::*;
+
+    #[test]
+    fn snapshots_of_a_large_screen_are_fewer() {
+        // mov ax, 4F02h; mov bx, 11Bh; int 10h; again: inc bh; mov ax, 0600h; mov dh, FFh; mov dl, FFh; int 10h; jmp again
+        let clears = b"\xB8\x02\x4F\xBB\x1B\x01\xCD\x10\xFE\xC7\xB8\x00\x06\xB6\xFF\xB2\xFF\xCD\x10\xEB\xF3";
+        let mut config = Config::default();
+        config.devices.insert(Device::Vesa);
+        let mut moment = Moment { machine: Machine::new(&config, &Program::dos(clears)).unwrap(), next_answer: 0 };
+        let mut history = History::new(&moment, Depth::Full);
+        for tick in (20_000..).step_by(1100).take(40) {
+            moment.machine.run(&mut (), tick);
+            history.keep(&moment);
+        }
+        assert!((8..20).contains(&history.snapshots.len()), "{} snapshots", history.snapshots.len());
+        assert_eq!(history.start(), 0);
     }
 }

@@ -93,13 +93,19 @@ impl Effects<'_> {
             Access::Output { port, size, value } => Some((true, Transfer { place: port, size, value })),
             _ => None,
         });
-        ports.filter(|(_, transfer)| !(is_in_rom(self.step.at()) && matches!(transfer.place, 0xE0..=0xE3)))
+        ports.filter(|(_, transfer)| !(is_in_rom(self.step.at()) && Machine::SERVICE_PORTS.contains(&transfer.place)))
     }
 
-    /// The pixel at an address, in the one mode where each has its own.
+    /// The pixel at an address, in the modes where each has its own. Rows count from the start of video memory.
     pub(super) fn pixel(&self, address: u32) -> Option<(u32, u32)> {
+        let vga = self.machine.vga();
+        if let Some(extension) = vga.extension() {
+            let (byte, pitch) = (vga.read_source(address)?.super_byte()?, vga.super_pitch());
+            return (extension.depth.is_packed() && pitch > 0)
+                .then(|| (byte % pitch * 8 / extension.depth.stride(), byte / pitch));
+        }
         let offset = address.checked_sub(VIDEO_MEMORY.start).filter(|&offset| offset < 64000)?;
-        crate::pixel::is_plain_mode_13h(self.machine).then_some((offset % 320, offset / 320))
+        crate::pixel::has_packed_pixels(self.machine).then_some((offset % 320, offset / 320))
     }
 
     /// The interrupts that led to the instruction or that it caused, in words.

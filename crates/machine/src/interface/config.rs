@@ -31,7 +31,8 @@ impl Config {
     /// The years that DOS can count.
     pub const YEARS: RangeInclusive<i32> = 1980..=2099;
 
-    /// The machine of the first release, on which its recordings are replayed. Unlike the default, it never changes.
+    /// The machine of the first release, on which its recordings are replayed. Unlike the default, it never gains a
+    /// device or changes a setting. Its ROM is this release's, and a recording brings its own.
     pub fn first_release() -> Config {
         let clock = NaiveDate::from_ymd_opt(1998, 1, 1).and_then(|date| date.and_hms_opt(12, 0, 0));
         Config {

@@ -48,6 +48,7 @@ pub(crate) enum Subject {
     Function(u8, u8),
     /// A function by AX.
     Subfunction(u8, u16),
+    XmsFunction(u8),
     Video(UnsupportedVideo),
     CardSetting(&'static str),
     LaterInstruction {
@@ -77,6 +78,7 @@ impl fmt::Display for Subject {
             }
             Subject::Function(vector, ah) => write!(f, "INT {vector:02X}h function {ah:02X}h is not emulated"),
             Subject::Subfunction(vector, ax) => write!(f, "INT {vector:02X}h function {ax:04X}h is not emulated"),
+            Subject::XmsFunction(ah) => write!(f, "XMS function {ah:02X}h is not emulated"),
             Subject::Video(what) => write!(f, "{what} is not emulated"),
             Subject::CardSetting(what) => write!(f, "{what} is not emulated"),
             Subject::LaterInstruction { needs, .. } => write!(f, "this instruction needs a {needs}"),
@@ -95,7 +97,9 @@ pub(crate) enum UnsupportedVideo {
     #[error("INT 10h function {0:02X}h, subfunction {1:02X}h")]
     Subfunction(u8, u8),
     #[error("video mode {0:02X}h")]
-    Mode(u8),
+    Mode(u16),
+    #[error("the linear frame buffer (bit 14 of a VESA mode)")]
+    LinearFrameBuffer,
     #[error("VESA (INT 10h function 4Fh)")]
     Vesa,
 }

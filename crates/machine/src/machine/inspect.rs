@@ -62,6 +62,13 @@ impl Machine {
         &self.board.vga
     }
 
+    /// The host's bytes that Super VGA, expanded and extended memory add to a snapshot. What several snapshots share is
+    /// divided among them.
+    #[doc(hidden)]
+    pub fn extra_footprint(&self) -> usize {
+        self.board.vga.super_footprint() + self.services.footprint()
+    }
+
     /// Where the program is: CS:IP, or while the processor is in the ROM, the instruction that sent it there.
     pub fn caller(&self) -> FarAddress {
         let here = self.cpu.registers.location();

@@ -1,4 +1,4 @@
-//! The BIOS, the mouse driver and DOS, and which of them answers each trap from the ROM.
+//! The BIOS, the drivers and DOS, and which of them answers each trap from the ROM.
 
 use vgarun_vga::Picture;
 
@@ -7,19 +7,26 @@ use super::{
         self,
         disk::{self, Disk},
         keys,
-        rom::{Rom, Trap},
-        system, time, video,
+        rom::{Entry, Rom, Trap},
+        system, time,
+        video::{self, Vesa},
     },
     call::{Call, INTERRUPT_FLAG, Outcome},
     dos::Dos,
-    drivers::mouse::Mouse,
+    drivers::{ems::Ems, mouse::Mouse, xms::Xms},
 };
-use crate::{Config, LoadError, Program, interface::notice::Subject};
+use crate::{
+    Config, Device, LoadError, Model, Program,
+    interface::notice::{Subject, UnsupportedVideo},
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Services {
     pub(crate) rom: Rom,
     pub(crate) mouse: Mouse,
+    vesa: Option<Vesa>,
+    ems: Option<Ems>,
+    xms: Option<Xms>,
     system: System,
     /// When the guest left graphics for text, and what it showed then. Forgotten if it waits for a key.
     pub(crate) last_graphics: Option<(u64, Picture)>,
@@ -40,13 +47,14 @@ impl Services {
             Program { boots: true, bytes, .. } => System::Disk(Disk::new(bytes.clone())?),
             _ => System::Dos(Box::new(Dos::new(config.clock, &rom))),
         };
-        Ok(Services { rom, mouse: Mouse::new(), system, last_graphics: None })
+        Ok(Services { rom, mouse: Mouse::new(), vesa: None, ems: None, xms: None, system, last_graphics: None })
     }
 
     /// Leaves the machine as a BIOS and DOS would for the program's first instruction.
     pub(crate) fn power_on(&mut self, call: &mut Call, config: &Config, program: &Program) -> Result<(), LoadError> {
         self.rom.install(&config.rom, call);
         bios::power_on(call, config);
+        self.install_options(call, config);
         call.registers.set_flags(call.registers.flags() | INTERRUPT_FLAG);
         match &mut self.system {
             System::Dos(dos) => return dos.boot(call, program),
@@ -55,6 +63,25 @@ impl Services {
         // A BIOS leaves it on. DOS turns it off, as old programs and EXEPACK count on the wrap.
         call.board.keyboard.a20 = true;
         Ok(())
+    }
+
+    /// The memory drivers come with DOS, and an 8086 cannot address extended memory.
+    fn install_options(&mut self, call: &mut Call, config: &Config) {
+        let entry = |device, entry| self.rom.entry(entry).filter(|_| config.devices.contains(&device));
+        let driver = |device, at| entry(device, at).filter(|_| matches!(self.system, System::Dos(_)));
+        let entries = entry(Device::Vesa, Entry::VesaWindow).zip(entry(Device::Vesa, Entry::VesaWait));
+        self.vesa = entries.map(|(window_function, retrace_wait)| Vesa::install(window_function, retrace_wait, call));
+        self.ems = driver(Device::Ems, Entry::Ems).map(|header| Ems::install(header, call));
+        let has_extended_memory = config.devices.contains(&Device::Xms) && config.model != Model::I8086;
+        self.xms = has_extended_memory.then(|| Xms::install(driver(Device::Xms, Entry::Xms), call));
+        if let System::Dos(dos) = &mut self.system {
+            dos.has_ems_device = self.ems.is_some();
+        }
+    }
+
+    /// The host's bytes that the memory drivers hold, with shared ones divided among their owners.
+    pub(crate) fn footprint(&self) -> usize {
+        self.ems.as_ref().map_or(0, Ems::footprint) + self.xms.as_ref().map_or(0, Xms::footprint)
     }
 
     pub(crate) fn serve(&mut self, trap: Trap, call: &mut Call) -> Outcome {
@@ -69,6 +96,7 @@ impl Services {
                     outcome = dos.after_break_handler(call);
                 }
             }
+            Trap::Xms => self.xms.iter_mut().for_each(|xms| xms.service(call)),
             Trap::MouseEvent => self.mouse.load_event(call),
         }
         if outcome == Outcome::NeedsKey {
@@ -84,6 +112,9 @@ impl Services {
             (0x12, _) => system::memory_size(call),
             (0x13, System::Disk(disk)) => disk.service(call),
             (0x13, System::Dos(_)) => disk::refuse(call),
+            (0x15, _) if self.xms.is_some() && matches!(call.registers.ah(), 0x87 | 0x88) => {
+                self.xms.iter_mut().for_each(|xms| xms.bios_service(call));
+            }
             (0x15, _) => system::service(call),
             (0x16, _) => keys::service(call),
             (0x18 | 0x19, _) => {
@@ -91,7 +122,7 @@ impl Services {
                 return Outcome::Exit(0);
             }
             (0x1A, _) => time::service(call),
-            (0x1B | 0x20..=0x23 | 0x27 | 0x29, System::Dos(dos)) => {
+            (0x1B | 0x20..=0x23 | 0x25..=0x27 | 0x29, System::Dos(dos)) => {
                 let outcome = dos.interrupt(vector, call, &self.rom);
                 self.rom.resume_dos(outcome, call.registers);
                 return outcome;
@@ -104,8 +135,11 @@ impl Services {
             // Debugger traps, overflow, Ctrl-Break, DOS's idle call and its network hook do nothing until hooked.
             (0x01..=0x04 | 0x1B | 0x28 | 0x2A, _) => {}
             // Programs ask here for XMS, DPMI, Windows and resident tools. Unchanged registers say that none is there.
-            (0x2F, _) => {}
-            (0x67, _) => call.registers.set_ah(0x84), // no such function of expanded memory
+            (0x2F, _) => self.xms.iter().for_each(|xms| xms.introduce(call)),
+            (0x67, _) => match &mut self.ems {
+                Some(ems) => ems.service(call),
+                None => call.registers.set_ah(0x84), // no such function
+            },
             _ => call.report(Subject::Interrupt(vector)),
         }
         Outcome::Done
@@ -113,17 +147,23 @@ impl Services {
 
     fn video(&mut self, call: &mut Call) {
         let function = call.registers.ah();
-        let sets_text_mode = function == 0 && matches!(call.registers.al() & 0x7F, 0..=3 | 7);
+        let mode = Vesa::requested_mode(call.registers).filter(|_| function == 0 || self.vesa.is_some());
+        let sets_text_mode = mode.is_some_and(|mode| matches!(mode as u8, 0..=3 | 7) && mode & 0x100 == 0);
         if sets_text_mode && !call.board.vga.is_text() {
             self.last_graphics = Some((call.now, call.board.vga.render()));
         }
         if function == 0x0E && call.registers.al() == video::BELL {
             call.board.ring_bell(call.now);
         }
-        call.duration += bios::video_duration(call.registers);
-        if let Err(what) = video::service(call) {
+        call.duration += if mode.is_some() { bios::MODE_SET_DURATION } else { bios::video_duration(call.registers) };
+        let result = match self.vesa {
+            Some(vesa) => vesa.service(call),
+            None => video::service(call),
+        };
+        if let Err(what) = result {
             call.report(Subject::Video(what));
-        } else if function == 0 {
+        }
+        if mode.is_some() && !matches!(result, Err(UnsupportedVideo::Mode(_))) {
             self.mouse.follow_mode(call);
         }
     }

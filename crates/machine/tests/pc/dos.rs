@@ -25,6 +25,21 @@ programs! {
         .passes();
     exe_that_loads_high: guest("exe_high.asm").passes();
 
+    attributes_and_times: guest("marks.asm").passes();
+    handle_table: assert_eq!(guest("handle_table.asm").prints("s").outside.drive.contents("out.txt"), b"f");
+    a_wiped_psp_still_prints: guest("xor di, di | mov cl, 80h | rep stosb | mov dl, '*' | dos 0200h | pass").prints("*");
+    nul_is_in_every_folder_that_exists:
+        guest(r"name dx, '\nul' | dos_ok 4E00h | expect byte [95h], 40h | name dx, 'no\nul' | dos_error 4E00h, 3 | pass").passes();
+    drive_parameters: guest("mov dl, 1 | dos 3200h | expect al, -1 | dos 1F00h | expect_bytes bx, 2, 0, 0, 2, 31, 5 | pass").passes();
+    other_countries_are_unknown: guest("mov dx, 200h | dos_error 3831h, 2 | dos_ok 3801h | pass").passes();
+    the_list_of_devices_ends: guest("dos 5200h | expect dword [es:bx + 22h], -1 | expect dword [es:bx + 2Ch], 'NUL ' | pass").passes();
+    sectors_leave_the_flags_on_the_stack:
+        guest("int 25h | require c | popf | expect sp, -2 | pass").passes_with_notices(&["at 0192:0100: INT 25h has no handler"]);
+    closing_an_fcb_sets_the_size: {
+        let source = "mov dx, 5Ch | dos 1600h | dos 1500h | mov byte [6Ch], 5 | dos 1000h | expect al, 0 | pass";
+        assert_eq!(guest(source).arguments("a.txt").passes().outside.drive.contents("a.txt").len(), 5);
+    };
+
     ctrl_c_handler_goes_on: for leave in ["iret", "clc | retf"] {
         guest(&format!("{HOOK_CTRL_C} | dos 0800h | expect al, 'a' | expect sp, -2 | pass | handler: {leave}")).passes();
     };
@@ -57,4 +72,14 @@ fn a_crtc_setting_that_is_ignored_is_named() {
     let notices =
         guest(&format!("{WHITE_SCREEN} | mov ax, 1E11h | out dx, ax | sleep 99000 | pass")).run().outside.notices;
     assert!(matches!(&notices[..], [only] if only.contains("vertical interrupt")), "{notices:?}");
+}
+
+#[test]
+fn the_mouse_hides_only_near_the_area_that_it_is_told_to_avoid() {
+    let shows = |right_edge: u16, then: &str| {
+        let avoid = format!("xor cx, cx | xor dx, dx | mov si, {right_edge} | mov di, 199 | bios 33h, 10h");
+        let run = guest(&format!("bios 10h, 13h | bios 33h, 1 | {avoid} | {then} | pass")).passes();
+        run.machine.final_picture().pixel(161, 102) == [255; 3]
+    };
+    assert_eq!([shows(100, ""), shows(320, ""), shows(320, "bios 33h, 1")], [true, false, true]);
 }

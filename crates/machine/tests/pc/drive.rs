@@ -56,6 +56,9 @@ impl Drive {
             FileRequest::Describe { file } => return self.entry(&self.path(file)).map(FileReply::Entry),
             FileRequest::Find { path } => return self.entry(&key(&path)).map(FileReply::Entry),
             FileRequest::List { path } => {
+                if !path.names().is_empty() {
+                    self.entry(&key(&path))?;
+                }
                 let inside = self.entries.keys().filter(|other| other.split_last().unwrap().1 == key(&path));
                 return inside.rev().map(|path| self.entry(path)).collect::<Result<_, _>>().map(FileReply::Entries);
             }

@@ -19,7 +19,9 @@ macro_rules! programs {
 
 // These come after the macro, which they use.
 mod dos;
+mod memory;
 mod sound;
+mod vesa;
 mod video;
 
 fn disk(source: &str) -> Guest {
@@ -107,7 +109,7 @@ fn each_missing_thing_is_named_once() {
         "at 0192:0106: port 3F8h is not emulated",
         "at 0192:0107: port E0h is not emulated",
         "at 0192:0109: INT 60h has no handler",
-        "at 0192:010E: INT 21h function 1Fh is not emulated",
+        "at 0192:010E: INT 21h function 53h is not emulated",
         "at 0192:0113: video mode 2Eh is not emulated",
         "at 0192:0115: this instruction needs a 286",
     ]);

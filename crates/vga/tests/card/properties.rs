@@ -3,7 +3,7 @@
 use super::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use vgarun_vga::View;
+use vgarun_vga::{Depth, Extension, View};
 
 #[derive(Clone, Debug)]
 enum Action {
@@ -92,9 +92,32 @@ proptest! {
         let memory = card.vga.memory_mut(card.now);
         memory.as_flattened_mut().iter_mut().for_each(|byte| *byte = !*byte);
         for bits in &source.bits {
-            memory[usize::from(bits.cell.offset)][usize::from(bits.cell.plane)] ^= bits.mask;
+            memory[bits.cell.offset as usize][usize::from(bits.cell.plane)] ^= bits.mask;
         }
         prop_assert_eq!(card.vga.pixel_source(View::Present, x, y), Some(source));
+    }
+
+    #[test]
+    fn super_vga_shows_what_its_pixels_are_said_to_be(
+        actions in actions(),
+        depth in prop::sample::select(&[Depth::Bits4, Depth::Bits8, Depth::Bits15, Depth::Bits24, Depth::Bits32]),
+        [offset_high, start_high, fine_start]: [u8; 3],
+        [x, y]: [u32; 2],
+    ) {
+        let mut card = noisy_card(DOT_CLOCK, &actions, false);
+        let extension = Extension { mode: 0, depth, dot_clock: 40_000_000, offset_high, start_high, fine_start: fine_start % 8 };
+        card.vga.set_extension(Some(extension), card.now);
+        card.set(SEQUENCER, 1, 1);
+        card.set(CRTC, 0x11, 0);
+        card.set(CRTC, 0x02, 0xFF);
+        let (x, y) = (x % card.vga.size().0, y % card.vga.size().1);
+        for bits in card.vga.pixel_source(View::Present, x, y).unwrap().bits {
+            *card.vga.byte_mut(bits.cell, card.now) |= bits.mask;
+        }
+        let source = card.vga.pixel_source(View::Present, x, y).unwrap();
+        let colour = source.direct.map_or(card.vga.dac_rgb(source.dac_entry), |direct| direct.rgb);
+        prop_assert_eq!(card.vga.render().pixel(x, y), colour);
+        prop_assert!(colour == [255; 3] || u32::from(source.value) + 1 == 1 << depth as u32);
     }
 
     #[test]
@@ -105,7 +128,7 @@ proptest! {
         let [mut old, mut new] = [&before, &card].map(|card| card.vga.memory().to_vec());
         for bits in before.vga.write_targets(SCREEN + offset, value) {
             for memory in [&mut old, &mut new] {
-                memory[usize::from(bits.cell.offset)][usize::from(bits.cell.plane)] |= bits.mask;
+                memory[bits.cell.offset as usize][usize::from(bits.cell.plane)] |= bits.mask;
             }
         }
         prop_assert!(old == new);

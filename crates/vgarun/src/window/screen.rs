@@ -57,9 +57,11 @@ impl Screen {
         if let Some(picture) = &self.picture {
             let textures = self.canvas.texture_creator();
             let (width, height) = (picture.width(), picture.height());
+            let area = monitor_area(self.canvas.output_size().map_err(Error::msg)?);
+            // Pixels stay sharp, unless that would lose whole rows of them.
+            sdl2::hint::set("SDL_RENDER_SCALE_QUALITY", if height > area.height() { "linear" } else { "nearest" });
             let mut texture = textures.create_texture_static(PixelFormatEnum::RGB24, width, height)?;
             texture.update(None, picture.rgb(), width as usize * 3)?;
-            let area = monitor_area(self.canvas.output_size().map_err(Error::msg)?);
             self.canvas.copy(&texture, None, area).map_err(Error::msg)?;
         }
         self.canvas.present();

@@ -27,7 +27,7 @@ const REFUSED: Fault = Fault::GeneralProtection;
 
 /// A function from `instructions`, as a type.
 pub(super) trait Meaning {
-    /// Whether programs draw with it, which earns it a second copy that goes through the bus to planar video memory.
+    /// Whether programs draw with it, which earns it a second copy that reaches a Super VGA bank, or planes through the bus.
     const DRAWS: bool = false;
     /// Whether it can set the trap and interrupt flags.
     const LOADS_FLAGS: bool = false;
@@ -277,6 +277,9 @@ impl<D: Shape, S: Shape, F: FlagUse, const USES_BUS: bool> Core for Quick<'_, '_
         if marks & in_each_byte::<W>(mark::ANY_READ) != 0 {
             Err(REFUSED)
         } else if Self::reaches_video::<W>(linear) {
+            if let Some(value) = environment.bus.pixels.read_bank::<W>(linear) {
+                return Ok(value);
+            }
             (0..W::BYTES).try_fold(0, |value, byte| {
                 Ok(value | u32::from(environment.bus.read(linear + byte, now).ok_or(REFUSED)?) << (8 * byte))
             })
@@ -304,8 +307,9 @@ impl<D: Shape, S: Shape, F: FlagUse, const USES_BUS: bool> Core for Quick<'_, '_
             false
         } else if Self::reaches_video::<W>(linear) {
             let mut bytes = (linear..linear + W::BYTES).zip(value.to_le_bytes());
-            !watch.as_ref().is_some_and(|watch| watch.list.video_writes)
-                && bytes.all(|(address, byte)| environment.bus.write(address, &[byte], now))
+            environment.bus.pixels.write_bank::<W>(linear, value, now)
+                || !watch.as_ref().is_some_and(|watch| watch.list.video_writes)
+                    && bytes.all(|(address, byte)| environment.bus.write(address, &[byte], now))
         } else {
             environment.bus.pixels.write::<W>(linear, value, now)
         };

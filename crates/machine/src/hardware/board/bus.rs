@@ -12,7 +12,7 @@ use super::{
 use crate::{hardware::devices::keyboard::A20_ON, interface::notice::Subject};
 
 /// A write to one of these ports pauses the processor, so that a service written in Rust can do the work.
-pub(crate) const TRAP_PORTS: RangeInclusive<u16> = 0xE0..=0xE4;
+pub(crate) const TRAP_PORTS: RangeInclusive<u16> = 0xE0..=0xE5;
 
 /// A quicker way to serve one trap that programs make very often, without pausing the processor.
 #[derive(Clone, Copy, Debug)]
@@ -47,12 +47,19 @@ impl Bus for Board {
     }
 
     fn lend(&mut self, now: u64) -> Option<Pixels> {
-        let (cells, latches) = self.vga.lend(now)?;
-        Some(Pixels { cells, latches, write_horizon: self.vga.write_horizon(now) })
+        let pixels = match self.vga.lend(now) {
+            Some((cells, latches)) => Pixels { cells, latches, ..Pixels::default() },
+            None => Pixels { bank: self.vga.lend_bank(now)?, ..Pixels::default() },
+        };
+        Some(Pixels { write_horizon: self.vga.write_horizon(now), ..pixels })
     }
 
     fn take_back(&mut self, pixels: Pixels) {
-        self.vga.take_back(pixels.cells, pixels.latches);
+        if pixels.bank.is_empty() {
+            self.vga.take_back(pixels.cells, pixels.latches);
+        } else {
+            self.vga.take_back_bank(pixels.bank);
+        }
     }
 
     fn input(&mut self, port: u16, now: u64) -> u8 {

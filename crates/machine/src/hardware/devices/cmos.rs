@@ -52,6 +52,11 @@ impl Cmos {
         Cmos { clock, origin, index: 0, memory, next_interrupt: NEVER }
     }
 
+    /// It is noted twice: as set up, and as found at power-on.
+    pub(crate) fn set_extended_memory(&mut self, kilobytes: u16) {
+        [0x17, 0x30].into_iter().for_each(|at| self.memory[at..at + 2].copy_from_slice(&kilobytes.to_le_bytes()));
+    }
+
     pub(crate) fn time(&self, now: u64) -> DateTime {
         self.origin.checked_add_signed(self.uptime(now)).unwrap_or(self.origin)
     }

@@ -51,15 +51,17 @@ pub(crate) fn power_on(call: &mut Call, config: &Config) {
     video::power_on(call.memory, &mut call.board.vga);
 }
 
+/// The ticks that setting a video mode takes.
+pub(crate) const MODE_SET_DURATION: u64 = 16_000;
+
 /// The ticks that printing a character takes, counting a line feed as a scroll.
 pub(crate) fn character_duration(character: u8) -> u64 {
     if character == b'\n' { 1_000 } else { 20 }
 }
 
-/// The ticks that an INT 10h call takes, roughly in step with the memory that it fills.
+/// The ticks that any other INT 10h call takes, roughly in step with the memory that it fills.
 pub(crate) fn video_duration(registers: &Registers) -> u64 {
     match registers.ah() {
-        0x00 => 16_000,
         0x06 | 0x07 | 0x11 => character_duration(b'\n'),
         0x09 | 0x0A | 0x13 => u64::from(registers.cx()) * character_duration(b' '),
         0x0E => character_duration(registers.al()),

@@ -22,12 +22,17 @@ pub(crate) enum Trap {
     MouseEvent,
     /// The handler of INT 23h has returned.
     BreakHandled,
+    Xms,
 }
 
-/// Code that is reached by a far call. The directory lists it like a vector, with a number beyond theirs.
+/// Code that no vector leads to from the start. The directory lists it like a vector, with a number beyond theirs.
 #[derive(Clone, Copy)]
 pub(crate) enum Entry {
     Cpm = 0x100,
+    VesaWindow,
+    VesaWait,
+    Xms,
+    Ems,
 }
 
 impl Trap {
@@ -99,7 +104,8 @@ impl Rom {
             1 => Some(Trap::KeyPoll),
             2 => Some(Trap::KeyWait),
             3 => Some(Trap::MouseEvent),
-            _ => Some(Trap::BreakHandled),
+            4 => Some(Trap::BreakHandled),
+            _ => Some(Trap::Xms),
         }
     }
 

@@ -3,7 +3,7 @@
 use vgarun_cpu::{Access, Bus, FarAddress};
 
 use super::Call;
-use crate::hardware::board::memory_map::{peek, poke};
+use crate::hardware::board::memory_map::{VIDEO_MEMORY, peek, poke, write_outside_ram};
 
 impl Call<'_> {
     pub(crate) fn byte(&mut self, address: u32) -> u8 {
@@ -62,7 +62,42 @@ impl Call<'_> {
         (address..).zip(bytes).for_each(|(address, &byte)| self.set_byte(address, byte));
     }
 
-    fn spend_on_bytes(&mut self, count: usize) {
+    /// Many bytes at once, for the memory drivers, which reach past 1 MB whatever address line 20 says.
+    pub(crate) fn block(&mut self, address: u32, length: usize) -> Vec<u8> {
+        let end = address + length as u32;
+        let bytes = match self.memory.bytes().get(address as usize..end as usize) {
+            Some(bytes) if end <= VIDEO_MEMORY.start || address >= VIDEO_MEMORY.end => bytes.to_vec(),
+            _ => {
+                (address..end).map(|at| self.board.read(at, self.now).unwrap_or_else(|| self.memory.read(at))).collect()
+            }
+        };
+        if let Some(accesses) = &mut self.accesses {
+            accesses.extend(dwords(address, &bytes).map(|(address, size, value)| Access::Read {
+                address,
+                size,
+                value,
+            }));
+        }
+        bytes
+    }
+
+    pub(crate) fn set_block(&mut self, mut address: u32, mut bytes: &[u8]) {
+        /// Each region of the memory map is a multiple of this.
+        const REGION: u32 = 0x8000;
+        for (address, size, value) in dwords(address, if self.accesses.is_some() { bytes } else { &[] }) {
+            self.record_write(address, size, value);
+        }
+        while !bytes.is_empty() {
+            let piece;
+            (piece, bytes) = bytes.split_at(bytes.len().min((REGION - address % REGION) as usize));
+            if !write_outside_ram(&mut self.board.vga, address, piece, self.now) {
+                self.memory.load(address, piece);
+            }
+            address += piece.len() as u32;
+        }
+    }
+
+    pub(crate) fn spend_on_bytes(&mut self, count: usize) {
         self.duration += count as u64 / 4;
     }
 
@@ -85,14 +120,23 @@ impl Call<'_> {
 
     fn write(&mut self, address: u32, size: u8, value: u32) {
         let address = self.on_the_bus(address);
-        let addresses = address..address + u32::from(size);
-        if let Some(accesses) = &mut self.accesses {
-            let old =
-                addresses.clone().rfold(0, |old, at| old << 8 | u32::from(peek(self.memory, &self.board.vga, at)));
-            accesses.push(Access::Write { address, size, value, old });
-        }
-        for (address, byte) in addresses.zip(value.to_le_bytes()) {
+        self.record_write(address, size, value);
+        for (address, byte) in (address..address + u32::from(size)).zip(value.to_le_bytes()) {
             poke(self.memory, &mut self.board.vga, address, byte, self.now);
         }
     }
+
+    fn record_write(&mut self, address: u32, size: u8, value: u32) {
+        if let Some(accesses) = &mut self.accesses {
+            let addresses = address..address + u32::from(size);
+            let old = addresses.rfold(0, |old, at| old << 8 | u32::from(peek(self.memory, &self.board.vga, at)));
+            accesses.push(Access::Write { address, size, value, old });
+        }
+    }
+}
+
+/// The address, size and value of each access by which a block would be moved.
+fn dwords(address: u32, bytes: &[u8]) -> impl Iterator<Item = (u32, u8, u32)> {
+    let value = |bytes: &[u8]| bytes.iter().rfold(0, |value, &byte| value << 8 | u32::from(byte));
+    (address..).step_by(4).zip(bytes.chunks(4)).map(move |(address, bytes)| (address, bytes.len() as u8, value(bytes)))
 }

@@ -108,7 +108,12 @@ impl Dos {
                     self.console.scancode = None;
                     keys::flush(call);
                 }
-                let result = if reads { self.try_console_function(al, call) } else { Ok(()) };
+                let result = if reads {
+                    self.try_console_function(al, call)
+                } else {
+                    call.registers.set_al(0);
+                    Ok(())
+                };
                 self.console.has_flushed = result == Err(Outcome::NeedsKey);
                 return result;
             }

@@ -17,8 +17,11 @@ const FORMATS_SIZE: u16 = 0x22;
 pub(super) fn formats(call: &mut Call) -> Result {
     let r = *call.registers;
     let country = if r.al() == 0xFF { r.bx() } else { r.al().into() };
+    if country != COUNTRY && r.al() != 0 {
+        return Err(DosError::FileNotFound);
+    }
     if r.dx() == 0xFFFF {
-        return if country == COUNTRY { Ok(()) } else { Err(DosError::FileNotFound) };
+        return Ok(());
     }
     write_formats(call, call.ds_dx());
     call.registers.set_ax(COUNTRY);

@@ -4,6 +4,8 @@ use super::ansi::{Terminal, tab_width};
 use crate::{Key, software::call::Call};
 
 const BACKSPACE: u8 = 0x08;
+/// What Ctrl-Backspace types.
+const RUB_OUT: u8 = 0x7F;
 const ESCAPE: u8 = 0x1B;
 
 /// What the keyboard gave.
@@ -64,7 +66,10 @@ impl Editor {
                 terminal.print(call, b"\r");
                 return Some(self.take());
             }
-            (_, Stroke::Character(BACKSPACE)) => erased = 1,
+            (_, Stroke::Character(BACKSPACE | RUB_OUT)) => erased = 1,
+            // Ctrl-Enter goes on with the same line on the next row.
+            (_, Stroke::Character(b'\n')) if self.line.is_empty() => {}
+            (_, Stroke::Character(b'\n')) => terminal.print(call, b"\r\n"),
             (_, Stroke::Character(ESCAPE)) => (erased, self.place, self.inserts) = (self.line.len(), 0, false),
             (_, Stroke::Character(character)) => typed = std::slice::from_ref(character),
             _ if is(Key::Left) => erased = 1,

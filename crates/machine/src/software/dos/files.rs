@@ -2,10 +2,14 @@
 
 use super::{
     DRIVE, Dos, Result, date,
-    handles::{OpenFile, Stream},
-    names, refuse_subfunction,
+    handles::{DEFAULT_LIMIT, OpenFile, Stream},
+    marks::{ARCHIVE, HIDDEN_OR_SYSTEM},
+    memory, names, psp, refuse_subfunction,
 };
-use crate::{DosError, DosPath, FileEntry, FileId, FileReply, FileRequest, software::call::Call};
+use crate::{
+    DosError, DosPath, FarAddress, FileEntry, FileId, FileReply, FileRequest,
+    software::call::{Call, linear},
+};
 
 /// The ticks that a request to the drive takes.
 const REQUEST_DURATION: u64 = 500;
@@ -67,32 +71,50 @@ impl Dos {
         // Where both cases come to the same request, the host need not be asked which it is.
         let exists = match r.ah() {
             0x3C | 0x3D => true,
-            _ => names::device(&path).is_some() || ask(call, FileRequest::Find { path: path.clone() }).is_ok(),
+            _ => self.device(&path).is_some() || ask(call, FileRequest::Find { path: path.clone() }).is_ok(),
         };
         let action = match if exists { if_present } else { if_absent } {
             Action::Fail => return Err(if exists { DosError::FileExists } else { DosError::FileNotFound }),
             action => action,
         };
-        self.open_path(call, path, action, access)?;
+        self.open_path(call, path.clone(), action, access)?;
+        // DOSBox ignores CX, so programs written there leave anything in it, and must still be able to write.
+        if action == Action::Create && matches!(r.cx() & !u16::from(ARCHIVE), 2..=7) {
+            self.marks.set_attributes(&path, r.cl() & HIDDEN_OR_SYSTEM | ARCHIVE);
+        }
         if r.ah() == 0x6C {
             call.registers.set_cx(if action == Action::Open { 1 } else { 2 + u16::from(exists) });
         }
         Ok(())
     }
 
+    pub(super) fn device(&self, path: &DosPath) -> Option<Stream> {
+        let is_ems =
+            self.has_ems_device && path.names().last().is_some_and(|name| name.eq_ignore_ascii_case("EMMXXXX0"));
+        names::device(path).or(is_ems.then_some(Stream::Null))
+    }
+
     fn open_path(&mut self, call: &mut Call, path: DosPath, action: Action, mode: u8) -> Result {
         let (can_read, can_write) = (mode & 7 != WRITE_ONLY, mode & 7 != READ_ONLY);
+        let device = self.device(&path);
         let handle = self.handles.open(|| {
-            if let Some(device) = names::device(&path) {
+            if let Some(device) = device {
                 return Ok(device);
             }
+            if can_write {
+                self.marks.check_writable(&path)?;
+            }
             let request = match action {
-                Action::Create => FileRequest::Create { path },
-                _ => FileRequest::Open { path, write: can_write },
+                Action::Create => FileRequest::Create { path: path.clone() },
+                _ => FileRequest::Open { path: path.clone(), write: can_write },
             };
             let id = ask_to_open(call, request)?;
+            if action == Action::Create {
+                self.marks.carry(&path, None);
+            }
             Ok(Stream::File(OpenFile {
                 id,
+                path,
                 position: 0,
                 can_read,
                 can_write,
@@ -100,25 +122,41 @@ impl Dos {
                 stamp: None,
             }))
         })?;
-        self.handles.show(handle, call);
+        self.handles.show(call);
         call.registers.set_ax(handle);
         Ok(())
     }
 
     /// Function 3Eh.
     pub(super) fn close(&mut self, call: &mut Call) -> Result {
-        let handle = call.registers.bx();
-        self.handles.close(handle, call.host).map(|()| self.handles.show(handle, call))
+        let result = self.handles.close(call.registers.bx(), call.host);
+        self.handles.show(call);
+        result
     }
 
     /// Functions 45h and 46h. The second chooses the new handle.
     pub(super) fn duplicate(&mut self, call: &mut Call) -> Result {
         let r = *call.registers;
-        let copy = match r.ah() {
-            0x45 => self.handles.duplicate(r.bx()).inspect(|&copy| call.registers.set_ax(copy))?,
-            _ => self.handles.redirect(r.bx(), r.cx(), call.host).map(|()| r.cx())?,
-        };
-        self.handles.show(copy, call);
+        match r.ah() {
+            0x45 => call.registers.set_ax(self.handles.duplicate(r.bx())?),
+            _ => self.handles.redirect(r.bx(), r.cx(), call.host)?,
+        }
+        self.handles.show(call);
+        Ok(())
+    }
+
+    /// Function 67h. If there is no memory for a larger table, the new handles work and the PSP does not show them.
+    pub(super) fn set_handle_count(&mut self, call: &mut Call) -> Result {
+        let count = call.registers.bx();
+        self.handles.set_limit(count)?;
+        let free = memory::free_blocks(call).unwrap_or_default();
+        if usize::from(count) > psp::handle_table(call, self.psp).len().max(DEFAULT_LIMIT)
+            && let Some(block) = self.arena.allocate(call, &free, count.div_ceil(16), self.psp)
+        {
+            call.set_word(linear(self.psp, 0) + psp::HANDLE_COUNT, count);
+            call.set_pointer(linear(self.psp, 0) + psp::HANDLE_POINTER, FarAddress::new(block.segment, 0));
+            self.handles.show(call);
+        }
         Ok(())
     }
 
@@ -179,6 +217,7 @@ impl Dos {
                 };
                 ask(call, request)?;
                 file.position = end;
+                self.marks.set_stamp(&file.path, file.stamp);
             }
         }
         Ok(())
@@ -202,17 +241,22 @@ impl Dos {
         Ok(())
     }
 
-    /// Function 57h. A time that is set lasts as long as the file is open.
+    /// Function 57h. A time that is set outlasts later writes through the same handle.
     pub(super) fn file_time(&mut self, call: &mut Call) -> Result {
         let r = *call.registers;
         let stamp = match (r.al(), self.handles.stream(r.bx())?) {
             (0, Stream::File(OpenFile { stamp: Some(stamp), .. })) => *stamp,
             (0, Stream::File(file)) => {
                 let entry = ask_for_entry(call, FileRequest::Describe { file: file.id })?;
-                date::stamp(entry.modified.unwrap_or(self.started))
+                let path = file.path.clone();
+                self.stamp_of(&path, &entry)
             }
             (0, _) => date::stamp(self.started),
-            (1, Stream::File(file)) => *file.stamp.insert(call.cx_dx().rotate_left(16)),
+            (1, Stream::File(file)) => {
+                file.stamp = Some(call.cx_dx().rotate_left(16));
+                self.marks.set_stamp(&file.path, file.stamp);
+                return Ok(());
+            }
             (1, _) => return Ok(()),
             _ => return refuse_subfunction(call),
         };
@@ -242,6 +286,7 @@ impl Dos {
                 Stream::Null => {}
                 Stream::File(_) => return Err(DosError::InvalidFunction),
             },
+            0x02..=0x05 => return Err(DosError::InvalidFunction), // No device takes control strings.
             0x06 => {
                 let has_input = match self.handles.stream(r.bx())? {
                     Stream::Console => self.console.has_input(call),

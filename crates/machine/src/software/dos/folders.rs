@@ -1,14 +1,11 @@
 //! Folders, and what is done to files by name.
 
 use super::{
-    DATA_SEGMENT, Dos, MEDIA_BYTE, Result,
+    Dos, Result,
     files::{ask, ask_for_entry},
-    names, search,
+    names,
 };
-use crate::{
-    DosError, DosPath, FileRequest,
-    software::call::{Call, linear},
-};
+use crate::{DosError, DosPath, FileRequest, software::call::Call};
 
 /// What the buffer of function 47h holds, less its final zero.
 const FOLDER_LIMIT: usize = 63;
@@ -63,24 +60,33 @@ impl Dos {
 
     pub(super) fn delete(&mut self, call: &mut Call) -> Result {
         let path = self.path_at(call, call.ds_dx())?;
-        ask(call, FileRequest::Delete { path }).map(drop)
+        self.delete_path(call, &path)
+    }
+
+    pub(super) fn delete_path(&mut self, call: &mut Call, path: &DosPath) -> Result {
+        self.marks.check_writable(path)?;
+        ask(call, FileRequest::Delete { path: path.clone() }).map(|_| self.marks.carry(path, None))
     }
 
     pub(super) fn rename(&mut self, call: &mut Call) -> Result {
         let (from, to) = (self.path_at(call, call.ds_dx())?, self.path_at(call, call.es_di())?);
-        ask(call, FileRequest::Rename { from, to }).map(drop)
+        self.rename_path(call, &from, &to)
     }
 
-    /// Function 43h. Setting attributes succeeds and changes nothing on the host.
+    pub(super) fn rename_path(&mut self, call: &mut Call, from: &DosPath, to: &DosPath) -> Result {
+        ask(call, FileRequest::Rename { from: from.clone(), to: to.clone() }).map(|_| self.marks.carry(from, Some(to)))
+    }
+
+    /// Function 43h.
     pub(super) fn attributes(&mut self, call: &mut Call) -> Result {
         let path = self.path_at(call, call.ds_dx())?;
-        let attributes = search::attributes(&ask_for_entry(call, FileRequest::Find { path })?);
+        let attributes = self.attributes_of(&path, &ask_for_entry(call, FileRequest::Find { path: path.clone() })?);
         match call.registers.al() {
             0 => {
                 call.registers.set_ax(attributes.into());
                 call.registers.set_cx(attributes.into());
             }
-            1 => {}
+            1 => self.marks.set_attributes(&path, call.registers.cl()),
             _ => return Err(DosError::InvalidFunction),
         }
         Ok(())
@@ -89,36 +95,4 @@ impl Dos {
 
 pub(super) fn as_missing_folder(error: DosError) -> DosError {
     if error == DosError::FileNotFound { DosError::PathNotFound } else { error }
-}
-
-/// Functions 1Bh and 1Ch: the same as 36h, but for the free space, and with DS:BX at the kind of disk.
-pub(super) fn disk_size(call: &mut Call) {
-    const FIXED_DISK: u8 = 0xF8;
-    if call.registers.ah() == 0x1C && names::check_drive(call.registers.dl()).is_err() {
-        return call.registers.set_al(0xFF);
-    }
-    call.set_byte(linear(DATA_SEGMENT, MEDIA_BYTE), FIXED_DISK);
-    call.registers.set_ds(DATA_SEGMENT);
-    call.registers.set_bx(MEDIA_BYTE);
-    call.registers.set_al(32);
-    call.registers.set_cx(512);
-    call.registers.set_dx(0x8000);
-}
-
-/// Function 6900h.
-pub(super) fn serial_number(call: &mut Call) -> Result {
-    names::check_drive(call.registers.bl())?;
-    call.set_bytes(call.ds_dx(), b"\0\0\x01\x01\x98\x19NO NAME    FAT16   ");
-    Ok(())
-}
-
-/// Function 36h. It always tells of 256 MB free out of 512, so that runs do not depend on the host's disk.
-pub(super) fn free_space(call: &mut Call) {
-    if names::check_drive(call.registers.dl()).is_err() {
-        return call.registers.set_ax(0xFFFF);
-    }
-    call.registers.set_ax(32); // sectors in a cluster
-    call.registers.set_bx(0x4000); // free clusters
-    call.registers.set_cx(512); // bytes in a sector
-    call.registers.set_dx(0x8000); // all clusters
 }

@@ -3,13 +3,12 @@
 use std::{collections::BTreeMap, mem};
 
 use super::{Result, process::SHELL_PSP, psp};
-use crate::{
-    DosError, FileId, FileRequest, Host,
-    software::call::{Call, linear},
-};
+use crate::{DosError, DosPath, FileId, FileRequest, Host, software::call::Call};
 
 pub(super) const DEFAULT_LIMIT: usize = 20;
-const HIGHEST_LIMIT: usize = 255;
+/// In a PSP's table.
+const UNUSED: u8 = 0xFF;
+pub(super) const HIGHEST_LIMIT: usize = 255;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Stream {
@@ -22,6 +21,7 @@ pub(super) enum Stream {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct OpenFile {
     pub(super) id: FileId,
+    pub(super) path: DosPath,
     pub(super) position: u32,
     pub(super) can_read: bool,
     pub(super) can_write: bool,
@@ -32,7 +32,7 @@ pub(super) struct OpenFile {
 }
 
 /// For each handle, the key of its stream.
-type Table = Vec<Option<u16>>;
+type Table = Vec<Option<u8>>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Handles {
@@ -41,7 +41,7 @@ pub(super) struct Handles {
     owner: u16,
     /// The tables of the other programs, by PSP.
     others: BTreeMap<u16, Table>,
-    streams: BTreeMap<u16, Stream>,
+    streams: BTreeMap<u8, Stream>,
 }
 
 impl Handles {
@@ -64,7 +64,7 @@ impl Handles {
     /// Gives the lowest free handle to the stream that `open` returns. With none free, nothing is opened.
     pub(super) fn open(&mut self, open: impl FnOnce() -> Result<Stream>) -> Result<u16> {
         let handle = self.free_handle()?;
-        let key = (0..=u16::MAX).find(|key| !self.streams.contains_key(key)).ok_or(DosError::TooManyOpenFiles)?;
+        let key = (0..UNUSED).find(|key| !self.streams.contains_key(key)).ok_or(DosError::TooManyOpenFiles)?;
         self.streams.insert(key, open()?);
         self.table[handle] = Some(key);
         Ok(handle as u16)
@@ -77,7 +77,7 @@ impl Handles {
     }
 
     /// Closes a stream, unless another handle stands for it.
-    fn release(&mut self, key: Option<u16>, host: &mut dyn Host) -> Result {
+    fn release(&mut self, key: Option<u8>, host: &mut dyn Host) -> Result {
         let is_shared = self.table.contains(&key) || self.others.values().any(|table| table.contains(&key));
         match key.filter(|_| !is_shared).and_then(|key| self.streams.remove(&key)) {
             Some(Stream::File(file)) => host.file(FileRequest::Close { file: file.id }).map(drop),
@@ -110,11 +110,13 @@ impl Handles {
     }
 
     /// Gives the program with that PSP copies of the current one's handles.
-    pub(super) fn bequeath(&mut self, psp: u16, host: &mut dyn Host) {
+    pub(super) fn bequeath(&mut self, psp: u16, call: &mut Call) {
         if psp != self.owner {
-            self.close_all_of(psp, host);
-            let is_inherited = |key: &u16| !matches!(&self.streams[key], Stream::File(file) if !file.is_inherited);
+            self.close_all_of(psp, call.host);
+            let is_inherited =
+                |key: &u8| !matches!(self.streams.get(key), Some(Stream::File(file)) if !file.is_inherited);
             let table = self.table[..DEFAULT_LIMIT].iter().map(|key| key.filter(is_inherited)).collect();
+            show(&table, psp, call);
             self.others.insert(psp, table);
         }
     }
@@ -136,25 +138,40 @@ impl Handles {
     }
 
     pub(super) fn close_everything(&mut self, host: &mut dyn Host) {
-        for psp in [self.owner].into_iter().chain(self.others.keys().copied()).collect::<Vec<_>>() {
-            if psp != SHELL_PSP {
-                self.close_all_of(psp, host);
+        for stream in mem::take(&mut self.streams).into_values() {
+            if let Stream::File(file) = stream {
+                _ = host.file(FileRequest::Close { file: file.id });
             }
         }
     }
 
-    /// Shows a handle in the PSP's table, for programs that look. DOS itself never reads it back.
-    pub(super) fn show(&self, handle: u16, call: &mut Call) {
-        if let Some(key) = self.table[..DEFAULT_LIMIT].get(usize::from(handle)) {
-            call.memory.write(linear(self.owner, psp::HANDLES + handle), key.map_or(0xFF, |key| key as u8));
+    /// Brings the PSP's table up to date.
+    pub(super) fn show(&self, call: &mut Call) {
+        show(&self.table, self.owner, call);
+    }
+
+    /// Takes over what the program has written in that table. Shells redirect so, and others make room for more files.
+    pub(super) fn adopt_changes(&mut self, call: &Call) {
+        let shown = psp::handle_table(call, self.owner);
+        self.table.resize(self.table.len().max(shown.len()), None);
+        for (key, byte) in self.table.iter_mut().zip(shown.map(|address| call.memory.read(address))) {
+            if *key != Some(byte) && (byte == UNUSED || self.streams.contains_key(&byte)) {
+                *key = Some(byte).filter(|&byte| byte != UNUSED);
+            }
         }
     }
 
-    fn key(&self, handle: u16) -> Result<u16> {
+    fn key(&self, handle: u16) -> Result<u8> {
         self.table.get(usize::from(handle)).copied().flatten().ok_or(DosError::InvalidHandle)
     }
 
     fn free_handle(&self) -> Result<usize> {
         self.table.iter().position(Option::is_none).ok_or(DosError::TooManyOpenFiles)
+    }
+}
+
+fn show(table: &Table, psp: u16, call: &mut Call) {
+    for (address, key) in psp::handle_table(call, psp).zip(table.iter().chain([&None].into_iter().cycle())) {
+        call.memory.write(address, key.unwrap_or(UNUSED));
     }
 }

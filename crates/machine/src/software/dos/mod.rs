@@ -6,6 +6,7 @@ mod ansi;
 mod console;
 mod country;
 mod date;
+mod disk;
 mod editor;
 mod ending;
 mod errors;
@@ -14,6 +15,7 @@ mod fcb;
 mod files;
 mod folders;
 mod handles;
+mod marks;
 mod memory;
 mod names;
 mod process;
@@ -21,7 +23,7 @@ mod psp;
 mod redirected;
 mod search;
 
-use std::{collections::BTreeMap, ops::RangeInclusive};
+use std::{collections::BTreeMap, ops::RangeInclusive, sync::Arc};
 
 use crate::{
     DateTime, DosError, DosPath, FarAddress,
@@ -47,6 +49,8 @@ const CASE_MAP: u16 = 0x0010;
 
 /// The offset of the byte that says what kind of disk drive C: is.
 const MEDIA_BYTE: u16 = 0x0011;
+/// The offset of that drive's parameter block.
+const DRIVE_BLOCK: u16 = 0x0100;
 
 /// A driver takes the first of these vectors that is null. They lead into the ROM all the same, so that calling one by
 /// mistake gets a notice and not a crash.
@@ -55,6 +59,8 @@ const NULL: FarAddress = FarAddress { segment: 0, offset: 0 };
 
 /// Drive C:, counting from A: as 0.
 const DRIVE: u8 = 2;
+/// DOS always has letters up to E:, though it may have no drives for them.
+const DRIVE_LETTERS: u8 = 5;
 
 type Result<T = ()> = std::result::Result<T, DosError>;
 
@@ -68,6 +74,9 @@ pub(crate) struct Dos {
     handles: handles::Handles,
     arena: memory::Arena,
     searches: search::Searches,
+    marks: marks::Marks,
+    /// The first program, if it was built from the source that its path names. That is what starts if it starts itself.
+    built_program: Option<(DosPath, Arc<[u8]>)>,
     /// The folders in which FCBs have been opened. Each FCB holds the number of its own.
     fcb_folders: Vec<DosPath>,
     /// By PSP.
@@ -76,12 +85,16 @@ pub(crate) struct Dos {
     copied_psp: Option<u16>,
     /// The ROM's code for `call 5`, which the first release's lacks.
     cpm_entry: Option<FarAddress>,
+    /// Programs open the device EMMXXXX0 to learn whether there is expanded memory.
+    pub(crate) has_ems_device: bool,
     /// SP as the program's handler for Ctrl-C was called.
     stack_at_break: u16,
     child_status: u16,
     last_error: Option<DosError>,
     checks_break: bool,
     verifies: bool,
+    /// What starts a switch on a command line.
+    switch_character: u8,
     /// The date of files for which the host gives none.
     started: DateTime,
 }
@@ -96,15 +109,19 @@ impl Dos {
             handles: handles::Handles::new(),
             arena: memory::Arena::default(),
             searches: search::Searches::default(),
+            marks: marks::Marks::default(),
+            built_program: None,
             fcb_folders: Vec::new(),
             processes: BTreeMap::new(),
             copied_psp: None,
             cpm_entry: rom.entry(Entry::Cpm),
+            has_ems_device: false,
             stack_at_break: 0,
             child_status: 0,
             last_error: None,
             checks_break: false,
             verifies: false,
+            switch_character: b'/',
             started,
         }
     }
@@ -118,6 +135,10 @@ impl Dos {
             0x20 => self.exit_by_code_segment(call),
             0x21 => self.service(call, rom),
             0x23 => self.exit(call, Exit::Break),
+            0x25 | 0x26 => {
+                disk::refuse_sectors(vector, call);
+                Outcome::Done
+            }
             0x27 => self.exit(call, Exit::Resident(0, call.registers.dx().div_ceil(16))),
             0x29 => {
                 self.console.terminal.print(call, &[call.registers.al()]);
@@ -136,6 +157,7 @@ impl Dos {
         // These few may be called at any time, even from a debugger that is stepping through another program.
         if !matches!(r.ah(), 0x33 | 0x50 | 0x51 | 0x62) {
             self.note_call(&r);
+            self.handles.adopt_changes(call);
             if self.checks_break
                 && r.ah() > 0x0C
                 && let Err(outcome) = self.console.check_break(call)
@@ -147,12 +169,12 @@ impl Dos {
             0x00 => return self.exit_by_code_segment(call),
             0x01..=0x0C => return self.console_function(r.ah(), call),
             0x0D => {} // No disk buffers to flush.
-            0x0E => call.registers.set_al(DRIVE + 1),
+            0x0E => call.registers.set_al(DRIVE_LETTERS),
             0x0F..=0x17 | 0x21..=0x24 | 0x27 | 0x28 => self.fcb_function(call),
             0x18 | 0x1D | 0x1E | 0x20 | 0x61 | 0x6B => call.registers.set_al(0), // Numbers that were never used.
             0x19 => call.registers.set_al(DRIVE),
             0x1A => self.dta = FarAddress::new(r.ds(), r.dx()),
-            0x1B | 0x1C => folders::disk_size(call),
+            0x1B | 0x1C | 0x1F | 0x32 => disk::describe(call),
             0x25 if FREE_VECTORS.contains(&r.al()) && FarAddress::new(r.ds(), r.dx()) == NULL => {
                 call.set_pointer(vector_address(r.al()), rom.stub(r.al()));
             }
@@ -178,11 +200,13 @@ impl Dos {
                 let is_free = FREE_VECTORS.contains(&r.al()) && handler == rom.stub(r.al());
                 call.set_es_bx(if is_free { NULL } else { handler });
             }
-            0x36 => folders::free_space(call),
-            0x37 => {
-                call.registers.set_al(0);
-                call.registers.set_dl(b'/'); // what starts a switch
-            }
+            0x36 => disk::free_space(call),
+            0x37 => match r.al() {
+                0 => call.registers.set_dl(self.switch_character),
+                1 => self.switch_character = r.dl(),
+                2 | 3 => call.registers.set_dl(0xFF), // Devices need no \DEV\ before their names.
+                _ => call.registers.set_al(0xFF),
+            },
             0x3F if self.handles.is_console(r.bx()) => return self.read_console(call),
             0x4B if r.al() <= 1 => {
                 if let Err(error) = self.start_child(call) {
@@ -192,7 +216,7 @@ impl Dos {
             0x4C => return self.exit(call, Exit::Normal(r.al())),
             0x50 => self.switch_to(r.bx()),
             0x51 | 0x62 => call.registers.set_bx(self.psp),
-            0x52 => call.set_es_bx(FarAddress::new(DATA_SEGMENT, LIST_OF_LISTS)),
+            0x52 => list_of_lists(call),
             0x54 => call.registers.set_al(self.verifies.into()),
             0x59 => errors::explain(call, self.last_error),
             0x64 => {} // Tunes how DOS waits for keys.
@@ -200,10 +224,6 @@ impl Dos {
             0x71 => {
                 call.registers.set_ax(0x7100);
                 call.return_flag(CARRY_FLAG, true);
-            }
-            function @ ..0x38 => {
-                call.report(Subject::Function(0x21, function));
-                call.registers.set_al(0xFF);
             }
             _ => {
                 let result = self.fallible_function(call);
@@ -248,9 +268,9 @@ impl Dos {
             0x5C | 0x5E | 0x5F | 0x63 => Err(DosError::InvalidFunction),
             0x65 => country::extended(call),
             0x66 => country::code_page(call),
-            0x67 => self.handles.set_limit(r.bx()),
+            0x67 => self.set_handle_count(call),
             0x68 | 0x6A => self.handles.stream(r.bx()).map(drop),
-            0x69 if r.al() == 0 => folders::serial_number(call),
+            0x69 if r.al() == 0 => disk::serial_number(call),
             0x4B | 0x5D | 0x69 => refuse_subfunction(call),
             function => {
                 call.report(Subject::Function(0x21, function));
@@ -283,6 +303,14 @@ impl Dos {
             _ => call.registers.set_al(0xFF),
         }
     }
+}
+
+/// Function 52h. Each of DOS's lists is empty, and the one device driver is NUL.
+fn list_of_lists(call: &mut Call) {
+    const NUL_HEADER: &[u8] = b"\xFF\xFF\xFF\xFF\x04\x80\0\0\0\0NUL     ";
+    let list = FarAddress::new(DATA_SEGMENT, LIST_OF_LISTS);
+    call.set_bytes(list.linear(), &[&[0xFF; 0x20][..], &[1, DRIVE_LETTERS], NUL_HEADER].concat());
+    call.set_es_bx(list);
 }
 
 fn refuse_subfunction(call: &mut Call) -> Result {

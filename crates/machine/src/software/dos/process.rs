@@ -62,6 +62,8 @@ impl Dos {
 
         let (executable, tail) = (Executable::parse(&program.bytes)?, program.command_tail()?);
         self.folder = program.folder.clone();
+        let is_source = names::encode(&program.path).ends_with(b".ASM");
+        self.built_program = is_source.then(|| (program.path.clone(), program.bytes[..].into()));
         let variables = program.environment(&[VARIABLES, call.board.blaster_variable()].concat())?;
         let launch = Launch { executable, path: &program.path, variables: &variables, tail: &tail, fcbs: None };
         let environment = self.start(call, &launch).map_err(|_| {
@@ -78,7 +80,10 @@ impl Dos {
             return Err(DosError::OutOfMemory);
         }
         let path = self.path_at(call, call.ds_dx())?;
-        let file = read_program(call, path.clone())?;
+        let file = match &self.built_program {
+            Some((source, bytes)) if names::encode(source) == names::encode(&path) => bytes.to_vec(),
+            _ => read_program(call, path.clone())?,
+        };
         let executable = Executable::parse(&file).map_err(|_| DosError::InvalidFormat)?;
 
         let environment = match call.word(call.es_bx()) {
@@ -127,7 +132,7 @@ impl Dos {
     fn adopt(&mut self, call: &mut Call, psp: u16) {
         if psp != self.psp && (self.processes.len() < PROCESS_LIMIT || self.processes.contains_key(&psp)) {
             self.processes.insert(psp, Process { parent: self.psp, last_call: *call.registers, dta: self.dta });
-            self.handles.bequeath(psp, call.host);
+            self.handles.bequeath(psp, call);
         }
     }
 

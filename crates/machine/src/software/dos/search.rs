@@ -6,14 +6,10 @@ use super::{
     Dos, Result, date,
     files::{ask, ask_for_entry},
     folders::as_missing_folder,
+    marks::{DEVICE, FOLDER, HIDDEN_OR_SYSTEM, VOLUME_LABEL},
     names::{self, FcbName},
 };
 use crate::{DosError, DosPath, FileEntry, FileReply, FileRequest, cp437, software::call::Call};
-
-const READ_ONLY: u8 = 0x01;
-const VOLUME_LABEL: u8 = 0x08;
-const FOLDER: u8 = 0x10;
-const ARCHIVE: u8 = 0x20;
 
 /// A program never says that it is done with a search, so only the most recently used are kept.
 const SEARCH_LIMIT: usize = 64;
@@ -56,7 +52,10 @@ impl Searches {
 pub(super) struct Found {
     /// Its name as an FCB holds it.
     pub(super) characters: [u8; 11],
-    pub(super) entry: FileEntry,
+    pub(super) name: String,
+    pub(super) attributes: u8,
+    pub(super) stamp: u32,
+    pub(super) size: u32,
 }
 
 impl Dos {
@@ -66,58 +65,55 @@ impl Dos {
         let (folder, encoded) = (self.folder.join(folder)?, cp437::encode(name).unwrap_or_default());
         let (pattern, wanted) = (FcbName::parse(&encoded), call.registers.cl());
         let characters = dots(&encoded).unwrap_or(pattern.characters);
-        let mut entries: Vec<_> = list(call, &folder, characters, wanted)?.into_iter().map(|f| f.entry).collect();
+        let mut matches = self.list(call, &folder, characters, wanted)?;
 
-        // The host may keep a name whole that DOS would have cut.
-        let is_long = short_form(&encoded.to_ascii_uppercase()).is_none() && !name.is_empty();
-        if let (true, [], Ok(path)) = (is_long, &entries[..], folder.join(name)) {
-            let entry = ask_for_entry(call, FileRequest::Find { path }).ok().filter(|entry| is_wanted(entry, wanted));
-            entries.extend(entry.map(|entry| FileEntry { name: names::from_fcb(characters), ..entry }));
+        if let (true, Ok(path)) = (matches.is_empty() && !name.is_empty(), folder.join(name)) {
+            let name = names::from_fcb(characters);
+            // Devices are in every folder, so programs look for NUL to learn whether a folder exists.
+            if self.device(&path).is_some() {
+                matches.push(Found { characters, name, attributes: DEVICE, stamp: date::stamp(self.started), size: 0 });
+            } else if short_form(&encoded.to_ascii_uppercase()).is_none() {
+                // The host may keep a name whole that DOS would have cut.
+                let entry = ask_for_entry(call, FileRequest::Find { path: path.clone() });
+                matches.extend(entry.ok().and_then(|entry| self.found(&path, FileEntry { name, ..entry }, wanted)));
+            }
         }
-        let describe = |entry: &FileEntry| {
-            let name = cp437::encode(&entry.name.to_ascii_uppercase()).ok()?;
-            let mut found =
-                [&[attributes(entry)][..], &self.stamp(entry).to_le_bytes(), &entry.size.to_le_bytes(), &name].concat();
-            found.resize(size_of::<Match>(), 0);
-            Match::try_from(found).ok()
+        let describe = |Found { name, attributes, stamp, size, .. }: Found| {
+            let name = cp437::encode(&name.to_ascii_uppercase()).ok()?;
+            let mut fields = [&[attributes][..], &stamp.to_le_bytes(), &size.to_le_bytes(), &name].concat();
+            fields.resize(size_of::<Match>(), 0);
+            Match::try_from(fields).ok()
         };
-        let matches = entries.iter().filter_map(describe).collect();
-        self.searches.begin(matches, call, self.dta.linear());
+        self.searches.begin(matches.into_iter().filter_map(describe).collect(), call, self.dta.linear());
         self.searches.next(call, self.dta.linear())
     }
 
-    pub(super) fn stamp(&self, entry: &FileEntry) -> u32 {
-        date::stamp(entry.modified.unwrap_or(self.started))
+    /// What in a folder fits a pattern and the `wanted` attributes, in the order of the names.
+    pub(super) fn list(&self, call: &mut Call, folder: &DosPath, pattern: [u8; 11], wanted: u8) -> Result<Vec<Found>> {
+        let reply = ask(call, FileRequest::List { path: folder.clone() }).map_err(as_missing_folder)?;
+        let FileReply::Entries(mut entries) = reply else { return Err(DosError::PathNotFound) };
+        call.duration += entries.len() as u64 * 50;
+        entries.sort_by_cached_key(|entry| (entry.name.to_ascii_uppercase(), entry.name.clone()));
+        let dots: &[&str] = if folder.names().is_empty() { &[] } else { &[".", ".."] };
+        let dots = dots.iter().map(|&name| FileEntry { name: name.into(), is_folder: true, ..FileEntry::default() });
+        let found = dots.chain(entries).filter_map(|entry| self.found(&folder.join(&entry.name).ok()?, entry, wanted));
+        let fits =
+            |found: &Found| pattern.iter().zip(found.characters).all(|(&wanted, is)| wanted == b'?' || wanted == is);
+        Ok(found.filter(fits).collect())
     }
-}
 
-/// What in a folder fits a pattern and the `wanted` attributes, in the order of the names.
-pub(super) fn list(call: &mut Call, folder: &DosPath, pattern: [u8; 11], wanted: u8) -> Result<Vec<Found>> {
-    let reply = ask(call, FileRequest::List { path: folder.clone() }).map_err(as_missing_folder)?;
-    let FileReply::Entries(mut entries) = reply else { return Err(DosError::PathNotFound) };
-    call.duration += entries.len() as u64 * 50;
-    entries.sort_by_cached_key(|entry| (entry.name.to_ascii_uppercase(), entry.name.clone()));
-    let dots: &[&str] = if folder.names().is_empty() { &[] } else { &[".", ".."] };
-    let dots = dots.iter().map(|&name| FileEntry { name: name.into(), is_folder: true, ..FileEntry::default() });
-    let found = |entry: FileEntry| {
+    /// Folders, hidden files and system files are found only on request.
+    fn found(&self, path: &DosPath, entry: FileEntry, wanted: u8) -> Option<Found> {
         let characters = short_form(&cp437::encode(&entry.name.to_ascii_uppercase()).ok()?)?;
-        let fits = pattern.iter().zip(characters).all(|(&wanted, is)| wanted == b'?' || wanted == is);
-        (fits && is_wanted(&entry, wanted)).then_some(Found { characters, entry })
-    };
-    Ok(dots.chain(entries).filter_map(found).collect())
-}
-
-fn is_wanted(entry: &FileEntry, wanted: u8) -> bool {
-    wanted != VOLUME_LABEL && (wanted & FOLDER != 0 || !entry.is_folder)
+        let (attributes, stamp) = (self.attributes_of(path, &entry), self.stamp_of(path, &entry));
+        let is_wanted = wanted != VOLUME_LABEL && attributes & (FOLDER | HIDDEN_OR_SYSTEM) & !wanted == 0;
+        is_wanted.then_some(Found { characters, name: entry.name, attributes, stamp, size: entry.size })
+    }
 }
 
 /// The eleven characters of `.` or `..`.
 fn dots(name: &[u8]) -> Option<[u8; 11]> {
     matches!(name, b"." | b"..").then(|| std::array::from_fn(|index| name.get(index).copied().unwrap_or(b' ')))
-}
-
-pub(super) fn attributes(entry: &FileEntry) -> u8 {
-    if entry.is_folder { FOLDER } else { ARCHIVE | if entry.read_only { READ_ONLY } else { 0 } }
 }
 
 /// A name's eleven characters, if it has the 8.3 form.

@@ -1,8 +1,8 @@
-//! The video BIOS (INT 10h) of an IBM VGA with a colour monitor: modes 0 to 7 and 0Dh to 13h.
+//! The video BIOS (INT 10h) of an IBM VGA with a colour monitor: modes 0 to 7 and 0Dh to 13h. `vesa` adds more.
 //!
 //! All of its state is where programs expect to find it, in the BIOS data area and the card's registers.
 //!
-//! Not emulated: VESA, the light pen, a second adapter, and the video parameter and save pointer tables.
+//! Not emulated: the light pen, a second adapter, and the video parameter and save pointer tables.
 
 mod adapter;
 mod colours;
@@ -17,6 +17,7 @@ mod rom;
 mod screen;
 mod state;
 mod text;
+mod vesa;
 
 #[cfg(test)]
 mod tests;
@@ -33,6 +34,7 @@ pub(crate) use data_area::Position;
 use screen::Screen;
 use text::Direction;
 pub(crate) use text::{BELL, GREY_ON_BLACK};
+pub(crate) use vesa::Vesa;
 
 /// Places the fonts and tables at C0000h and F000:FA6E, sets vectors 1Fh and 43h and the video part of the BIOS data
 /// area, and enters mode 3. It belongs at tick 0, after the system ROM and the default vectors are in place.

@@ -13,7 +13,7 @@ impl Video<'_> {
     /// Bit 7 of the number keeps video memory as it is.
     pub(super) fn set_mode(&mut self, request: u8) -> Result<(), Unsupported> {
         let number = request & !MEMORY_KEPT;
-        let mut mode = Mode::find(number).ok_or(Unsupported::Mode(number))?;
+        let mut mode = Mode::find(number).ok_or(Unsupported::Mode(number.into()))?;
         if mode.layout == Layout::Text && !self.flag(data::OPTIONS, data::TEXT_400_LINES) {
             mode.lines =
                 if self.flag(data::OPTIONS, data::TEXT_200_LINES) && !mode.is_monochrome() { 200 } else { 350 };
@@ -24,6 +24,9 @@ impl Video<'_> {
 
     pub(super) fn enter_mode(&mut self, mode: Mode, keep_memory: bool) {
         self.vga.blank_frame(self.now);
+        self.vga.set_extension(None, self.now);
+        self.vga.set_bank(0);
+        self.vga.set_wide_dac(false, self.now);
         self.set_all_registers(&mode.registers());
         if !self.flag(data::OPTIONS, data::KEEP_PALETTE) {
             self.output(ports::PEL_MASK, 0xFF);
@@ -33,6 +36,7 @@ impl Video<'_> {
         self.set_flag(data::CONTROL, MEMORY_KEPT, keep_memory);
         if !keep_memory {
             self.clear_video_memory();
+            self.vga.clear_super_memory(self.now);
         }
         let font = mode.font();
         if mode.layout == Layout::Text {

@@ -85,7 +85,7 @@ impl Mode {
 
     pub(super) fn font(&self) -> Font {
         match self.lines {
-            200 => FONT_8X8,
+            200 | 240 => FONT_8X8,
             350 => FONT_8X14,
             _ => FONT_8X16,
         }

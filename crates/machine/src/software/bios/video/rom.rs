@@ -2,7 +2,7 @@
 
 use vgarun_cpu::{FarAddress, Memory};
 
-const fn in_rom(offset: u16) -> FarAddress {
+pub(super) const fn in_rom(offset: u16) -> FarAddress {
     FarAddress { segment: 0xC000, offset }
 }
 

@@ -11,6 +11,7 @@ use vgarun_vga::{Vga, VideoMemory};
 
 use super::data_area::{self as data, Position};
 use super::modes::{self, Layout, Mode};
+use super::vesa::{self, Surface};
 use super::{Video, advance, peek};
 
 pub(super) type Group = [u8; 4];
@@ -18,7 +19,7 @@ pub(super) type Group = [u8; 4];
 pub(super) const TALLEST_GLYPH: u8 = 32;
 
 /// In a colour, except in mode 13h: combine with what is there.
-const XOR: u8 = 0x80;
+pub(super) const XOR: u8 = 0x80;
 
 /// One page, as the BIOS data area describes it.
 pub(super) struct Screen {
@@ -34,7 +35,8 @@ pub(super) struct Screen {
 impl Screen {
     /// Programs leave all sorts in BH when the mode has one page, so a page that does not exist wraps round.
     pub(super) fn new(memory: &Memory, page: u8) -> Screen {
-        let mode = Mode::find(memory.read(data::MODE)).unwrap_or(modes::POWER_ON);
+        let number = memory.read(data::MODE);
+        let mode = Mode::find(number).or_else(|| vesa::text_grid(number)).unwrap_or(modes::POWER_ON);
         let page = page % mode.pages;
         let height = memory.read(data::CHARACTER_HEIGHT).clamp(1, TALLEST_GLYPH);
         Screen {
@@ -88,6 +90,9 @@ impl Screen {
     }
 
     pub(super) fn pixel(&self, vga: &Vga, x: u16, y: u16) -> u8 {
+        if let Some(surface) = Surface::of(vga) {
+            return surface.pixel(vga, x.into(), y.into());
+        }
         let (offset, pixel) = self.locate_pixel(x, y);
         let group = vga.memory()[usize::from(offset)];
         match self.mode.layout {
@@ -135,6 +140,9 @@ impl Screen {
 
 impl Video<'_> {
     pub(super) fn put_pixel(&mut self, screen: &Screen, x: u16, y: u16, colour: u8) {
+        if let Some(surface) = Surface::of(self.vga) {
+            return self.put_super_pixel(surface, x.into(), y.into(), colour);
+        }
         let (offset, pixel) = screen.locate_pixel(x, y);
         match screen.mode.layout {
             Layout::Text => {}
@@ -149,7 +157,16 @@ impl Video<'_> {
         let glyph: Vec<u8> = screen.glyph(self.memory, self.vga, character).collect();
         for (line, dots) in (0..).zip(glyph) {
             let offset = screen.cell_offset(at, line);
-            if screen.mode.layout == Layout::Chained {
+            if let Some(surface) = Surface::of(self.vga) {
+                let (left, y) = (u32::from(at.column) * 8, u16::from(at.row) * screen.cell_lines + line);
+                // The background is colour 0, which with planes and XOR leaves what is there.
+                let background =
+                    if self.vga.extension().is_some_and(|more| more.depth.is_packed()) { 0 } else { colour & XOR };
+                for dot in 0..8 {
+                    let ink = if dots << dot & 0x80 != 0 { colour } else { background };
+                    self.put_super_pixel(surface, left + dot, y.into(), ink);
+                }
+            } else if screen.mode.layout == Layout::Chained {
                 self.store(screen, offset, 0..4, screen.paint(dots, colour));
                 self.store(screen, offset.wrapping_add(4), 0..4, screen.paint(dots << 4, colour));
             } else {

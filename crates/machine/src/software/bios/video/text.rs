@@ -8,6 +8,7 @@ use super::Video;
 use super::data_area::{self as data, Position};
 use super::modes::Layout;
 use super::screen::Screen;
+use super::vesa::Surface;
 
 pub(crate) const BELL: u8 = 0x07;
 
@@ -117,19 +118,25 @@ impl Video<'_> {
     fn scroll_window(&mut self, screen: &Screen, direction: Direction, distance: u8, corners: [Position; 2], fill: u8) {
         let [first, last] = corners;
         let span = |first: u8, last: u8, limit: u8| (u16::from(last.min(limit)) + 1).saturating_sub(first.into());
-        let groups = usize::from(span(first.column, last.column, screen.last.column) * screen.groups_per_cell());
+        let columns = span(first.column, last.column, screen.last.column);
+        let groups = usize::from(columns * screen.groups_per_cell());
         let lines = span(first.row, last.row, screen.last.row) * screen.cell_lines;
         let distance = if distance == 0 { lines } else { u16::from(distance) * screen.cell_lines };
         let blank = if screen.mode.layout == Layout::Text { [b' ', fill, 0, 0] } else { screen.paint(0xFF, fill) };
 
         // Counting from the edge towards which things move, each line is read before it is overwritten.
-        let offset = |line: u16| match direction {
-            Direction::Up => screen.cell_offset(first, line),
-            Direction::Down => screen.cell_offset(first, lines - 1 - line),
+        let y = |line: u16| match direction {
+            Direction::Up => u16::from(first.row) * screen.cell_lines + line,
+            Direction::Down => u16::from(first.row) * screen.cell_lines + lines - 1 - line,
         };
+        let offset = |line: u16| screen.offset(first.column.into(), y(line));
         for line in 0..lines {
-            if line + distance < lines {
-                self.copy_groups(screen, offset(line + distance), offset(line), groups);
+            let source = Some(line + distance).filter(|&source| source < lines);
+            if let Some(surface) = Surface::of(self.vga) {
+                let columns = first.column.into()..u32::from(first.column) + u32::from(columns);
+                self.fill_super_line(surface, columns, y(line).into(), source.map(|line| y(line).into()), fill);
+            } else if let Some(source) = source {
+                self.copy_groups(screen, offset(source), offset(line), groups);
             } else {
                 self.fill_groups(screen, offset(line), groups, blank);
             }

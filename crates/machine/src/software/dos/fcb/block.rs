@@ -13,6 +13,8 @@ pub(super) const FILE_SIZE: u32 = 0x10;
 pub(super) const DATE_AND_TIME: u32 = 0x14;
 /// The first of the bytes that are for DOS's own use.
 pub(super) const RESERVED: u32 = 0x18;
+/// Another of them: whether the file has been written since it was opened.
+pub(super) const IS_WRITTEN: u32 = 0x19;
 const RECORD: u32 = 0x20;
 const RANDOM_RECORD: u32 = 0x21;
 

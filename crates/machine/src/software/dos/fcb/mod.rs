@@ -8,11 +8,12 @@ mod records;
 use super::{
     DRIVE, Dos, Result,
     files::{ask, ask_for_entry, ask_to_open},
+    marks::FOLDER,
     names,
-    search::{self, Found},
+    search::Found,
 };
 use crate::{DosError, DosPath, FileEntry, FileRequest, software::call::Call};
-use block::{DATE_AND_TIME, DEFAULT_RECORD_SIZE, EXTENDED, FILE_SIZE, Fcb, RECORD_SIZE, RESERVED};
+use block::{DATE_AND_TIME, DEFAULT_RECORD_SIZE, EXTENDED, FILE_SIZE, Fcb, IS_WRITTEN, RECORD_SIZE, RESERVED};
 
 const FAILED: u8 = 0xFF;
 /// Where function 17h has the new name.
@@ -27,7 +28,7 @@ impl Dos {
         let (function, fcb) = (call.registers.ah(), Fcb::at_ds_dx(call));
         let result = match function {
             0x0F | 0x16 => self.open_fcb(call, fcb, function == 0x16),
-            0x10 => self.path_of_open(call, fcb).map(drop),
+            0x10 => self.close_fcb(call, fcb),
             0x11 | 0x12 => self.search_by_fcb(call, fcb, function == 0x12),
             0x13 | 0x17 => self.delete_or_rename(call, fcb, function == 0x17),
             0x23 => self.count_records(call, fcb),
@@ -44,20 +45,22 @@ impl Dos {
     fn open_fcb(&mut self, call: &mut Call, fcb: Fcb, creates: bool) -> Result {
         let path = path_in(&self.folder, fcb.name(call)?)?;
         if creates && names::device(&path).is_none() {
+            self.marks.check_writable(&path)?;
             let file = ask_to_open(call, FileRequest::Create { path: path.clone() })?;
             ask(call, FileRequest::Close { file })?;
         }
-        let entry = find_file(call, path)?;
+        let entry = find_file(call, path.clone())?;
         if !self.fcb_folders.contains(&self.folder) && self.fcb_folders.len() < FOLDER_LIMIT {
             self.fcb_folders.push(self.folder.clone());
         }
         let folder = self.fcb_folders.iter().position(|folder| *folder == self.folder);
         call.set_byte(fcb.at + RESERVED, folder.ok_or(DosError::TooManyOpenFiles)? as u8);
+        call.set_byte(fcb.at + IS_WRITTEN, 0);
         call.set_byte(fcb.at, DRIVE + 1);
         fcb.rewind_block(call);
         call.set_word(fcb.at + RECORD_SIZE, DEFAULT_RECORD_SIZE);
         call.set_dword(fcb.at + FILE_SIZE, entry.size);
-        call.set_dword(fcb.at + DATE_AND_TIME, self.stamp(&entry).rotate_left(16));
+        call.set_dword(fcb.at + DATE_AND_TIME, self.stamp_of(&path, &entry).rotate_left(16));
         Ok(())
     }
 
@@ -76,18 +79,19 @@ impl Dos {
 
     fn matches(&self, call: &mut Call, fcb: Fcb) -> Result<Vec<Found>> {
         let pattern = fcb.name(call)?;
-        search::list(call, &self.folder, pattern, fcb.attributes.unwrap_or(0))
+        self.list(call, &self.folder, pattern, fcb.attributes.unwrap_or(0))
     }
 
     /// The disk transfer area gets a drive number and a folder's entry, which together serve as an FCB.
     fn search_by_fcb(&self, call: &mut Call, fcb: Fcb, goes_on: bool) -> Result {
         let last = if goes_on { call.bytes(fcb.at + LAST_FOUND, 11) } else { Vec::new() };
         let later = self.matches(call, fcb)?.into_iter().filter(|found| found.characters[..] > last[..]);
-        let Found { characters, entry } = later.min_by_key(|found| found.characters).ok_or(DosError::NoMoreFiles)?;
+        let Found { characters, attributes, stamp, size, .. } =
+            later.min_by_key(|found| found.characters).ok_or(DosError::NoMoreFiles)?;
         call.set_bytes(fcb.at + LAST_FOUND, &characters);
         let extension = fcb.attributes.map(|attributes| vec![EXTENDED, 0, 0, 0, 0, 0, attributes]);
-        let (stamp, first_cluster, size) = (self.stamp(&entry).to_le_bytes(), [0; 2], entry.size.to_le_bytes());
-        let (start, attributes) = (extension.unwrap_or_default(), [search::attributes(&entry)]);
+        let (stamp, first_cluster, size) = (stamp.to_le_bytes(), [0; 2], size.to_le_bytes());
+        let (start, attributes) = (extension.unwrap_or_default(), [attributes]);
         let fields: [&[u8]; _] =
             [&start, &[DRIVE + 1], &characters, &attributes, &[0; 10], &stamp, &first_cluster, &size];
         call.set_bytes(self.dta.linear(), &fields.concat());
@@ -95,19 +99,20 @@ impl Dos {
     }
 
     /// Both take a pattern. A `?` in the new name keeps the old name's character.
-    fn delete_or_rename(&self, call: &mut Call, fcb: Fcb, renames: bool) -> Result {
+    fn delete_or_rename(&mut self, call: &mut Call, fcb: Fcb, renames: bool) -> Result {
         let new = fcb.characters(call, NEW_NAME);
         let mut result = Err(DosError::FileNotFound);
-        for Found { characters, entry } in self.matches(call, fcb)? {
-            let path = self.folder.join(&entry.name)?;
-            if renames && !entry.name.starts_with('.') {
+        for Found { characters, name, attributes, .. } in self.matches(call, fcb)? {
+            let path = self.folder.join(&name)?;
+            if renames && !name.starts_with('.') {
                 let renamed = std::array::from_fn(|at| if new[at] == b'?' { characters[at] } else { new[at] });
-                result = Ok(ask(call, FileRequest::Rename { from: path, to: path_in(&self.folder, renamed)? })?);
-            } else if !entry.is_folder {
-                result = result.or(ask(call, FileRequest::Delete { path }));
+                self.rename_path(call, &path, &path_in(&self.folder, renamed)?)?;
+                result = Ok(());
+            } else if attributes & FOLDER == 0 {
+                result = result.or(self.delete_path(call, &path));
             }
         }
-        result.map(drop)
+        result
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reading and writing records, between a file and the disk transfer area.
 
-use super::block::{FILE_SIZE, Fcb};
+use super::block::{FILE_SIZE, Fcb, IS_WRITTEN};
 use crate::{
     DosError, DosPath, FileId, FileRequest,
     software::{
@@ -51,6 +51,17 @@ impl Dos {
         }
     }
 
+    /// Function 10h. A file that was written gets the size that its FCB has, which is how one ends within a record.
+    pub(super) fn close_fcb(&mut self, call: &mut Call, fcb: Fcb) -> Result {
+        let (path, size) = (self.path_of_open(call, fcb)?, call.dword(fcb.at + FILE_SIZE));
+        if call.byte(fcb.at + IS_WRITTEN) != 1 || names::device(&path).is_some() {
+            return Ok(());
+        }
+        call.set_byte(fcb.at + IS_WRITTEN, 0);
+        self.marks.set_stamp(&path, None);
+        with_file(call, path, true, |call, file| ask(call, FileRequest::Resize { file, size }).map(drop))
+    }
+
     /// Returns how many bytes came from the file. Zeros fill up the last record.
     fn read_records(&mut self, call: &mut Call, path: DosPath, offset: u32, length: u32, size: u32) -> Result<u32> {
         const HALF_SEGMENT: u32 = 0x8000;
@@ -74,6 +85,7 @@ impl Dos {
     fn write_records(&mut self, call: &mut Call, fcb: Fcb, path: DosPath, offset: u32, length: u32) -> Result<u32> {
         let bytes = call.bytes(self.dta.linear(), length as usize);
         let end = offset.checked_add(length).ok_or(DosError::DiskFull)?;
+        self.marks.check_writable(&path)?;
         match names::device(&path) {
             Some(Stream::Console) => self.console.terminal.print(call, &bytes),
             Some(_) => {}
@@ -84,6 +96,7 @@ impl Dos {
         }
         let size = if length == 0 { end } else { end.max(call.dword(fcb.at + FILE_SIZE)) };
         call.set_dword(fcb.at + FILE_SIZE, size);
+        call.set_byte(fcb.at + IS_WRITTEN, 1);
         Ok(length)
     }
 }

@@ -1,6 +1,6 @@
 //! The mouse cursor. Like a real driver's it is drawn into video memory, so programs hide it while they draw.
 
-use vgarun_vga::{Cell, CellBits, Vga, View};
+use vgarun_vga::{CellBits, Vga, View};
 
 /// The screen is ANDed with the first of each pair of masks, then XORed with the second.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,6 +58,7 @@ impl Cursor {
             }
             return;
         }
+        let has_palette = vga.extension().is_none_or(|extension| extension.depth.fields().is_none());
         let [left, top] = [x - i32::from(self.shape.hot_spot[0]), y - i32::from(self.shape.hot_spot[1])];
         for (row, column) in (0..16).flat_map(|row| (0..16).map(move |column| (row, column))) {
             let [keeps, flips] = self.shape.masks.map(|mask| mask[row as usize] & 0x8000 >> column != 0);
@@ -66,7 +67,7 @@ impl Cursor {
             }
             for bits in source(vga, left + column, top + row).into_iter().flatten() {
                 // With 256 colours white is 15, and otherwise it has every bit set.
-                let white = if bits.mask == 0xFF { 0x0F } else { 0xFF };
+                let white = if bits.mask == 0xFF && has_palette { 0x0F } else { 0xFF };
                 self.cover(bits, if keeps { 0xFF } else { 0 }, if flips { white } else { 0 }, vga, now);
             }
         }
@@ -74,7 +75,7 @@ impl Cursor {
 
     pub(super) fn erase(&mut self, vga: &mut Vga, now: u64) {
         while let Some((bits, old)) = self.covered.pop() {
-            let byte = cell(bits.cell, vga, now);
+            let byte = vga.byte_mut(bits.cell, now);
             *byte = *byte & !bits.mask | old & bits.mask;
         }
     }
@@ -85,12 +86,8 @@ impl Cursor {
     }
 
     fn cover(&mut self, bits: CellBits, kept: u8, flipped: u8, vga: &mut Vga, now: u64) {
-        let byte = cell(bits.cell, vga, now);
+        let byte = vga.byte_mut(bits.cell, now);
         self.covered.push((bits, *byte));
         *byte = *byte & (kept | !bits.mask) ^ flipped & bits.mask;
     }
-}
-
-fn cell(cell: Cell, vga: &mut Vga, now: u64) -> &mut u8 {
-    &mut vga.memory_mut(now)[usize::from(cell.offset)][usize::from(cell.plane)]
 }

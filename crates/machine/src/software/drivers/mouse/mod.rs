@@ -104,6 +104,8 @@ pub(crate) struct Mouse {
     tallies: [[Tally; 2]; 3],
     /// How many times the cursor must be shown before it appears.
     hidden: u16,
+    /// The left, top, right and bottom of an area in which it is not shown.
+    excluded: Option<[i16; 4]>,
     cursor: Cursor,
     handler: Handler,
     /// Those that are called while Shift, Ctrl or Alt is held.
@@ -123,6 +125,7 @@ impl Mouse {
             buttons: 0,
             tallies: Default::default(),
             hidden: 1,
+            excluded: None,
             cursor: Cursor::new(),
             handler: Handler::default(),
             shifted_handlers: Vec::new(),
@@ -189,7 +192,13 @@ impl Mouse {
     }
 
     fn is_shown(&self) -> bool {
-        self.hidden == 0 && self.is_enabled
+        // The whole cursor must be clear of the area, wherever its hot spot is.
+        let touches = |axis: usize, area: [i16; 4]| {
+            let reach = if self.steps[1] == 1 { 16 * i32::from(self.steps[axis]) } else { self.steps[axis].into() };
+            let (first, last) = (area[axis].min(area[axis + 2]), area[axis].max(area[axis + 2]));
+            (i32::from(first) - reach..=i32::from(last) + reach).contains(&self.axes[axis].position.into())
+        };
+        self.hidden == 0 && self.is_enabled && !self.excluded.is_some_and(|area| touches(0, area) && touches(1, area))
     }
 
     fn draw_cursor(&mut self, vga: &mut Vga, now: u64) {
@@ -220,7 +229,7 @@ impl Mouse {
                 self.follow_mode(call);
                 answer(call, [0xFFFF, self.tallies.len() as u16, cx, dx]);
             }
-            0x01 => self.hidden = self.hidden.saturating_sub(1),
+            0x01 => (self.hidden, self.excluded) = (self.hidden.saturating_sub(1), None),
             0x02 => self.hidden = self.hidden.saturating_add(1),
             0x03 => answer(call, [ax, self.buttons, self.position()[0], self.position()[1]]),
             0x04 => {
@@ -245,8 +254,7 @@ impl Mouse {
             }
             0x0C | 0x14 | 0x18 | 0x19 => self.handler_service(call),
             0x0F => (self.axes[0].mickeys_per_8, self.axes[1].mickeys_per_8) = (cx as i16, dx as i16),
-            // Hiding in an area: real drivers may hide more than is asked, and function 01h undoes it.
-            0x10 => self.hidden = self.hidden.max(1),
+            0x10 => self.excluded = Some([cx, dx, r.si(), r.di()].map(|edge| edge as i16)),
             // Light pen emulation, acceleration and the rate of interrupts.
             0x0D | 0x0E | 0x13 | 0x1C => {}
             0x15..=0x17 => self.state_service(call),
