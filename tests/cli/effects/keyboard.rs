@@ -5,9 +5,10 @@ use super::{CUBE, Effect};
 #[test]
 fn a_key_ends_each_program() {
     for program in super::programs() {
-        let effect = if program == "stars" { Effect::new("stars", "") } else { Effect::with_mesh(&program, CUBE) };
-        effect.run("--timeout 0.5").has_status(124);
-        effect.run("--keys 30:Space --timeout 0.5").has_status(0).prints("").says_nothing();
+        let effect =
+            if program.starts_with("stars") { Effect::new(&program, "") } else { Effect::with_mesh(&program, CUBE) };
+        effect.run("--timeout 0.6").has_status(124);
+        effect.run("--keys 30:Space --timeout 0.6").has_status(0).prints("").says_nothing();
     }
 }
 

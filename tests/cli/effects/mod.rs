@@ -12,13 +12,14 @@ mod shapes;
 mod solid;
 mod sources;
 mod stars;
+mod stars640;
 
 use std::collections::BTreeMap;
 use std::fs;
 
 use crate::support::{Outcome, Sandbox, repository};
 
-/// The pixels of a 320 x 200 frame that are not black.
+/// The pixels of a frame that are not black.
 type Picture = BTreeMap<(i32, i32), [u8; 3]>;
 
 const CUBE: &str = include_str!("../../../guest/cube.asc");
@@ -100,11 +101,13 @@ fn programs() -> Vec<String> {
 /// A captured frame. One in text mode counts as empty.
 fn picture(sandbox: &Sandbox, name: &str) -> Picture {
     let png = sandbox.png(name);
-    if png.size() != (320, 200) {
-        return Picture::new();
-    }
+    let width = match png.size() {
+        (320, 200) => 320,
+        (640, 480) => 640,
+        _ => return Picture::new(),
+    };
     let lit = (0..).zip(png.pixels).filter(|(_, colour)| *colour != [0; 3]);
-    lit.map(|(index, colour)| ((index % 320, index / 320), colour)).collect()
+    lit.map(|(index, colour)| ((index % width, index / width), colour)).collect()
 }
 
 /// Names the first step that differs, rather than printing every pixel of all of them.

@@ -70,11 +70,16 @@ impl Star {
     }
 }
 
-pub(super) fn star_field(mut seed: u32) -> Vec<Star> {
-    let mut random = |limit: u64| {
+/// Turbo Pascal's generator, which gives a number below a limit.
+pub(super) fn random(mut seed: u32) -> impl FnMut(u64) -> i32 {
+    move |limit| {
         seed = seed.wrapping_mul(134_775_813).wrapping_add(1);
         ((u64::from(seed) * limit) >> 32) as i32
-    };
+    }
+}
+
+pub(super) fn star_field(seed: u32) -> Vec<Star> {
+    let mut random = random(seed);
     let mut field = Vec::new();
     while field.len() < 1000 {
         let (x, y) = (random(640) - 320, random(400) - 200);
