@@ -7,9 +7,11 @@ mod debugging;
 mod dialects;
 mod drive;
 mod effects;
+mod joystick;
 mod limits;
 mod outputs;
 mod recording;
+mod serial;
 mod setup;
 #[cfg(unix)]
 mod signals;

@@ -62,6 +62,9 @@ pub(super) fn write_input(input: &Input) -> Option<Event> {
         Input::MouseMove { x, y } => Event::MouseMove { x, y },
         Input::MouseButton { button, down } => Event::MouseButton { button: name_of(&BUTTONS, button)?, down },
         Input::Locks { caps, num } => Event::Locks { caps, num },
+        Input::JoystickMove { stick, x, y } => Event::JoystickMove { stick, x, y },
+        Input::JoystickButton { button, down } => Event::JoystickButton { button, down },
+        Input::SerialCable { connected } => Event::SerialCable { connected },
         _ => return None,
     })
 }
@@ -75,6 +78,9 @@ pub(super) fn read_input(event: &Event) -> Option<Input> {
         Event::MouseMove { x, y } => Input::MouseMove { x, y },
         Event::MouseButton { ref button, down } => Input::MouseButton { button: named(&BUTTONS, button)?, down },
         Event::Locks { caps, num } => Input::Locks { caps, num },
+        Event::JoystickMove { stick, x, y } => Input::JoystickMove { stick, x, y },
+        Event::JoystickButton { button, down } => Input::JoystickButton { button, down },
+        Event::SerialCable { connected } => Input::SerialCable { connected },
     })
 }
 

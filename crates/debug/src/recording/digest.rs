@@ -31,6 +31,11 @@ impl Digest {
         }
     }
 
+    pub(super) fn add_serial(&mut self, sent: &[u8], received: &[u8]) {
+        self.0.update(sent);
+        self.0.update(received);
+    }
+
     pub(super) fn add_text(&mut self, text: &[u8]) {
         self.0.update(text);
     }

@@ -50,6 +50,11 @@ pub(super) enum Line<File> {
         read: u64,
         answer: StdinAnswer,
     },
+    /// What came to the serial port then.
+    Serial {
+        millisecond: u64,
+        bytes: Vec<u8>,
+    },
     /// File operations are answered in order.
     File(File),
     Frame(FrameEnd),
@@ -62,6 +67,9 @@ pub(super) enum Event {
     MouseMove { x: u16, y: u16 },
     MouseButton { button: String, down: bool },
     Locks { caps: bool, num: bool },
+    JoystickMove { stick: u8, x: i8, y: i8 },
+    JoystickButton { button: u8, down: bool },
+    SerialCable { connected: bool },
 }
 
 #[derive(Serialize, Deserialize)]

@@ -105,10 +105,11 @@ impl Player {
     }
 
     fn unused_answers(&self, machine: &Machine) -> Option<String> {
-        let Contents { inputs, stdin, files, frames, .. } = &self.rest;
+        let Contents { inputs, stdin, serial, files, frames, .. } = &self.rest;
         let unused = [
             (inputs.back().is_some_and(|input| input.0 > machine.frames()), "keys or mouse events"),
             (!stdin.is_empty(), "stdin"),
+            (!serial.is_empty(), "bytes for the serial port"),
             (!files.is_empty(), "file operations"),
             (!frames.is_empty(), "frames"),
         ];
@@ -194,6 +195,13 @@ impl Host for PlayingHost<'_> {
         });
         self.player.digest.add_reply(&reply);
         reply
+    }
+
+    fn serial(&mut self, millisecond: u64, sent: &[u8]) -> Vec<u8> {
+        let due = std::iter::from_fn(|| self.player.rest.serial.pop_front_if(|(due, _)| *due <= millisecond));
+        let received: Vec<_> = due.flat_map(|(_, bytes)| bytes).collect();
+        self.player.digest.add_serial(sent, &received);
+        received
     }
 
     fn notice(&mut self, notice: &Notice) {

@@ -57,6 +57,8 @@ pub(super) struct Contents {
     pub(super) inputs: VecDeque<(u64, Vec<Input>)>,
     /// By frame, and read within it.
     pub(super) stdin: VecDeque<((u64, u64), Stdin)>,
+    /// By millisecond.
+    pub(super) serial: VecDeque<(u64, Vec<u8>)>,
     /// Each with its request, which version 1 lacks.
     pub(super) files: VecDeque<(Option<String>, Stored)>,
     pub(super) frames: VecDeque<FrameEnd>,
@@ -105,8 +107,18 @@ impl Contents {
         let (dos_path, folder) = (header.dos_path.try_into()?, header.folder.try_into()?);
         let Header { program, arguments, variables, .. } = header;
         let setting = Setting { config, program, dos_path, arguments, folder, variables };
-        let (inputs, stdin, files, frames, end, earlier_bytes) = Default::default();
-        Ok(Contents { setting, program: (header.size, header.crc32), inputs, stdin, files, frames, end, earlier_bytes })
+        let (inputs, stdin, serial, files, frames, end, earlier_bytes) = Default::default();
+        Ok(Contents {
+            setting,
+            program: (header.size, header.crc32),
+            inputs,
+            stdin,
+            serial,
+            files,
+            frames,
+            end,
+            earlier_bytes,
+        })
     }
 
     fn add<File: DeserializeOwned>(
@@ -120,6 +132,7 @@ impl Contents {
                 self.inputs.push_back((frame, input.ok_or("it names an unknown key or button")?));
             }
             Line::Stdin { frame, read, answer } => self.stdin.push_back(((frame, read), answers::read_stdin(&answer))),
+            Line::Serial { millisecond, bytes } => self.serial.push_back((millisecond, bytes)),
             Line::File(file) => {
                 let (request, answer) = split(file);
                 let stored = self.store(answer)?;

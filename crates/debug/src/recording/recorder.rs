@@ -178,6 +178,15 @@ impl Host for RecordingHost<'_> {
         reply
     }
 
+    fn serial(&mut self, millisecond: u64, sent: &[u8]) -> Vec<u8> {
+        let received = self.host.serial(millisecond, sent);
+        if !received.is_empty() {
+            self.recorder.write_answer(Some(Line::Serial { millisecond, bytes: received.clone() }));
+        }
+        self.recorder.digest.add_serial(sent, &received);
+        received
+    }
+
     fn notice(&mut self, notice: &Notice) {
         self.host.notice(notice);
     }

@@ -10,6 +10,7 @@ enum Answer {
     Nothing,
     Input(Vec<Input>),
     Stdin(Stdin),
+    Serial(Vec<u8>),
     File(Box<Result<FileReply, DosError>>),
 }
 
@@ -23,6 +24,7 @@ impl Answer {
                 Ok(FileReply::Entries(entries)) => size_of_val(&**reply) + entries.len() * PER_FOLDER_ENTRY,
                 reply => size_of_val(reply),
             },
+            Answer::Serial(bytes) => bytes.len(),
             _ => 0,
         };
         size_of::<Answer>() + contents
@@ -101,6 +103,13 @@ impl Host for JournalledHost<'_> {
             unreachable!("{DIVERGED}")
         };
         *reply
+    }
+
+    fn serial(&mut self, millisecond: u64, sent: &[u8]) -> Vec<u8> {
+        let Answer::Serial(bytes) = self.answer(|outside| Answer::Serial(outside.serial(millisecond, sent))) else {
+            unreachable!("{DIVERGED}")
+        };
+        bytes
     }
 
     fn notice(&mut self, notice: &Notice) {

@@ -33,6 +33,13 @@ pub trait Host {
         }
     }
 
+    /// Takes the bytes that have left the serial port since the last call, and gives those that have come for it.
+    ///
+    /// It is called at each `millisecond` since power-on, while [`Input::SerialCable`] has a cable plugged in.
+    fn serial(&mut self, _millisecond: u64, _sent: &[u8]) -> Vec<u8> {
+        Vec::new()
+    }
+
     /// Learns, once for each, of something that the guest asked for and this machine lacks.
     fn notice(&mut self, _notice: &Notice) {}
 }

@@ -1,4 +1,4 @@
-//! Keys and mouse events.
+//! Keys, the mouse, joysticks and the serial cable.
 
 use std::{fmt, str::FromStr};
 
@@ -17,6 +17,12 @@ pub enum Input {
     MouseButton { button: MouseButton, down: bool },
     /// Caps Lock and Num Lock are now on or off, without their keys having been pressed. They begin off.
     Locks { caps: bool, num: bool },
+    /// Joystick 1 or 2 leans so far right and down, each from -100 to 100. Its first such event plugs it in.
+    JoystickMove { stick: u8, x: i8, y: i8 },
+    /// A button went down or came up: 1 or 2 on the first joystick, 3 or 4 on the second.
+    JoystickButton { button: u8, down: bool },
+    /// A cable is now in the serial port, or no longer. [`Host::serial`](crate::Host::serial) is its other end.
+    SerialCable { connected: bool },
 }
 
 /// A button of the mouse.

@@ -1,6 +1,6 @@
-//! Keys and mouse events, timed by frame.
+//! Keys, mouse and joystick events, timed by frame.
 
-use std::str::FromStr;
+use std::{collections::BTreeSet, str::FromStr};
 
 use crate::{Input, Key, MouseButton};
 
@@ -21,8 +21,11 @@ const TAP_FRAMES: u64 = 4;
 /// | `move(160,100)` | Puts the mouse on that pixel of the picture |
 /// | `click(160,100)` | Moves there and taps the left button |
 /// | `MouseLeft`, `MouseRight`, `MouseMiddle` | The buttons, tapped and held like keys |
+/// | `stick(-100,0)`, `stick2(0,50)` | Leans a joystick so far right and down, in percent |
+/// | `Joy1` to `Joy4` | The joysticks' buttons, tapped and held like keys |
 ///
 /// Entries happen in the order of their frames. One that falls while text is still being typed waits for it.
+/// A joystick that the script uses is plugged in from the start.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct KeyScript {
     /// None begins before the one before it has ended.
@@ -57,6 +60,19 @@ enum Action {
     Tap(Box<[Input]>),
     /// Each key, and whether it takes Shift.
     Text(Box<[(Key, bool)]>),
+}
+
+impl Action {
+    /// The joysticks that it needs. A pad with four buttons is only the first.
+    fn sticks(&self) -> Vec<u8> {
+        let (Action::Once(inputs) | Action::Tap(inputs)) = self else { return Vec::new() };
+        let stick = |input: &Input| match *input {
+            Input::JoystickMove { stick, .. } => Some(stick),
+            Input::JoystickButton { .. } => Some(1),
+            _ => None,
+        };
+        inputs.iter().filter_map(stick).collect()
+    }
 }
 
 impl Entry {
@@ -113,6 +129,9 @@ impl FromStr for KeyScript {
             }
         }
         entries.retain(|entry| !matches!(&entry.action, Action::Text(keys) if keys.is_empty()));
+        let sticks: BTreeSet<u8> = entries.iter().flat_map(|entry| entry.action.sticks()).collect();
+        let plugs = sticks.into_iter().map(|stick| Action::Once([Input::JoystickMove { stick, x: 0, y: 0 }].into()));
+        entries.splice(..0, plugs.map(|action| Entry { first: 0, last: 0, action }));
         entries.sort_by_key(|entry| entry.first);
         let mut free_from = 0;
         for index in 0..entries.len() {
@@ -154,6 +173,7 @@ fn parse_entry(entry: &str) -> Result<(u64, Action), String> {
         Some(quote @ ('"' | '\'')) => Action::Text(parse_text(&action[1..], quote)?),
         Some('+') => Action::Once(parse_presses(&action[1..])?),
         Some('-') if action != "-" => Action::Once(parse_presses(&action[1..])?.iter().filter_map(released).collect()),
+        _ if action.to_ascii_lowercase().starts_with("stick") => parse_stick(action)?,
         _ if action.contains('(') => parse_mouse(action)?,
         _ => Action::Tap(parse_presses(action)?),
     };
@@ -166,6 +186,9 @@ fn parse_presses(names: &str) -> Result<Box<[Input]>, String> {
             "mouseleft" => MouseButton::Left,
             "mouseright" => MouseButton::Right,
             "mousemiddle" => MouseButton::Middle,
+            other if let [b'j', b'o', b'y', digit @ b'1'..=b'4'] = other.as_bytes() => {
+                return Ok(Input::JoystickButton { button: digit - b'0', down: true });
+            }
             _ => return name.parse().map(pressed).map_err(|error| format!("{error}; text goes in quotes")),
         };
         Ok(Input::MouseButton { button, down: true })
@@ -175,10 +198,9 @@ fn parse_presses(names: &str) -> Result<Box<[Input]>, String> {
 
 fn parse_mouse(action: &str) -> Result<Action, String> {
     let parse = || {
-        let (verb, place) = action.strip_suffix(')')?.split_once('(')?;
-        let (x, y) = place.split_once(',')?;
-        let movement = Input::MouseMove { x: x.trim().parse().ok()?, y: y.trim().parse().ok()? };
-        match verb.trim().to_ascii_lowercase().as_str() {
+        let (verb, x, y) = parse_call(action)?;
+        let movement = Input::MouseMove { x, y };
+        match verb.as_str() {
             "move" => Some(Action::Once([movement].into())),
             "click" => {
                 Some(Action::Tap([movement, Input::MouseButton { button: MouseButton::Left, down: true }].into()))
@@ -187,6 +209,27 @@ fn parse_mouse(action: &str) -> Result<Action, String> {
         }
     };
     parse().ok_or_else(|| "the mouse takes move(X,Y) or click(X,Y), with a pixel of the picture".into())
+}
+
+fn parse_stick(action: &str) -> Result<Action, String> {
+    let parse = || {
+        let (verb, x, y) = parse_call::<i8>(action)?;
+        let stick = match verb.as_str() {
+            "stick" | "stick1" => 1,
+            "stick2" => 2,
+            _ => return None,
+        };
+        (x.unsigned_abs().max(y.unsigned_abs()) <= 100)
+            .then(|| Action::Once([Input::JoystickMove { stick, x, y }].into()))
+    };
+    parse().ok_or_else(|| "a joystick takes stick(X,Y) or stick2(X,Y), each from -100 to 100".into())
+}
+
+/// Parses `verb(x,y)`, and gives the verb in lower case.
+fn parse_call<Number: FromStr>(action: &str) -> Option<(String, Number, Number)> {
+    let (verb, numbers) = action.strip_suffix(')')?.split_once('(')?;
+    let (x, y) = numbers.split_once(',')?;
+    Some((verb.trim().to_ascii_lowercase(), x.trim().parse().ok()?, y.trim().parse().ok()?))
 }
 
 /// Parses what follows an opening `quote`.
@@ -218,6 +261,7 @@ fn released(press: &Input) -> Option<Input> {
     match *press {
         Input::Key { key, .. } => Some(Input::Key { key, down: false }),
         Input::MouseButton { button, .. } => Some(Input::MouseButton { button, down: false }),
+        Input::JoystickButton { button, .. } => Some(Input::JoystickButton { button, down: false }),
         _ => None,
     }
 }
@@ -232,7 +276,9 @@ mod tests {
             Input::Key { key, down } => format!("{}{key}", sign(down)),
             Input::MouseButton { button, down } => format!("{}Mouse{button:?}", sign(down)),
             Input::MouseMove { x, y } => format!("({x},{y})"),
-            Input::Locks { .. } => unreachable!("no script says so"),
+            Input::JoystickMove { stick, x, y } => format!("#{stick}({x},{y})"),
+            Input::JoystickButton { button, down } => format!("{}Joy{button}", sign(down)),
+            Input::Locks { .. } | Input::SerialCable { .. } => unreachable!("no script says so"),
         };
         let script = script.parse::<KeyScript>().unwrap();
         let events = (0..).take_while(|&frame| !script.is_finished(frame)).map(|frame| (frame, script.events(frame)));
@@ -250,6 +296,7 @@ mod tests {
             ("1:\"A,\\n\",2:-", "1+LeftShift+A 2-A-LeftShift 3+Comma 4-Comma 5+Enter 6-Enter 7+Minus 11-Minus"),
             ("1:'#'", "1+LeftShift+Digit3 2-Digit3-LeftShift"),
             ("1:move(1, 2),5:click(3,4),20:+MouseRight", "1(1,2) 5(3,4)+MouseLeft 9-MouseLeft 20+MouseRight"),
+            ("5:Stick2(-100, 7),9:joy3", "0#1(0,0)#2(0,0) 5#2(-100,7) 9+Joy3 13-Joy3"),
             ("\u{FEFF}# it's a file\r\n\r\n 3 : Esc, # leave\r\n", "3+Escape 7-Escape"),
         ] {
             assert_eq!(timeline(script), expected, "{script}");
@@ -266,6 +313,7 @@ mod tests {
             ("1:'a'b", "a comma must follow"),
             ("1:'é'", "cannot type 'é'"),
             ("1:'\\x'", "the escapes are"),
+            ("1:stick(101,0)", "from -100 to 100"),
             ("1:move(1)", "move(X,Y)"),
         ] {
             let error = script.parse::<KeyScript>().unwrap_err().to_string();

@@ -156,4 +156,11 @@ impl Machine {
     pub fn sound_latches(&self) -> SoundLatches {
         self.board.sound_latches()
     }
+
+    /// What the guest has written for the serial cable since the last [`Host::serial`](crate::Host::serial). A PC
+    /// would go on to send it after the program has ended.
+    #[doc(hidden)]
+    pub fn serial_backlog(&self) -> Vec<u8> {
+        self.board.serial_backlog()
+    }
 }

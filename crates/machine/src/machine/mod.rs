@@ -195,6 +195,9 @@ impl Machine {
                 (stop, until) = (Some(Stop::Halted), self.now() + 1);
             }
         }
+        if self.board.is_serial_exchange_due(self.now()) {
+            self.board.exchange_serial(host, self.cpu.now());
+        }
         let next_event = self.board.next_event();
         until = until.min(next_event);
 
@@ -247,6 +250,13 @@ impl Machine {
                 Input::Key { key, down: false } => self.board.keyboard.release(key),
                 Input::MouseMove { x, y } => self.services.mouse.move_to(x, y, &mut self.board, now),
                 Input::MouseButton { button, down } => self.services.mouse.set_button(button, down, &mut self.board),
+                Input::JoystickMove { stick, x, y } => {
+                    self.board.game_port.iter_mut().for_each(|port| port.lean(stick, x, y));
+                }
+                Input::JoystickButton { button, down } => {
+                    self.board.game_port.iter_mut().for_each(|port| port.set_button(button, down));
+                }
+                Input::SerialCable { connected } => self.board.plug_serial_cable(connected, now),
                 Input::Locks { caps, num } => {
                     self.polling.forget();
                     keys::set_locks(&mut self.memory, caps, num);

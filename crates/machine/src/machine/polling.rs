@@ -68,20 +68,20 @@ pub(crate) struct Before {
     step: QuietStep,
     instructions: u64,
     stack_pointer: u16,
-    keyboard_status: u8,
+    statuses: (u8, Option<u8>),
 }
 
 impl Before {
     pub(crate) fn new(cpu: &Cpu, board: &Board) -> Before {
         let (at, next_event) = (cpu.registers.location(), board.next_event());
         let step = QuietStep { at, tick: cpu.now(), next_event, reads_video_status: false };
-        Before {
-            step,
-            instructions: cpu.instructions(),
-            stack_pointer: cpu.registers.sp(),
-            keyboard_status: board.keyboard.read_status(),
-        }
+        Before { step, instructions: cpu.instructions(), stack_pointer: cpu.registers.sp(), statuses: statuses(board) }
     }
+}
+
+/// Those of the keyboard and the serial port, which a read may change.
+fn statuses(board: &Board) -> (u8, Option<u8>) {
+    (board.keyboard.read_status(), board.serial_status())
 }
 
 impl Polling {
@@ -96,8 +96,8 @@ impl Polling {
         let is_quiet = !std::mem::take(&mut self.is_spoiled)
             && cpu.instructions() == before.instructions + 1
             && cpu.now() < step.next_event
-            && board.keyboard.read_status() == before.keyboard_status
-            && accesses.iter().all(|access| self.note(access, &mut step));
+            && statuses(board) == before.statuses
+            && accesses.iter().all(|access| self.note(access, &mut step, board));
         if !is_quiet {
             return self.forget();
         }
@@ -112,7 +112,7 @@ impl Polling {
 
     /// Whether an access leaves the devices as they are.
     #[inline(always)]
-    fn note(&mut self, access: &Access, step: &mut QuietStep) -> bool {
+    fn note(&mut self, access: &Access, step: &mut QuietStep, board: &Board) -> bool {
         match *access {
             Access::Read { .. } | Access::Interrupt { source: InterruptSource::Instruction, .. } => true,
             Access::Write { address, size, old, .. } if address + u32::from(size) <= 0xA_0000 => {
@@ -125,6 +125,7 @@ impl Polling {
                 true
             }
             Access::Input { port: 0x60 | 0x64, size: 1, .. } => true,
+            Access::Input { port: 0x3FD, size: 1, .. } => board.has_serial_port(),
             Access::Output { port, .. } => TRAP_PORTS.contains(&port),
             _ => false,
         }

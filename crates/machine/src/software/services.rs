@@ -8,6 +8,7 @@ use super::{
         disk::{self, Disk},
         keys,
         rom::{Entry, Rom, Trap},
+        serial::SerialBios,
         system, time,
         video::{self, Vesa},
     },
@@ -24,6 +25,7 @@ use crate::{
 pub(crate) struct Services {
     pub(crate) rom: Rom,
     pub(crate) mouse: Mouse,
+    serial: SerialBios,
     vesa: Option<Vesa>,
     ems: Option<Ems>,
     xms: Option<Xms>,
@@ -47,7 +49,16 @@ impl Services {
             Program { boots: true, bytes, .. } => System::Disk(Disk::new(bytes.clone())?),
             _ => System::Dos(Box::new(Dos::new(config.clock, &rom))),
         };
-        Ok(Services { rom, mouse: Mouse::new(), vesa: None, ems: None, xms: None, system, last_graphics: None })
+        Ok(Services {
+            rom,
+            mouse: Mouse::new(),
+            serial: SerialBios::default(),
+            vesa: None,
+            ems: None,
+            xms: None,
+            system,
+            last_graphics: None,
+        })
     }
 
     /// Leaves the machine as a BIOS and DOS would for the program's first instruction.
@@ -112,6 +123,7 @@ impl Services {
             (0x12, _) => system::memory_size(call),
             (0x13, System::Disk(disk)) => disk.service(call),
             (0x13, System::Dos(_)) => disk::refuse(call),
+            (0x14, _) if call.board.has_serial_port() => self.serial.service(call),
             (0x15, _) if self.xms.is_some() && matches!(call.registers.ah(), 0x87 | 0x88) => {
                 self.xms.iter_mut().for_each(|xms| xms.bios_service(call));
             }

@@ -36,12 +36,14 @@ pub(crate) struct Outside {
     script: KeyScript,
     frame: u64,
     stdin: VecDeque<u8>,
+    has_echo: bool,
 }
 
 impl Host for Outside {
     fn input(&mut self, frame: u64) -> Vec<Input> {
         self.frame = frame;
-        self.script.events(frame)
+        let plug = (frame == 0 && self.has_echo).then_some(Input::SerialCable { connected: true });
+        self.script.events(frame).into_iter().chain(plug).collect()
     }
 
     fn print(&mut self, text: &[u8]) {
@@ -56,6 +58,10 @@ impl Host for Outside {
 
     fn file(&mut self, request: FileRequest) -> Result<FileReply, DosError> {
         self.drive.serve(request)
+    }
+
+    fn serial(&mut self, _millisecond: u64, sent: &[u8]) -> Vec<u8> {
+        sent.to_ascii_uppercase()
     }
 
     fn notice(&mut self, notice: &Notice) {
@@ -93,6 +99,12 @@ impl Guest {
 
     pub(crate) fn with_devices(mut self, devices: &[Device]) -> Guest {
         self.config.devices.extend(devices);
+        self
+    }
+
+    /// Plugs in a serial cable, whose other end sends everything back in capitals.
+    pub(crate) fn with_echo(mut self) -> Guest {
+        self.outside.has_echo = true;
         self
     }
 

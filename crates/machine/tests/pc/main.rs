@@ -19,7 +19,9 @@ macro_rules! programs {
 
 // These come after the macro, which they use.
 mod dos;
+mod joystick;
 mod memory;
+mod serial;
 mod sound;
 mod vesa;
 mod video;

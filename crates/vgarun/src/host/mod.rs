@@ -1,5 +1,6 @@
-//! The world outside the machine: its keys, console and files.
+//! The world outside the machine: its keys, console, files and serial cable.
 
+mod cable;
 mod console;
 mod progress;
 mod stdin;
@@ -9,6 +10,7 @@ use vgarun_machine::{DosError, FileReply, FileRequest, Host, Input, KeyScript, N
 use crate::drive::{Allowance, Drive};
 use crate::options::Options;
 use crate::system::messages;
+pub(crate) use cable::Cable;
 use console::Console;
 use progress::Progress;
 use stdin::Pipe;
@@ -18,6 +20,7 @@ pub(crate) struct RealHost {
     pub(crate) console: Console,
     pub(crate) stdin: Pipe,
     pub(crate) allowance: Allowance,
+    pub(crate) cable: Option<Cable>,
     /// What the user has done in the window, for the next frame. `None` when there is no window.
     pub(crate) window_input: Option<Vec<Input>>,
     /// The unsupported things that the guest has asked for.
@@ -45,6 +48,7 @@ impl RealHost {
             ),
             stdin,
             allowance: Allowance::new(options.max_output),
+            cable: None,
             window_input: (!options.headless).then(Vec::new),
             notices: Vec::new(),
             script_has_more: !script.is_finished(0),
@@ -63,6 +67,7 @@ impl Host for RealHost {
         self.script_has_more = !self.script.is_finished(frame);
         let mut input = self.script.events(frame);
         input.extend(self.window_input.iter_mut().flat_map(std::mem::take));
+        input.extend(self.cable.as_mut().and_then(Cable::change).map(|connected| Input::SerialCable { connected }));
         input
     }
 
@@ -84,6 +89,10 @@ impl Host for RealHost {
             log::debug!("drive C: {request:?}");
         }
         self.drive.serve(request, &mut self.allowance)
+    }
+
+    fn serial(&mut self, millisecond: u64, sent: &[u8]) -> Vec<u8> {
+        self.cable.as_mut().map_or(Vec::new(), |cable| cable.exchange(millisecond, sent))
     }
 
     fn notice(&mut self, notice: &Notice) {

@@ -99,6 +99,10 @@ pub(crate) struct Running {
     #[arg(long, value_name = "FILE.sf2")]
     pub(crate) soundfont: Option<PathBuf>,
 
+    /// Join COM1 to another vgarun on this computer: listen:PORT in one, connect:PORT in the other
+    #[arg(long, value_name = "END:PORT", value_parser = values::serial_end, conflicts_with = "replay")]
+    pub(crate) serial: Option<SerialEnd>,
+
     /// No window and no pacing
     #[arg(long)]
     pub(crate) headless: bool,
@@ -170,6 +174,13 @@ impl Running {
         let names_it = |word: &String| [device.name(), ALL_DEVICES].iter().any(|name| name.eq_ignore_ascii_case(word));
         self.without.iter().any(names_it)
     }
+}
+
+/// Which end of a serial cable this is, with its TCP port.
+#[derive(Clone, Copy)]
+pub(crate) enum SerialEnd {
+    Listen(u16),
+    Connect(u16),
 }
 
 #[derive(Clone, PartialEq)]

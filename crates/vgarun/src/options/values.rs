@@ -6,6 +6,8 @@ use std::time::Duration;
 use chrono::Datelike;
 use vgarun_machine::{Config, DateTime, DosPath};
 
+use super::SerialEnd;
+
 const MILLION: f64 = 1e6;
 
 pub(super) fn ticks_per_second(mips: &str) -> Result<u64, String> {
@@ -42,6 +44,14 @@ pub(super) fn mount(text: &str) -> Result<(DosPath, PathBuf), &'static str> {
     let path =
         DosPath::root().join(path).map_err(|_| "the DOS path must be a valid one on drive C:, the only drive")?;
     Ok((path, folder.into()))
+}
+
+pub(super) fn serial_end(text: &str) -> Result<SerialEnd, &'static str> {
+    match text.split_once(':').map(|(end, port)| (end, port.parse())) {
+        Some(("listen", Ok(port))) => Ok(SerialEnd::Listen(port)),
+        Some(("connect", Ok(port @ 1..))) => Ok(SerialEnd::Connect(port)),
+        _ => Err("expected listen:PORT or connect:PORT, with a port up to 65535, such as listen:5000"),
+    }
 }
 
 pub(super) fn variable(text: &str) -> Result<(String, String), &'static str> {

@@ -18,6 +18,7 @@ impl Session<'_> {
         let traced = self.runner.finish_trace();
         self.failures.note(traced.context("cannot write the trace"));
         self.failures.note(self.host.console.finish());
+        self.finish_cable();
         self.front_end.follow(&self.host.drive);
         let (message, last_sound) = (self.message(&ending), self.last_sound());
 

@@ -5,6 +5,7 @@ mod frames;
 mod limits;
 mod message;
 mod recording;
+mod serial;
 mod sound;
 mod tools;
 
@@ -74,6 +75,7 @@ impl<'a> Session<'a> {
         let (running, Launch { machine, drive, bytes, source, setting, script }) = (&options.running, launch);
         let emit = running.emit.as_deref().map(Destination::checked).transpose()?;
         let save_to = running.save_input.as_deref().map(Destination::checked_in_place).transpose()?;
+        let cable = serial::lay_cable(running)?;
         let mut session = Session {
             options,
             listener: Listener::new(Instruments::prepare(running.soundfont.as_deref())?),
@@ -87,6 +89,7 @@ impl<'a> Session<'a> {
             frames: Frames::default(),
             failures: Failures::default(),
         };
+        session.host.cable = cable;
         if let Some((file, path)) = emit.zip(running.emit.as_deref()) {
             let tell = |()| messages::note(format_args!("wrote {}: {} bytes", path.display(), bytes.len()));
             session.failures.note(file.write_bytes(&bytes).map(tell));
@@ -123,8 +126,13 @@ impl<'a> Session<'a> {
 
     /// Runs to the next event, and deals with it.
     fn advance(&mut self) -> Result<Option<Pause>> {
-        let deadline = self.limits.deadline(self.runner.machine().now());
-        let pause = match self.recording.run(&mut self.runner, &mut self.host, deadline) {
+        let (now, horizon) = (self.runner.machine().now(), self.cable_horizon());
+        if now >= horizon {
+            return self.wait_for_cable();
+        }
+        let deadline = self.limits.deadline(now);
+        let pause = match self.recording.run(&mut self.runner, &mut self.host, deadline.min(horizon)) {
+            Event::Stop(Stop::Deadline) if horizon < deadline => None,
             Event::Stop(Stop::Frame) => self.after_frame()?.map(Pause::Ending),
             Event::Stop(stop) => self.limits.ending_for(stop, self.runner.machine().now()).map(Pause::Ending),
             Event::Until => Some(Pause::Ending(Ending::Until)),

@@ -1,6 +1,7 @@
-//! The SDL2 window: the guest's monitor, keyboard, mouse and speaker.
+//! The SDL2 window: the guest's monitor, keyboard, mouse, joysticks and speaker.
 
 mod controls;
+mod joysticks;
 mod keymap;
 mod pacer;
 mod screen;
@@ -22,6 +23,7 @@ use crate::options::HEADLESS_HINT;
 use crate::system::destination::Destination;
 use crate::system::messages;
 use controls::{Command, Controls};
+use joysticks::Joysticks;
 use pacer::Pacer;
 use screen::Screen;
 use speaker::Speaker;
@@ -41,6 +43,7 @@ pub(crate) struct Window {
     events: EventPump,
     keyboard: KeyboardUtil,
     controls: Controls,
+    joysticks: Joysticks,
     speaker: Speaker,
     pacer: Pacer,
     pace: Pace,
@@ -61,6 +64,7 @@ impl Window {
             events: sdl.event_pump().map_err(anyhow::Error::msg)?,
             keyboard: sdl.keyboard(),
             controls: Controls::default(),
+            joysticks: Joysticks::new(&sdl),
             speaker: Speaker::new(sdl),
             pacer: Pacer::new(),
             pace: Pace::Normal,
@@ -123,15 +127,16 @@ impl Window {
         true
     }
 
-    /// The keys and mouse events for the guest's next frame.
+    /// The keys, mouse and joystick events for the guest's next frame.
     pub(crate) fn take_input(&mut self) -> Vec<Input> {
-        self.controls.take_input(self.keyboard.mod_state())
+        [self.controls.take_input(self.keyboard.mod_state()), self.joysticks.take_input()].concat()
     }
 
     /// Gets ready for a new guest, which a debugger may have standing still.
     pub(crate) fn begin_run(&mut self, is_held: bool) {
         self.is_held = is_held;
         self.controls.forget_locks();
+        self.joysticks.forget();
     }
 
     /// Says whether a debugger has the guest standing still.

@@ -8,11 +8,13 @@ use vgarun_vga::Vga;
 use super::{
     Attention, Board,
     memory_map::{self, VIDEO_MEMORY},
+    serial::{LAST_SERIAL_PORT, SERIAL_PORT},
 };
 use crate::{hardware::devices::keyboard::A20_ON, interface::notice::Subject};
 
 /// A write to one of these ports pauses the processor, so that a service written in Rust can do the work.
 pub(crate) const TRAP_PORTS: RangeInclusive<u16> = 0xE0..=0xE5;
+const GAME_PORT: u16 = 0x201;
 
 /// A quicker way to serve one trap that programs make very often, without pausing the processor.
 #[derive(Clone, Copy, Debug)]
@@ -78,6 +80,14 @@ impl Bus for Board {
             0x70 => 0xFF,
             0x92 => u8::from(self.keyboard.a20) * A20_ON,
             0x71 => self.rescheduling(|board| board.cmos.read(now)),
+            GAME_PORT if let Some(port) = self.game_port.as_ref().filter(|port| port.is_in_use()) => {
+                let value = port.read(now);
+                self.hold_bus(now);
+                value
+            }
+            SERIAL_PORT..=LAST_SERIAL_PORT if self.has_serial_port() => {
+                self.rescheduling(|board| board.read_serial(port - SERIAL_PORT, now))
+            }
             _ => self.read_sound_port(port, now).unwrap_or_else(|| self.read_absent_port(port, now)),
         }
     }
@@ -97,6 +107,10 @@ impl Bus for Board {
             0x70 => self.cmos.select(value),
             0x71 => self.rescheduling(|board| board.cmos.write(value, now)),
             0x92 => self.rescheduling(|board| board.keyboard.a20 = value & A20_ON != 0),
+            GAME_PORT if let Some(port) = &mut self.game_port => port.start_timers(self.clock, now),
+            SERIAL_PORT..=LAST_SERIAL_PORT if self.has_serial_port() => {
+                self.rescheduling(|board| board.write_serial(port - SERIAL_PORT, value, now));
+            }
             _ if TRAP_PORTS.contains(&port) => self.attention = Some(Attention::Trap(port)),
             _ if self.write_sound_port(port, value, now) => {}
             _ => self.touch_absent_port(port, now),
@@ -154,7 +168,7 @@ impl Board {
             0x00..=0x0F | 0x81..=0x8F | 0xC0..=0xDF => {} // DMA, which sound drivers set up
             0x80 | 0xEB | 0xED => self.touch_delay_port(now), // used only to pass time
             0xF0 | 0xF1 | 0x3F2 => {}                     // x87 reset, floppy motor
-            0x200..=0x207 => {}                           // joystick
+            0x200..=0x207 => {}                           // a game port with no joystick
             0x210..=0x26F | 0x280..=0x28F | 0x300..=0x36F | 0x388..=0x38B => {} // sound cards
             _ => self.report(Subject::Port(port)),
         }

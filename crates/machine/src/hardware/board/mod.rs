@@ -3,6 +3,7 @@
 mod bus;
 mod countdown;
 pub(crate) mod memory_map;
+mod serial;
 mod sound;
 
 use vgarun_vga::Vga;
@@ -10,17 +11,20 @@ use vgarun_vga::Vga;
 use super::devices::{
     clock::{Clock, NEVER},
     cmos::Cmos,
+    game_port::GamePort,
     keyboard::Keyboard,
     pic::{KEYBOARD_IRQ, Pic, RTC_IRQ, TIMER_IRQ},
     pit::{self, Pit},
     speaker::Speaker,
 };
 use crate::{
-    Config,
+    Config, Device,
     interface::notice::{Reported, Subject},
 };
 pub(crate) use bus::{StandIn, TRAP_PORTS};
 pub(crate) use countdown::Countdown;
+pub(crate) use serial::SERIAL_PORT;
+use serial::Serial;
 pub(crate) use sound::PRINTER_PORT;
 use sound::SoundCards;
 
@@ -42,6 +46,8 @@ pub(crate) struct Board {
     pit: Pit,
     speaker: Speaker,
     sound: SoundCards,
+    serial: Serial,
+    pub(crate) game_port: Option<GamePort>,
     port_61: u8,
     next_timer_interrupt: u64,
     stand_in: StandIn,
@@ -73,6 +79,8 @@ impl Board {
             pit: Pit::new(),
             speaker: Speaker::default(),
             sound: SoundCards::new(config),
+            serial: Serial::new(config.devices.contains(&Device::Serial)),
+            game_port: config.devices.contains(&Device::Joystick).then(GamePort::default),
             port_61: 0,
             next_timer_interrupt: NEVER,
             stand_in,
@@ -93,6 +101,7 @@ impl Board {
             .min(self.keyboard.next_event())
             .min(self.cmos.next_event())
             .min(self.sound.next_fetch)
+            .min(self.serial.next_event)
     }
 
     /// Does what is due by `now`, and says whether that finished a frame.
@@ -106,6 +115,9 @@ impl Board {
         }
         if self.cmos.advance(now) {
             self.pic.raise(RTC_IRQ);
+        }
+        if self.serial.next_event <= now {
+            self.advance_serial(now);
         }
         let finishes_frame = self.vga.frame_end() <= now;
         if finishes_frame {

@@ -136,7 +136,7 @@ impl Board {
 
     /// An access to a card takes a microsecond however fast the processor is, and programs count on that for their
     /// delays. It also bounds the signals that a frame can hold.
-    fn hold_bus(&mut self, now: u64) {
+    pub(super) fn hold_bus(&mut self, now: u64) {
         self.busy_until = now + self.clock.tick(MICROSECOND, SECOND);
         self.attention.get_or_insert(Attention::Schedule);
     }
@@ -154,11 +154,7 @@ impl Board {
     fn follow_blaster(&mut self, was_interrupting: bool) {
         let due = self.sound.blaster.as_ref().and_then(|(blaster, _)| blaster.next_fetch());
         self.sound.next_fetch = due.map_or(NEVER, |time| self.clock.tick(time, SECOND));
-        match (was_interrupting, self.sound.is_interrupting()) {
-            (false, true) => self.pic.raise(BLASTER_IRQ),
-            (true, false) => self.pic.lower(BLASTER_IRQ),
-            _ => {}
-        }
+        self.pic.follow(BLASTER_IRQ, was_interrupting, self.sound.is_interrupting());
     }
 
     pub(super) fn finish_sound_of_frame(&mut self, now: u64) {

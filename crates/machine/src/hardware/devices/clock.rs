@@ -18,6 +18,11 @@ impl Clock {
         (u128::from(cycles) * u128::from(self.0)).div_ceil(hertz.into()) as u64
     }
 
+    /// How many ticks that many `cycles` at `hertz` take.
+    pub(crate) fn span(self, cycles: u64, hertz: u64) -> u64 {
+        self.tick(cycles, hertz)
+    }
+
     pub(crate) fn milliseconds(self, count: u64) -> u64 {
         self.tick(count, 1000)
     }

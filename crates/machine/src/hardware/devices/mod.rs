@@ -3,11 +3,13 @@
 pub(crate) mod clock;
 pub(crate) mod cmos;
 pub(crate) mod dma;
+pub(crate) mod game_port;
 pub(crate) mod keyboard;
 pub(crate) mod pic;
 pub(crate) mod pit;
 pub(crate) mod sound;
 pub(crate) mod speaker;
+pub(crate) mod uart;
 
 /// The last four decimal digits of `value`, one to a nibble.
 pub(crate) fn to_bcd(value: u32) -> u16 {

@@ -5,6 +5,7 @@
 pub(crate) const TIMER_IRQ: u8 = 0;
 pub(crate) const KEYBOARD_IRQ: u8 = 1;
 const CASCADE_IRQ: u8 = 2;
+pub(crate) const SERIAL_IRQ: u8 = 4;
 pub(crate) const BLASTER_IRQ: u8 = 7;
 pub(crate) const RTC_IRQ: u8 = 8;
 pub(crate) const MOUSE_IRQ: u8 = 12;
@@ -31,6 +32,15 @@ impl Pic {
     /// Withdraws a request that the processor has not yet taken.
     pub(crate) fn lower(&mut self, irq: u8) {
         self.chip(irq >= 8).requested &= !(1 << (irq % 8));
+    }
+
+    /// Follows a card's request line. Only its rise asks for an interrupt.
+    pub(crate) fn follow(&mut self, irq: u8, was_high: bool, is_high: bool) {
+        match (was_high, is_high) {
+            (false, true) => self.raise(irq),
+            (true, false) => self.lower(irq),
+            _ => {}
+        }
     }
 
     pub(crate) fn unmask(&mut self, irq: u8) {

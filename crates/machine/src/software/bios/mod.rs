@@ -3,6 +3,7 @@
 pub(crate) mod disk;
 pub(crate) mod keys;
 pub(crate) mod rom;
+pub(crate) mod serial;
 pub(crate) mod system;
 pub(crate) mod time;
 pub(crate) mod video;
@@ -15,12 +16,15 @@ use crate::{
     software::call::Call,
 };
 
-/// The bit of the equipment word for a coprocessor.
+// Bits of the equipment word.
 const X87: u16 = 0x0002;
+const ONE_SERIAL_PORT: u16 = 0x0200;
+const GAME_PORT: u16 = 0x1000;
 const ONE_PRINTER_PORT: u16 = 0x4000;
 
 /// Addresses in the BIOS data area.
 pub(crate) mod data {
+    pub(crate) const SERIAL_PORTS: u32 = 0x400;
     pub(crate) const PRINTER_PORTS: u32 = 0x408;
     pub(crate) const EQUIPMENT: u32 = 0x410;
     pub(crate) const MEMORY_KILOBYTES: u32 = 0x413;
@@ -30,6 +34,7 @@ pub(crate) mod data {
     pub(crate) const DISK_STATUS: u32 = 0x441;
     pub(crate) const TICKS: u32 = 0x46C;
     pub(crate) const PAST_MIDNIGHT: u32 = 0x470;
+    pub(crate) const SERIAL_TIMEOUTS: u32 = 0x47C;
     pub(crate) const KEY_BUFFER_START: u32 = 0x480;
     pub(crate) const KEY_BUFFER_END: u32 = 0x482;
     pub(crate) const KEYBOARD_KIND: u32 = 0x496;
@@ -39,10 +44,19 @@ pub(crate) mod data {
 }
 
 pub(crate) fn power_on(call: &mut Call, config: &Config) {
-    call.set_word(data::EQUIPMENT, u16::from(EQUIPMENT) | if config.model == Model::I386 { X87 } else { 0 });
-    if config.devices.contains(&Device::Covox) {
-        let equipment = call.word(data::EQUIPMENT);
-        call.set_word(data::EQUIPMENT, equipment | ONE_PRINTER_PORT);
+    let has = |device| config.devices.contains(&device);
+    let options = [
+        (config.model == Model::I386, X87),
+        (has(Device::Serial), ONE_SERIAL_PORT),
+        (has(Device::Joystick), GAME_PORT),
+        (has(Device::Covox), ONE_PRINTER_PORT),
+    ];
+    let options: u16 = options.iter().filter(|option| option.0).map(|option| option.1).sum();
+    call.set_word(data::EQUIPMENT, u16::from(EQUIPMENT) | options);
+    if has(Device::Serial) {
+        serial::power_on(call);
+    }
+    if has(Device::Covox) {
         call.set_word(data::PRINTER_PORTS, PRINTER_PORT);
     }
     call.set_word(data::MEMORY_KILOBYTES, 640);

@@ -126,6 +126,13 @@ impl Rom {
     }
 }
 
+/// Makes a stub's trap again, after any interrupts that are waiting. The stub's IRET gives the caller its own flags.
+pub(super) fn repeat_trap(registers: &mut Registers) {
+    const OUT_LENGTH: u16 = 2;
+    registers.set_flags(registers.flags() | INTERRUPT_FLAG);
+    registers.set_ip(registers.ip().wrapping_sub(OUT_LENGTH));
+}
+
 pub(crate) fn vector_address(vector: u8) -> u32 {
     u32::from(vector) * 4
 }

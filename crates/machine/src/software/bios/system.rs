@@ -1,9 +1,12 @@
-//! INT 11h, 12h and 15h: what the PC has, and timed waits.
+//! INT 11h, 12h and 15h: what the PC has, timed waits and the joysticks.
 
 use super::data;
 use crate::{
     FarAddress,
-    hardware::devices::pic::RTC_IRQ,
+    hardware::devices::{
+        game_port::{FULL_LEAN, GamePort},
+        pic::RTC_IRQ,
+    },
     software::call::{CARRY_FLAG, Call},
 };
 
@@ -46,6 +49,7 @@ pub(crate) fn service(call: &mut Call) {
             call.registers.set_ax(0);
             true
         }
+        0x84 if let Some(port) = &call.board.game_port => joystick(&port.clone(), call),
         // Probes for power management, a joystick, a configuration table, a BIOS data extension and a memory map.
         0x53 | 0x84 | 0xC0 | 0xC1 | 0xE8 => {
             call.registers.set_ah(UNSUPPORTED);
@@ -57,6 +61,21 @@ pub(crate) fn service(call: &mut Call) {
         }
     };
     call.return_flag(CARRY_FLAG, !succeeded);
+}
+
+/// Gives the buttons if DX is 0, and else the axes: from 1 to 255, or 0 with no stick. It fails if there is none at all.
+fn joystick(port: &GamePort, call: &mut Call) -> bool {
+    if call.registers.dx() == 0 {
+        call.registers.set_ax((port.read(call.now) & 0xF0).into());
+    } else {
+        let scale = |lean: i8| (128 + i16::from(lean) * 127 / i16::from(FULL_LEAN)) as u16;
+        let [ax, bx, cx, dx] = port.axes.map(|lean| lean.map_or(0, scale));
+        call.registers.set_ax(ax);
+        call.registers.set_bx(bx);
+        call.registers.set_cx(cx);
+        call.registers.set_dx(dx);
+    }
+    port.is_in_use()
 }
 
 fn address_line_20(call: &mut Call) {
