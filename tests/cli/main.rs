@@ -19,6 +19,7 @@ mod sound;
 mod statuses;
 mod streams;
 mod support;
+mod timing;
 mod watch;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

@@ -1,6 +1,6 @@
 //! The state of the processor.
 
-use crate::{FarAddress, Fpu, Model, Registers, decode::Instruction};
+use crate::{FarAddress, Fpu, Model, Pc, Registers, decode::Instruction, timing::Timing};
 
 /// A processor: a plain value that is handed its memory and bus whenever it runs.
 ///
@@ -26,6 +26,8 @@ pub struct Cpu {
     pub(crate) unfinished_repeat: Option<(FarAddress, Instruction)>,
     pub(crate) last_fault: Option<(u8, FarAddress)>,
     pub(crate) system: SystemRegisters,
+    /// Present if ticks are the cycles of a real PC.
+    pub(crate) timing: Option<Box<Timing>>,
 }
 
 /// What the last instruction holds off until after the next.
@@ -87,7 +89,30 @@ impl Cpu {
             unfinished_repeat: None,
             last_fault: None,
             system: SystemRegisters::new(model),
+            timing: None,
         }
+    }
+
+    /// The processor of a real PC. Its ticks are that PC's cycles.
+    pub fn of(pc: Pc) -> Self {
+        Self { timing: Some(Box::new(Timing::new(pc))), ..Self::new(pc.model()) }
+    }
+
+    /// The PC whose timing it has, if any.
+    #[inline]
+    pub fn pc(&self) -> Option<Pc> {
+        self.timing.as_ref().map(|timing| timing.pc)
+    }
+
+    /// How long each round of the latest REP took.
+    pub fn ticks_per_round(&self) -> u64 {
+        self.timing.as_ref().map_or(1, |timing| timing.last_round.cycles.into())
+    }
+
+    /// The cycles that it has spent waiting for video memory.
+    #[inline]
+    pub fn video_wait(&self) -> u64 {
+        self.timing.as_ref().map_or(0, |timing| timing.video_wait)
     }
 
     /// Which processor this is.

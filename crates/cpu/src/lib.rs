@@ -8,6 +8,7 @@
 //! 4. `fast` runs the same meanings many times faster, and hands anything unusual back to `plain`.
 //!
 //! `run` is the loop that chooses between the last two. The devices lie behind the [`Bus`].
+//! `timing` says how long each instruction takes on a real PC, for a processor that is asked to be one.
 //!
 //! This crate is an internal part of `vgarun-machine`. Whatever that does not re-export may change in any release.
 
@@ -24,6 +25,7 @@ mod plain;
 mod ram;
 mod registers;
 mod run;
+mod timing;
 mod watchlist;
 mod width;
 mod x87;
@@ -37,5 +39,6 @@ pub use memory::Memory;
 pub use model::{Feature, Model, UnknownModel};
 pub use plain::Pause;
 pub use registers::{Gpr, Registers, Seg};
+pub use timing::{Pc, UnknownPc};
 pub use watchlist::{Logged, OutputWatch, Unwritten, Watchlist};
 pub use x87::Fpu;

@@ -12,7 +12,7 @@ use crate::{
     width::Width,
 };
 
-/// How long the processor takes to enter a handler between two instructions.
+/// How long a processor without timing takes to enter a handler between two instructions.
 const INTERRUPT_TICKS: u64 = 1;
 
 /// Why [`Cpu::run`] or [`Cpu::step`] returned.
@@ -94,7 +94,8 @@ impl<B: Bus> Environment<'_, B> {
     pub(crate) fn interrupt(&mut self, cpu: &mut Cpu, vector: u8, source: InterruptSource) {
         cpu.halted = false;
         self.enter_handler(cpu, vector, source);
-        cpu.idle(INTERRUPT_TICKS);
+        let ticks = cpu.timing.as_mut().map_or(INTERRUPT_TICKS, |timing| timing.interrupt().into());
+        cpu.idle(ticks);
     }
 
     #[inline]

@@ -52,6 +52,15 @@ impl Cpu {
                 ChainEnd::Disturbed => {}
                 ChainEnd::NoBlock if caches.blocks.visit(self, context) => {}
                 ChainEnd::NoBlock => self.advance(context, caches),
+                // Stepping as far as a jump fills the cache, and avoids building a block at every instruction on the way.
+                ChainEnd::NotCached => loop {
+                    let at = self.registers.location().linear();
+                    self.advance(context, caches);
+                    let goes_straight_on = (at + 1..at + 16).contains(&self.registers.location().linear());
+                    if !goes_straight_on || !context.goes_on(self) {
+                        break;
+                    }
+                },
                 // Stepping all the way there avoids building a block at every instruction on the way.
                 ChainEnd::NearDeadline => {
                     while context.goes_on(self) {

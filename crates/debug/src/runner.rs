@@ -7,7 +7,7 @@ use vgarun_machine::{FarAddress, Host, Machine, Stop};
 use vgarun_vga::View;
 
 use crate::{
-    Blame, Checks, Depth, Profile, Symbols, Trace, blame,
+    Blame, Checks, Depth, Profile, Stopwatch, Symbols, Trace, blame,
     goal::{Goal, Stride},
     points::Points,
     step::Step,
@@ -44,8 +44,9 @@ impl Instruments {
     /// Adds what they must see next. False if that is every step.
     fn watch(&self, machine: &Machine, list: &mut Watchlist) -> bool {
         list.places.extend(self.until.iter().map(|place| place.linear()));
-        self.profile.iter().for_each(|profile| profile.watch(list));
-        !self.is_tracing() && self.checks.as_ref().is_none_or(|checks| checks.watch(machine, list))
+        !self.is_tracing()
+            && self.profile.as_ref().is_none_or(|profile| profile.watch(list))
+            && self.checks.as_ref().is_none_or(|checks| checks.watch(machine, list))
     }
 
     fn is_at_until(&self, machine: &Machine) -> bool {
@@ -83,6 +84,8 @@ pub enum Arrival {
 pub struct Runner {
     /// The tools at work.
     pub instruments: Instruments,
+    /// Unlike the instruments, these also time what runs again after going back.
+    pub stopwatches: Vec<Stopwatch>,
     /// Whether a recording is being made or played, which a change by a debugger would spoil.
     pub is_on_tape: bool,
     pub(crate) timeline: Timeline,
@@ -117,6 +120,7 @@ impl Runner {
         let (points, goal, landmarks, step, watchlist) = Default::default();
         Runner {
             instruments,
+            stopwatches: Vec::new(),
             is_on_tape: false,
             timeline,
             symbols,
@@ -187,7 +191,8 @@ impl Runner {
                 break;
             }
             let is_observed = self.timeline.now() >= self.timeline.frontier() && self.instruments.are_at_work();
-            let stop = if is_observed || self.goal.needs_watching() || !self.points.by_number.is_empty() {
+            let has_points = !self.points.by_number.is_empty() || !self.stopwatches.is_empty();
+            let stop = if is_observed || self.goal.needs_watching() || has_points {
                 self.take_step(host, deadline, is_observed)
             } else {
                 self.timeline.run(host, deadline.min(end_of_interval))
@@ -206,6 +211,7 @@ impl Runner {
     fn gather_watchlist(&mut self, is_observed: bool) -> bool {
         let (machine, list) = (self.timeline.machine(), &mut self.watchlist);
         list.clear();
+        self.stopwatches.iter().for_each(|stopwatch| stopwatch.watch(list));
         (!is_observed || self.instruments.watch(machine, list))
             && self.goal.watch(list)
             && self.points.watch(Some(machine), list)
@@ -218,6 +224,11 @@ impl Runner {
         let may_run = !self.step.is_followed_by_step() && self.gather_watchlist(is_observed);
         let list = may_run.then_some(&self.watchlist);
         let stop = self.timeline.step_or_run(host, deadline.min(landmark), list, &mut self.step);
+        for stopwatch in &mut self.stopwatches {
+            if stopwatch.step(&self.step, self.timeline.machine()) {
+                self.timeline.forget_polling();
+            }
+        }
         let (step, machine, instruments) = (&self.step, self.timeline.machine(), &mut self.instruments);
         if is_observed {
             instruments.trace.iter_mut().for_each(|trace| trace.step(step, machine));
@@ -297,6 +308,7 @@ impl Runner {
             if (self.timeline.is_cancelled)() { (from, Arrival::Cancelled) } else { (0, Arrival::StartOfHistory) };
         let (tick, arrival) = found.unwrap_or(otherwise);
         self.timeline.seek(tick);
+        self.stopwatches.iter_mut().for_each(|stopwatch| stopwatch.go_back(tick));
         arrival
     }
 

@@ -11,7 +11,7 @@ use vgarun_machine::{Access, FarAddress, Host, InterruptSource, Machine, Registe
 
 pub(crate) const VIDEO_MEMORY: Range<u32> = 0xA_0000..0xC_0000;
 
-/// A REP is cut into steps of at most this many iterations, which bounds the record of its accesses.
+/// A REP is cut into steps of at most this many ticks, which bounds the record of its accesses.
 pub(crate) const LONGEST_STEP: u64 = 1 << 16;
 const CODE_SLOTS: usize = 1 << 16;
 
@@ -72,6 +72,8 @@ pub(crate) struct Step {
     pub(crate) tick: u64,
     /// How many instructions had run before it.
     pub(crate) count: u64,
+    /// The same for the cycles spent waiting for video memory.
+    video_wait_before: u64,
     pub(crate) before: Registers,
     /// `None` unless it was an instruction.
     pub(crate) code: Option<Rc<Code>>,
@@ -125,6 +127,7 @@ impl Step {
     #[inline(always)]
     fn begin(&mut self, machine: &Machine, is_stretch: bool) {
         (self.tick, self.count, self.before) = (machine.now(), machine.instructions(), *machine.registers());
+        self.video_wait_before = machine.cpu().video_wait();
         (self.is_stretch, self.is_followed_by_step) = (is_stretch, false);
         self.accesses.clear();
         self.log.clear();
@@ -148,7 +151,12 @@ impl Step {
     /// The tick of one `round` of a REP, or of the last that there was. Any other instruction has one round.
     pub(crate) fn tick_of(&self, round: usize, machine: &Machine) -> u64 {
         let rounds = (machine.instructions() - self.count).max(1);
-        self.tick + (round as u64).min(rounds - 1) * (machine.now() - self.tick) / rounds
+        self.tick + (round as u64).min(rounds - 1) * machine.cpu().ticks_per_round()
+    }
+
+    /// The cycles that it spent waiting for video memory.
+    pub(crate) fn video_wait(&self, machine: &Machine) -> u64 {
+        machine.cpu().video_wait() - self.video_wait_before
     }
 
     /// Where its last instruction lay, or where it was interrupted.

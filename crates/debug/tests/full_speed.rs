@@ -16,7 +16,7 @@ use support::Bench;
 use vgarun_debug::{
     Checks, Depth, Event, Instruments, Profile, Runner, Symbols, Trace, TraceFilter, TraceFormat, View,
 };
-use vgarun_machine::{Config, FarAddress, Machine, Program, Stop};
+use vgarun_machine::{Config, FarAddress, Machine, Pc, Program, Stop};
 
 /// The macros of `habits.asm`.
 const HABITS: &str = "pixels scattered_pixels fill fill_buffer copy_buffer copy_by_hand copy_backwards copy_latches
@@ -29,6 +29,7 @@ const MOTIONS: [&str; 7] = ["continue", "continue", "continue", "next 7", "finis
 
 #[derive(Clone, Debug)]
 struct Guest {
+    pc: Option<Pc>,
     mode: u8,
     timer: u16,
     rounds: u16,
@@ -40,12 +41,16 @@ struct Guest {
 fn guests(rounds: impl Strategy<Value = u16>) -> impl Strategy<Value = Guest> {
     let habits = vec(select(HABITS.split_whitespace().collect::<Vec<_>>()), 1..6);
     let (modes, timers) = (select(vec![0x13, 0x13, 0x13, 0x12, 0x03]), select(vec![0, 0, 900, 7000]));
-    (modes, timers, rounds, habits, 60_000..220_000u64).prop_map(|(mode, timer, rounds, habits, end)| Guest {
+    // The habits need a 386.
+    let pcs = prop::option::weighted(0.25, select(vec![Pc::I386, Pc::I486]));
+    (pcs, modes, timers, rounds, habits, 60_000..220_000u64).prop_map(|(pc, mode, timer, rounds, habits, end)| Guest {
+        pc,
         mode,
         timer,
         rounds,
         habits,
-        end,
+        // An instruction takes several cycles, and setting the mode takes many.
+        end: if pc.is_some() { 10 * end } else { end },
     })
 }
 
@@ -61,7 +66,7 @@ impl Guest {
             nasm.args(definitions.split(' ')).args(["tests/habits.asm", "-o"]).arg(&binary).status().unwrap().success()
         );
         let (mut config, program) = (Config::default(), std::fs::read(binary).unwrap());
-        config.speed = 1_000_000;
+        (config.speed, config.pc) = (1_000_000, self.pc);
         (Machine::new(&config, &Program::dos(&program)).unwrap(), program.len() as u32)
     }
 
@@ -130,10 +135,12 @@ fn checks_find_what_stepping_finds() {
 fn the_profile_counts_what_stepping_counts() {
     for_cases(60, any_guest(), &["0192:0130", "0192:0140", "int 10h"], |guest| {
         let instruments =
-            |machine: &Machine, _| Instruments { profile: Some(Profile::new(machine)), ..Default::default() };
+            |machine: &Machine, _| Instruments { profile: Some(Profile::with_picture(machine)), ..Default::default() };
         guest.told(None, instruments, |mut runner| {
             guest.run(&mut runner);
-            runner.instruments.profile.take().unwrap().report(&Symbols::default())
+            let (profile, symbols) = (runner.instruments.profile.take().unwrap(), Symbols::default());
+            let picture = profile.picture(&symbols).map(|picture| crc32fast::hash(picture.pixels.as_flattened()));
+            format!("{}{picture:?}", profile.report(&symbols, runner.machine()))
         })
     });
 }

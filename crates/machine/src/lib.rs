@@ -36,7 +36,7 @@ pub use machine::{Crash, Machine, Stop};
 #[doc(hidden)]
 pub use vgarun_cpu::{Access, InterruptSource};
 #[doc(inline)]
-pub use vgarun_cpu::{FarAddress, Gpr, Model, Registers, Seg};
+pub use vgarun_cpu::{FarAddress, Gpr, Model, Pc, Registers, Seg, UnknownPc};
 #[doc(inline)]
 pub use vgarun_vga::Picture;
 

@@ -1,9 +1,11 @@
 //! Where the monitor's beam is at a tick, and the status bits that follow from it.
 
+use std::ops::Range;
+
 use crate::format::Timing;
 
 const OUTSIDE_PICTURE: u8 = 0x01;
-const VERTICAL_RETRACE: u8 = 0x08;
+pub(crate) const VERTICAL_RETRACE: u8 = 0x08;
 
 /// A frame is no whole number of ticks, so instants carry a binary fraction and the refresh rate does not drift.
 const FRACTION_BITS: u32 = 48;
@@ -22,6 +24,22 @@ pub struct BeamPosition {
     pub in_picture: bool,
     /// Bit 3 of 3DAh.
     pub in_vertical_retrace: bool,
+}
+
+/// The beam's way through one frame, from the start of vertical retrace.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Raster {
+    /// When it begins and ends.
+    pub ticks: Range<u64>,
+    /// The dots in a line, and the lines.
+    pub size: (u32, u32),
+    /// How many dots at the start of a line lie in the picture.
+    pub visible_dots: u32,
+    /// The lines that do.
+    pub visible_lines: Range<u32>,
+    /// Whether the picture is text.
+    pub is_text: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -51,6 +69,20 @@ impl Beam {
     pub(crate) fn next_frame(&mut self, timing: Timing) {
         self.frame_start = self.instant_at(self.timing.total_lines, 0);
         self.set_timing(timing);
+    }
+
+    pub(crate) fn ticks_per_second(&self) -> u64 {
+        self.ticks_per_second
+    }
+
+    pub(crate) fn raster(&self, is_text: bool) -> Raster {
+        let Timing { total_dots, total_lines, visible_dots, .. } = self.timing;
+        let (ticks, visible_lines) = (self.frame_start()..self.frame_end, self.picture_lines());
+        Raster { ticks, size: (total_dots, total_lines), visible_dots, visible_lines, is_text }
+    }
+
+    pub(crate) fn frame_start(&self) -> u64 {
+        self.tick_at(0, 0)
     }
 
     pub(crate) fn frame_end(&self) -> u64 {
@@ -110,7 +142,7 @@ impl Beam {
     }
 
     /// Counted from the frame's start.
-    fn picture_lines(&self) -> std::ops::Range<u32> {
+    fn picture_lines(&self) -> Range<u32> {
         let top = self.timing.lines_above_picture();
         top..top + self.timing.visible_lines
     }

@@ -21,6 +21,7 @@ mod format;
 mod graphics;
 mod inspect;
 mod memory;
+mod pace;
 mod picture;
 mod registers;
 mod scanline;
@@ -29,9 +30,10 @@ mod sequencer;
 mod super_row;
 mod super_vga;
 
-pub use beam::BeamPosition;
+pub use beam::{BeamPosition, Raster};
 pub use inspect::{Cell, CellBits, PixelSource, View};
 pub use memory::{Cells, PLANE_SIZE, VideoMemory};
+pub use pace::Pace;
 pub use picture::Picture;
 pub use super_row::DirectColour;
 pub use super_vga::{BANK_SIZE, Depth, Extension, SUPER_ADDRESS, SUPER_SIZE};
@@ -41,6 +43,7 @@ use beam::Beam;
 use format::Format;
 use graphics::Planes;
 use memory::Shortcuts;
+use pace::StepCounter;
 use registers::Registers;
 use scanout::{Frame, Scanout};
 
@@ -58,6 +61,7 @@ pub struct Vga {
     frame: Frame,
     last_frame: Frame,
     scanout: Scanout,
+    steps: StepCounter,
     /// The tick of the last write to each of the DAC's entries.
     dac_written_at: [u64; 256],
 }
@@ -76,6 +80,7 @@ impl Vga {
             frame,
             last_frame: frame,
             scanout: Scanout::new(&frame.format),
+            steps: StepCounter::default(),
             dac_written_at: [0; 256],
             registers,
         };
@@ -87,7 +92,9 @@ impl Vga {
     pub fn read_port(&mut self, port: u16, now: u64) -> u8 {
         if port == self.registers.status_port() {
             self.registers.attribute.expect_index();
-            self.beam.status(now)
+            let status = self.beam.status(now);
+            self.count_step(status & beam::VERTICAL_RETRACE != 0, now);
+            status
         } else {
             self.registers.read(port)
         }
@@ -147,6 +154,11 @@ impl Vga {
     /// registers hold.
     pub fn frame_end(&self) -> u64 {
         self.beam.frame_end()
+    }
+
+    /// The beam's way through the frame in progress.
+    pub fn raster(&self) -> Raster {
+        self.beam.raster(self.frame.format.is_text)
     }
 
     /// Completes the picture and begins the next frame. To be called at [`Vga::frame_end`].

@@ -129,6 +129,8 @@ impl Vga {
     /// Reads a linear address and loads the latches. Outside the card's present window the answer is FFh.
     #[inline]
     pub fn read(&mut self, address: u32) -> u8 {
+        // A read may lead to a loan, which hides the writes that follow.
+        self.steps.has_drawn = true;
         let offset = address.wrapping_sub(GRAPHICS_BASE) as usize;
         if offset < self.shortcuts.planar_size {
             self.latches = self.planes_at(offset as u16);

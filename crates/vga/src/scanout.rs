@@ -162,8 +162,10 @@ impl Vga {
         next.min(self.frame_end())
     }
 
+    /// Comes before every change to memory or a register.
     #[inline]
     pub(crate) fn catch_up(&mut self, now: u64) {
+        self.steps.has_drawn = true;
         if now >= self.scanout.next_row_at {
             self.draw_until(now);
         }

@@ -99,9 +99,14 @@ fn recorded_setting(player: &Player, file: &Path, program: &[u8], running: &Runn
     let (recorded, default) = (&player.setting().config, Config::default());
     let agrees = [default.model, recorded.model].contains(&running.cpu)
         && [default.speed, recorded.speed].contains(&running.speed)
+        && running.machine.is_none_or(|pc| recorded.pc == Some(pc))
         && !recorded.devices.iter().any(|&device| running.leaves_out(device))
         && running.clock.is_none_or(|clock| clock == recorded.clock);
-    ensure!(agrees, "{} was made with another --cpu, --speed, --clock or --without; leave those out", file.display());
+    ensure!(
+        agrees,
+        "{} was made with another --cpu, --speed, --machine, --clock or --without; leave those out",
+        file.display()
+    );
     Ok(player.setting().clone())
 }
 
@@ -127,8 +132,8 @@ fn load(options: &Options) -> Result<Loaded> {
 
 fn config(running: &Running) -> Config {
     let mut config = Config::default();
-    config.model = running.cpu;
-    config.speed = running.speed;
+    config.pc = running.machine;
+    (config.model, config.speed) = config.pc.map_or((running.cpu, running.speed), |pc| (pc.model(), pc.hertz()));
     config.devices.extend(Device::ALL.iter().filter(|&&device| !running.leaves_out(device)));
     let host_clock = || (!running.headless).then(|| chrono::Local::now().naive_local());
     config.clock = running.clock.or_else(host_clock).unwrap_or(config.clock);

@@ -14,6 +14,7 @@ pub(crate) struct Instruction {
     pub(crate) form: Form,
     /// In bytes.
     pub(crate) length: u8,
+    pub(crate) encoding: Encoding,
     /// How long it takes, or each round of it if it is repeated.
     pub(crate) ticks: u16,
     /// The first two. A third is the immediate or CL.
@@ -42,6 +43,16 @@ pub(crate) struct Instruction {
     pub(crate) role: Option<Role>,
     /// The processor that these bytes were probably written for, if that is a later one.
     pub(crate) needs: Option<Model>,
+}
+
+/// How it was spelled in bytes, which changes only its timing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Encoding {
+    pub(crate) has_segment_prefix: bool,
+    pub(crate) has_displacement: bool,
+    pub(crate) has_immediate: bool,
+    /// Whether it is the form of MOV, XCHG, TEST, INC or DEC that has no ModRM byte, since its opcode names a register.
+    pub(crate) is_short: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,6 +134,7 @@ impl Instruction {
             mnemonic: iced.mnemonic(),
             form: decoded.form,
             length: decoded.length() as u8,
+            encoding: Encoding::of(decoded),
             ticks: 1,
             operand_count: iced.op_count() as u8,
             has_cl_as_third_operand: iced.op_count() == 3 && iced.op2_kind() == OpKind::Register,
@@ -186,10 +198,34 @@ impl Instruction {
         if is_taken { following.wrapping_add(self.immediate.get() as u16) } else { following }
     }
 
+    /// Whether it is a string instruction with a REP prefix. On any other, the prefix does nothing.
+    #[inline]
+    pub(crate) fn is_repeated(&self) -> bool {
+        use Mnemonic::*;
+        self.repeat != Repeat::Once
+            && self.form == Form::Ordinary
+            && (matches!(self.mnemonic, Movsb | Movsw | Movsd | Stosb | Stosw | Stosd | Lodsb | Lodsw | Lodsd)
+                || matches!(self.mnemonic, Cmpsb | Cmpsw | Cmpsd | Scasb | Scasw | Scasd)
+                || matches!(self.mnemonic, Insb | Insw | Insd | Outsb | Outsw | Outsd))
+    }
+
     /// Whether it is a conditional jump or a loop.
     #[inline]
     pub(crate) fn is_conditional_branch(&self) -> bool {
         self.operands[0].kind == Kind::Relative && !matches!(self.mnemonic, Mnemonic::Jmp | Mnemonic::Call)
+    }
+}
+
+impl Encoding {
+    fn of(Decoded { iced, constants, .. }: &Decoded) -> Self {
+        use Code::*;
+        Self {
+            has_segment_prefix: iced.has_segment_prefix(),
+            has_displacement: constants.has_displacement(),
+            has_immediate: constants.has_immediate(),
+            is_short: matches!(iced.code(), Mov_AL_moffs8 | Mov_AX_moffs16 | Mov_moffs8_AL | Mov_moffs16_AX)
+                || matches!(iced.code(), Xchg_r16_AX | Test_AL_imm8 | Test_AX_imm16 | Inc_r16 | Dec_r16),
+        }
     }
 }
 

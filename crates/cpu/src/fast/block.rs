@@ -11,10 +11,11 @@ use super::{
     optimise::{Constant, Member, optimise},
     path::{PathStep, PredictedPath},
     sequence::{Sequence, leave},
+    timed::Schedule,
     watch::Policy,
 };
 use crate::{
-    FarAddress, Model, Role,
+    Cpu, FarAddress, Model, Role,
     decode::{Decoded, Form, Window},
     ram::{Ram, mark},
 };
@@ -30,6 +31,8 @@ pub(super) struct Block {
     /// Linear addresses that include all of its code.
     pub(super) span: Range<u32>,
     sources: Box<[Source]>,
+    /// Present if it was built for a processor with timing.
+    pub(super) schedule: Option<Box<Schedule>>,
 }
 
 /// An instruction as it lay in memory when the block was built.
@@ -41,17 +44,18 @@ struct Source {
 }
 
 impl Block {
-    /// Builds the block at `start` and marks its bytes as code. `None` if even the first instruction must run alone.
+    /// Builds the block at CS:IP and marks its bytes as code. `None` if even the first instruction must run alone.
     /// A volatile byte is one that the program keeps rewriting.
     pub(super) fn build(
-        model: Model,
-        start: FarAddress,
+        cpu: &Cpu,
         ram: &mut Ram,
         hints: &BranchHints,
         policy: Policy,
         is_volatile: impl Fn(u32) -> bool,
     ) -> Option<Self> {
+        let (model, start) = (cpu.model, cpu.registers.location());
         let path = PredictedPath::new(model, start, ram, hints).take(MOST_INSTRUCTIONS);
+        let path = path.take_while(|step| cpu.timing.is_none() || !step.instruction.is_repeated());
         let is_watched = |step: &PathStep| {
             ram.marks()[step.decoded.at.linear() as usize] & mark::ANY_EXECUTE != 0
                 || policy.pauses_at_interrupts && step.instruction.role == Some(Role::Interrupt)
@@ -60,6 +64,7 @@ impl Block {
             path.take_while(|step| !is_watched(step)).map_while(|step| admit(step, policy, &is_volatile)).collect();
         end_at_loop_head(&mut members);
         members.first()?;
+        let schedule = cpu.timing.as_ref().map(|timing| Box::new(Schedule::new(timing, &mut members)));
         optimise(model, policy, &mut members);
 
         let mut span = start.linear()..start.linear();
@@ -70,7 +75,7 @@ impl Block {
                 ram.marks_mut()[address as usize] |= mark::CODE;
             }
         }
-        let sequence = Sequence::new(ops(model, &members));
+        let sequence = Sequence::new(ops(model, &members, schedule.as_deref()));
         let ticks_to_last = sequence.ops().last()?.ticks_before.into();
         let source = |member: &Member| Source {
             at: member.step.decoded.at,
@@ -78,7 +83,7 @@ impl Block {
             patched_displacement: member.patched_displacement,
             patched_immediate: member.patched_immediate,
         };
-        Some(Self { start, ticks_to_last, sequence, span, sources: members.iter().map(source).collect() })
+        Some(Self { start, ticks_to_last, sequence, span, sources: members.iter().map(source).collect(), schedule })
     }
 
     pub(super) fn length(&self) -> usize {
@@ -153,10 +158,14 @@ fn end_at_loop_head(members: &mut Vec<Member>) {
     }
 }
 
-fn ops(model: Model, members: &[Member]) -> Vec<Op> {
+fn ops(model: Model, members: &[Member], schedule: Option<&Schedule>) -> Vec<Op> {
+    let meter = |position| schedule.and_then(|schedule| schedule.meter(position));
     let (mut ops, mut ticks_before) = (Vec::new(), 0);
     for (position, member) in members.iter().enumerate() {
-        let (PathStep { decoded, instruction, next, .. }, following) = (&member.step, &members[position + 1..]);
+        let PathStep { decoded, instruction, next, .. } = &member.step;
+        // No handler can take on an instruction that a meter must come before.
+        let next_meter = (position + 1..members.len()).find(|&position| meter(position).is_some());
+        let following = &members[position + 1..next_meter.unwrap_or(members.len())];
         let constant = member.patched_displacement.or(member.patched_immediate);
         let op = |handler| Op {
             handler,
@@ -168,12 +177,16 @@ fn ops(model: Model, members: &[Member]) -> Vec<Op> {
             link: Cell::new(0),
             patched_at: constant.map_or(0, |constant| constant.addresses(decoded.at).start),
         };
+        if let Some((handler, instruction)) = meter(position) {
+            ops.extend(handlers::refresher(member).map(op));
+            ops.push(Op { instruction: instruction.clone(), ..op(handler) });
+        }
         if member.is_logged {
             ops.extend([op(handlers::log), op(handlers::choose(model, member, &[])), op(leave)]);
         } else if !member.is_only_counted {
             ops.extend(handlers::refresher(member).map(op));
             ops.push(op(handlers::choose(model, member, following)));
-        } else if following.is_empty() {
+        } else if position + 1 == members.len() {
             ops.push(op(leave));
         }
         ticks_before += instruction.ticks;

@@ -7,6 +7,7 @@ use crate::{
     Cpu, FarAddress,
     decode::Instruction,
     ram::{self, mark, zeroed},
+    timing::Pipeline,
 };
 
 /// One slot for each offset, so that the blocks of one segment never compete.
@@ -28,6 +29,8 @@ pub(crate) enum ChainEnd {
     Disturbed,
     NoBlock,
     NearDeadline,
+    /// Some of the next block is missing from the code cache of a processor with timing.
+    NotCached,
 }
 
 pub(crate) struct BlockCache {
@@ -60,7 +63,7 @@ impl BlockCache {
         if !context.environment.ram.overwritten_code.is_empty() {
             self.drop_overwritten(cpu, context);
         }
-        self.chain(cpu, context)
+        if cpu.timing.is_some() { self.timed_chain(cpu, context) } else { self.chain(cpu, context) }
     }
 
     #[inline(never)]
@@ -92,6 +95,49 @@ impl BlockCache {
         }
     }
 
+    /// The same for a processor with timing, where a block serves only one state of the pipeline.
+    #[inline(never)]
+    fn timed_chain(&self, cpu: &mut Cpu, context: &mut Context) -> ChainEnd {
+        let mut link = &Cell::new(0);
+        while let Some(timing) = cpu.timing.as_deref().filter(|_| cpu.clock < context.environment.deadline) {
+            let start = cpu.registers.location();
+            let linked = || {
+                let block = self.blocks.get(usize::from(link.get())).filter(|block| block.start == start)?;
+                Some((block, block.schedule.as_deref().filter(|schedule| schedule.entry == timing.pipeline)?))
+            };
+            let Some((block, schedule)) = linked().or_else(|| {
+                link.set(self.slots[timed_slot(start, Some(timing.pipeline))]);
+                linked()
+            }) else {
+                return ChainEnd::NoBlock;
+            };
+            if cpu.clock + u64::from(block.ticks_to_last + schedule.longest_delay) >= context.environment.deadline {
+                return ChainEnd::NearDeadline;
+            }
+            if !schedule.is_cached(&timing.cache) {
+                return ChainEnd::NotCached;
+            }
+            let (number, (exit, last)) = (link.get(), block.sequence.start().run(cpu, context));
+            if exit == Exit::Watched {
+                cpu.count(last.position.into(), last.ticks_before.into());
+                schedule.stop_before(last.position, cpu, context);
+                if last.position != 0 {
+                    context.history.add_block(number, last.position);
+                }
+                return ChainEnd::Disturbed;
+            }
+            let (cycles, pipeline) = schedule.after(last.position, cpu.registers.location());
+            cpu.count(u64::from(last.position) + 1, u64::from(last.ticks_before) + u64::from(cycles));
+            cpu.timing.iter_mut().for_each(|timing| timing.pipeline = pipeline);
+            context.history.add_block(number, last.position + 1);
+            if exit == Exit::Disturbed {
+                return ChainEnd::Disturbed;
+            }
+            link = &last.link;
+        }
+        ChainEnd::NearDeadline
+    }
+
     /// The block at `start`, if there is one. `link` remembers its number, which saves a lookup on the critical path.
     #[inline(always)]
     fn find(&self, start: FarAddress, link: &Cell<u16>) -> Option<(u16, &Block)> {
@@ -106,7 +152,7 @@ impl BlockCache {
     /// Counts a visit to CS:IP, which has no block. True if the code there is hot, and now has one.
     #[inline]
     pub(crate) fn visit(&mut self, cpu: &Cpu, context: &mut Context) -> bool {
-        let visits = &mut self.visits[slot(cpu.registers.location())];
+        let visits = &mut self.visits[next_slot(cpu)];
         // The count runs on and wraps, so that a place where no block can start is tried only now and then.
         *visits = visits.wrapping_add(1);
         *visits == VISITS_BEFORE_BUILDING && self.paid_at <= cpu.instructions + CREDIT && self.build(cpu, context)
@@ -119,14 +165,14 @@ impl BlockCache {
             return false;
         }
         let is_volatile = |address: u32| self.patches[address as usize] >= PATCHES_BEFORE_VOLATILE;
-        let Some(block) = Block::build(cpu.model, start, ram, &self.hints, self.policy, is_volatile) else {
+        let Some(block) = Block::build(cpu, ram, &self.hints, self.policy, is_volatile) else {
             return false;
         };
         self.charge(cpu, block.length() as u64 * PRICE_OF_BUILDING);
         if self.blocks.len() == MOST_BLOCKS {
             self.drop_blocks(context.history, |_| true);
         }
-        (self.visits[slot(start)], self.slots[slot(start)]) = (0, self.blocks.len() as u16);
+        (self.visits[next_slot(cpu)], self.slots[next_slot(cpu)]) = (0, self.blocks.len() as u16);
         self.blocks.push(block);
         true
     }
@@ -176,7 +222,7 @@ impl BlockCache {
         *history = History::of(Self::read(Some(self), history));
         self.blocks.retain(|block| !is_stale(block));
         for (index, block) in self.blocks.iter().enumerate() {
-            self.slots[slot(block.start)] = index as u16;
+            self.slots[timed_slot(block.start, block.schedule.as_ref().map(|schedule| schedule.entry))] = index as u16;
         }
     }
 }
@@ -184,4 +230,17 @@ impl BlockCache {
 #[inline]
 fn slot(at: FarAddress) -> usize {
     at.linear() as usize % SLOTS
+}
+
+/// With timing, one place may have a block for each of several states of the `pipeline`.
+#[inline]
+fn timed_slot(at: FarAddress, pipeline: Option<Pipeline>) -> usize {
+    const SCATTER: usize = 40_503;
+    (slot(at) + pipeline.map_or(0, Pipeline::digest) * SCATTER) % SLOTS
+}
+
+/// The slot of the block that would run next.
+#[inline]
+fn next_slot(cpu: &Cpu) -> usize {
+    timed_slot(cpu.registers.location(), cpu.timing.as_ref().map(|timing| timing.pipeline))
 }

@@ -8,6 +8,7 @@ use crate::{
     instructions::Outcome,
     plain::Environment,
     ram::Ram,
+    timing::Delay,
 };
 
 /// Everything outside the processor, for the length of one run or step.
@@ -15,6 +16,8 @@ pub(crate) struct Context<'a> {
     pub(crate) environment: Environment<'a, BorrowingBus<'a>>,
     pub(super) history: &'a mut History,
     pub(super) watch: Option<Watch<'a>>,
+    /// What the latest meter added, in case its instruction turns out to be watched.
+    pub(super) last_delay: Delay,
 }
 
 impl<'a> Context<'a> {
@@ -34,6 +37,7 @@ impl<'a> Context<'a> {
             environment: Environment { ram, bus, accesses, deadline, interrupt_requested, pause: None },
             history,
             watch,
+            last_delay: Delay::default(),
         }
     }
 

@@ -19,6 +19,7 @@ mod op;
 mod optimise;
 mod path;
 mod sequence;
+mod timed;
 mod video;
 mod watch;
 
@@ -63,7 +64,10 @@ impl Caches {
     pub(crate) fn run_alone(&mut self, cpu: &mut Cpu, context: &mut Context) {
         let at = cpu.registers.location();
         if let Some((_, instruction)) = cpu.unfinished_repeat.as_ref().filter(|repeat| repeat.0 == at) {
-            context.interpret(&instruction.clone(), cpu);
+            match &cpu.timing {
+                Some(timing) => context.repeat_timed(&instruction.clone(), timing.last_round, cpu),
+                None => context.interpret(&instruction.clone(), cpu),
+            };
             return;
         }
         if context.is_watched() && context.pauses_at(at) {
@@ -71,7 +75,12 @@ impl Caches {
         }
         let (instruction, bytes) = self.decoded.fetch(cpu, &mut context.environment);
         let stack_before = cpu.registers.stack_top();
-        if !context.interpret(instruction, cpu) {
+        let has_run = if cpu.timing.is_some() {
+            context.interpret_timed(instruction, cpu)
+        } else {
+            context.interpret(instruction, cpu)
+        };
+        if !has_run {
             return;
         }
         context.history.add_instruction(at, bytes);

@@ -2,7 +2,7 @@
 //! exactly as they do when stepped.
 
 use proptest::{collection::vec, prelude::*, sample::select};
-use vgarun_cpu::{FarAddress, Gpr, Model, Seg, disassemble};
+use vgarun_cpu::{Cpu, FarAddress, Gpr, Model, Pc, Seg, disassemble};
 
 use crate::{
     devices::DEVICE_VECTOR,
@@ -52,7 +52,7 @@ fn pieces(lines: &str) -> Vec<Vec<u8>> {
     assemble(&source).chunks(SLOT).map(|slot| slot[1..][..slot[0].into()].to_vec()).collect()
 }
 
-fn looping(model: Model, body: Vec<Vec<u8>>, registers: [u32; 8], support: &[u8]) -> Rig {
+fn looping(cpu: Cpu, body: Vec<Vec<u8>>, registers: [u32; 8], support: &[u8]) -> Rig {
     const JMP: u8 = 0xE9;
     let mut code = Vec::new();
     for piece in body {
@@ -68,7 +68,7 @@ fn looping(model: Model, body: Vec<Vec<u8>>, registers: [u32; 8], support: &[u8]
     code.push(JMP);
     code.extend((code.len() as u16 + 2).wrapping_neg().to_le_bytes());
 
-    let mut rig = Rig::with_code(model, &code);
+    let mut rig = Rig::around(cpu, &code);
     rig.memory.load(START.advanced(0x100).linear(), support);
     (0..=255).for_each(|vector| rig.set_vector(vector, if matches!(vector, 0 | 6 | 13) { HANDLER } else { IRET }));
     rig.set_vector(0x23, STUB);
@@ -82,7 +82,8 @@ fn looping(model: Model, body: Vec<Vec<u8>>, registers: [u32; 8], support: &[u8]
 fn assert_fast_path_matches_stepping(mut fast: Rig, slices: Vec<(u64, bool)>) -> Result<(), TestCaseError> {
     let mut slow = fast.clone();
     for (ticks, interrupt) in slices {
-        let deadline = fast.cpu.now() + ticks;
+        // A block with timing keeps well clear of a deadline, and an instruction takes many ticks.
+        let deadline = fast.cpu.now() + ticks * if fast.cpu.pc().is_some() { 20 } else { 1 };
         fast.devices.interrupt |= interrupt;
         slow.devices.interrupt |= interrupt;
         while fast.cpu.now() < deadline {
@@ -97,15 +98,17 @@ fn assert_fast_path_matches_stepping(mut fast: Rig, slices: Vec<(u64, bool)>) ->
             prop_assert_eq!(ran.at, stepped.at);
             prop_assert!(ran.bytes.is_none() || ran.bytes.map(code) == stepped.bytes.map(code), "at {}", ran.at);
         }
-        fast.devices.scan(deadline);
-        slow.devices.scan(deadline);
+        fast.devices.scan(fast.cpu.now());
+        slow.devices.scan(slow.cpu.now());
     }
     prop_assert!(fast == slow, "memory or the devices differ");
     Ok(())
 }
 
-fn models() -> impl Strategy<Value = Model> {
-    select(vec![Model::I8086, Model::I286, Model::I386, Model::I386, Model::I386])
+/// A third of them have the timing of a real PC.
+fn processors() -> impl Strategy<Value = Cpu> {
+    let untimed = select(vec![Model::I8086, Model::I286, Model::I386, Model::I386, Model::I386]).prop_map(Cpu::new);
+    prop_oneof![2 => untimed, 1 => select(Pc::ALL).prop_map(Cpu::of)]
 }
 
 fn slices() -> impl Strategy<Value = Vec<(u64, bool)>> {
@@ -114,20 +117,20 @@ fn slices() -> impl Strategy<Value = Vec<(u64, bool)>> {
 
 fn assert_loops_run_as_they_step(count: u32, bodies: impl Strategy<Value = Vec<Vec<u8>>>) {
     let support = assemble(&SUPPORT.replace('|', "\n"));
-    let check = |(model, body, registers, slices)| {
-        assert_fast_path_matches_stepping(looping(model, body, registers, &support), slices)
+    let check = |(cpu, body, registers, slices)| {
+        assert_fast_path_matches_stepping(looping(cpu, body, registers, &support), slices)
     };
-    seeded(count).run(&(models(), bodies, any::<[u32; 8]>(), slices()), check).unwrap();
+    seeded(count).run(&(processors(), bodies, any::<[u32; 8]>(), slices()), check).unwrap();
 }
 
 #[test]
 fn loops_of_random_instructions_run_as_they_step() {
-    assert_loops_run_as_they_step(1500, vec(select(pieces(PIECES)), 1..16));
+    assert_loops_run_as_they_step(2250, vec(select(pieces(PIECES)), 1..16));
 }
 
 #[test]
 fn loops_of_instructions_that_merge_run_as_they_step() {
-    assert_loops_run_as_they_step(500, vec(select(pieces(MERGING_PIECES)), 2..16));
+    assert_loops_run_as_they_step(750, vec(select(pieces(MERGING_PIECES)), 2..16));
 }
 
 #[test]
@@ -138,7 +141,7 @@ fn loops_of_instructions_that_pair_run_as_they_step() {
 #[test]
 fn loops_of_random_bytes_run_as_they_step() {
     let byte = any::<u8>().prop_filter("a call is given a target", |&byte| byte != CALL);
-    assert_loops_run_as_they_step(1000, vec(byte.prop_map(|byte| vec![byte]), 1..24));
+    assert_loops_run_as_they_step(1500, vec(byte.prop_map(|byte| vec![byte]), 1..24));
 }
 
 #[test]

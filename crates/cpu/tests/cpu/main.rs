@@ -6,4 +6,5 @@ mod host_x87;
 mod interrupts;
 mod models;
 mod rig;
+mod timing;
 mod x87;

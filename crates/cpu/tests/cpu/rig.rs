@@ -32,7 +32,12 @@ pub(crate) struct Rig {
 impl Rig {
     /// `code` at 1000:0000, with every segment register there. Each vector leads to a HLT at 0050:vector.
     pub(crate) fn with_code(model: Model, code: &[u8]) -> Self {
-        let mut rig = Self { cpu: Cpu::new(model), memory: Memory::new(), devices: Devices::new() };
+        Self::around(Cpu::new(model), code)
+    }
+
+    /// The same for any processor.
+    pub(crate) fn around(cpu: Cpu, code: &[u8]) -> Self {
+        let mut rig = Self { cpu, memory: Memory::new(), devices: Devices::new() };
         rig.memory.load(START.linear(), code);
         rig.memory.load(0x500, &[0xF4; 256]);
         (0..=255).for_each(|vector| rig.set_vector(vector, FarAddress::new(0x50, vector.into())));

@@ -4,6 +4,7 @@ mod ports;
 mod services;
 mod sound;
 pub(crate) mod state;
+pub(crate) mod time;
 
 pub(crate) use ports::{port_read, port_written};
 pub(crate) use services::{handler, interrupt, service};

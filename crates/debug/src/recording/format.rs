@@ -22,6 +22,9 @@ pub(super) struct Header {
     pub(super) crc32: u32,
     pub(super) cpu: String,
     pub(super) speed: u64,
+    /// As `--machine` names it. It replaces the two above.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) machine: Option<String>,
     pub(super) clock: DateTime,
     /// Version 1 has none.
     #[serde(default)]

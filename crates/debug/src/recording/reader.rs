@@ -100,6 +100,7 @@ impl Contents {
         // Whatever the header does not name is as it was in the first release, and not as today's default.
         let mut config = Config::first_release();
         (config.model, config.speed, config.clock) = (header.cpu.parse()?, header.speed, header.clock);
+        config.pc = header.machine.map(|name| name.parse()).transpose()?;
         config.rom = BASE64_STANDARD.decode(header.rom)?.into();
         for name in header.devices {
             config.devices.insert(Device::named(&name).ok_or(format!("it names an unknown device, {name:?}"))?);

@@ -195,7 +195,10 @@ impl Timeline {
                 if (stop.is_some() || self.now() - step.tick >= RUN_UP) && (self.is_cancelled)() {
                     return found;
                 }
-                in_period.extend(find(&step, self.machine()));
+                // An instruction of many cycles runs to its end, even past a deadline.
+                if self.now() <= search.until {
+                    in_period.extend(find(&step, self.machine()));
+                }
                 if in_period.len() > search.count - found.len() {
                     in_period.pop_front();
                 }

@@ -43,6 +43,12 @@ impl Effects<'_> {
         self.machine.instructions() - self.step.count
     }
 
+    /// The cycles that it took, and how many of those it waited for video memory, on a machine that has cycles.
+    #[inline(always)]
+    pub(super) fn cycles(&self) -> Option<(u64, u64)> {
+        self.machine.cpu().pc().map(|_| (self.machine.now() - self.step.tick, self.step.video_wait(self.machine)))
+    }
+
     #[inline(always)]
     pub(super) fn registers(&self) -> impl Iterator<Item = Change> {
         let (before, after) = (&self.step.before, self.machine.registers());

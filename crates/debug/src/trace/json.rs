@@ -49,6 +49,11 @@ impl Serialize for Line<'_> {
         optional(&mut line, "file", listing.source.as_ref().map(|(file, _)| file))?;
         optional(&mut line, "line", listing.source.as_ref().map(|(_, number)| number))?;
         optional(&mut line, "iterations", Some(effects.iterations()).filter(|&iterations| iterations > 1))?;
+        if let Some((cycles, video_wait)) = effects.cycles() {
+            line.serialize_entry("tick", &effects.step.tick)?;
+            line.serialize_entry("cycles", &cycles)?;
+            optional(&mut line, "video_wait", Some(video_wait).filter(|&cycles| cycles > 0))?;
+        }
 
         let registers = || effects.registers().map(|Change { name, value, is_wide }| (Name { name, is_wide }, value));
         optional(&mut line, "registers", registers().next().map(|_| Object(registers)))?;

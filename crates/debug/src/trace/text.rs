@@ -15,6 +15,11 @@ pub(super) fn instruction(line: &mut Vec<u8>, counter: &mut Counter, code: &Code
     counter.push(line, effects.step.count + 1);
     line.extend(code.trace_text.get_or_init(|| fixed_columns(code, effects.symbols)).as_bytes());
 
+    match effects.cycles() {
+        None => {}
+        Some((cycles, 0)) => _ = write!(line, " {cycles:>4}c"),
+        Some((cycles, video_wait)) => _ = write!(line, " {cycles:>4}c ({video_wait} for video)"),
+    }
     if effects.iterations() > 1 {
         let _ = write!(line, " x{}", effects.iterations());
     }

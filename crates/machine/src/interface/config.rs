@@ -4,7 +4,7 @@ use std::{borrow::Cow, collections::BTreeSet, ops::RangeInclusive};
 
 use chrono::{Datelike, NaiveDate};
 
-use crate::{DateTime, Device, LoadError, Model};
+use crate::{DateTime, Device, LoadError, Model, Pc};
 
 /// How to build a [`Machine`](crate::Machine). Start from the default and change fields.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +14,9 @@ pub struct Config {
     pub model: Model,
     /// Instructions per emulated second, within [`Config::SPEEDS`]. Default: 20 million.
     pub speed: u64,
+    /// A real PC, whose instructions take as long as they did on it. It replaces `model` and `speed`, and a tick is then
+    /// one of its cycles. Default: none.
+    pub pc: Option<Pc>,
     /// The date and time at power-on, within [`Config::YEARS`]. Default: noon on 1 January 1998.
     pub clock: DateTime,
     /// The BIOS image. Default: this release's. A recording names the one that it was made with.
@@ -38,10 +41,17 @@ impl Config {
         Config {
             model: Model::I386,
             speed: 20_000_000,
+            pc: None,
             clock: clock.expect("the date exists"),
             rom: Cow::Borrowed(vgarun_roms::BIOS),
             devices: BTreeSet::new(),
         }
+    }
+
+    /// The same, with the processor and speed of its PC if it names one.
+    pub(crate) fn resolved(&self) -> Config {
+        let (model, speed) = self.pc.map_or((self.model, self.speed), |pc| (pc.model(), pc.hertz()));
+        Config { model, speed, ..self.clone() }
     }
 
     pub(crate) fn check(&self) -> Result<(), LoadError> {

@@ -13,6 +13,10 @@ use crate::{
 /// Looking at the machine. Nothing here changes a run, but for what [`Machine::poke`] and
 /// [`Machine::registers_mut`] are given.
 impl Machine {
+    /// The video ROM's font: sixteen rows of eight dots for each character of code page 437.
+    #[doc(hidden)]
+    pub const FONT: &[u8] = video::GLYPHS_8X16;
+
     /// The ticks since power-on.
     pub fn now(&self) -> u64 {
         self.cpu.now()

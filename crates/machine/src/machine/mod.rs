@@ -18,7 +18,7 @@ use crate::{
     software::{
         Services,
         bios::{keys, rom::Trap},
-        call::{Call, INTERRUPT_FLAG, Outcome, Pipe},
+        call::{Call, INTERRUPT_FLAG, Outcome, Pipe, duration},
     },
 };
 pub use crash::Crash;
@@ -63,7 +63,8 @@ enum Pace<'a> {
 /// A PC with a VGA, running one program.
 ///
 /// It is a plain value: its state at a tick follows from its program and its [`Host`]'s answers, however the run was
-/// cut into deadlines and steps. A tick is one instruction, or one round of a repeated string instruction.
+/// cut into deadlines and steps. A tick is one instruction, or one round of a repeated string instruction. With a
+/// [`Config::pc`] it is one cycle, and the instruction in which a deadline falls is finished.
 #[derive(Clone, PartialEq)]
 pub struct Machine {
     cpu: Cpu,
@@ -88,12 +89,13 @@ impl Machine {
 
     /// A machine in 80×25 text mode, about to run the first instruction of `program`.
     pub fn new(config: &Config, program: &Program) -> Result<Machine, LoadError> {
+        let config = &config.resolved();
         config.check()?;
         let services = Services::new(config, program)?;
         let mut machine = Machine {
-            cpu: Cpu::new(config.model),
+            cpu: config.pc.map_or_else(|| Cpu::new(config.model), Cpu::of),
             memory: Memory::new(),
-            board: Board::new(config, services.rom.stand_in()),
+            board: Board::new(config, config.pc.is_none().then(|| services.rom.stand_in())),
             services,
             pipe: Pipe::default(),
             polling: Polling::default(),
@@ -293,8 +295,14 @@ impl Machine {
             self.end = Some(End::Crash(failure));
             return None;
         }
-        self.polling.is_spoiled |= !trap.only_asks(&self.cpu.registers, self.pipe.is_dry());
-        match self.call(host, accesses, |services, call| services.serve(trap, call)) {
+        let (only_asks, pc) = (trap.only_asks(&self.cpu.registers, self.pipe.is_dry()), self.cpu.pc());
+        self.polling.is_spoiled |= !only_asks;
+        let serve = |services: &mut Services, call: &mut Call| {
+            let outcome = services.serve(trap, call);
+            call.duration = pc.map_or(call.duration, |pc| duration::in_cycles(pc, call.duration, only_asks));
+            outcome
+        };
+        match self.call(host, accesses, serve) {
             Outcome::Exit(status) => self.end = Some(End::Exit(status)),
             Outcome::NeedsKey if !mem::replace(&mut self.key_wait_is_reported, true) => {
                 return Some(Stop::KeyWait { hopeless: self.pipe.has_ended && !self.board.has_keys_coming() });

@@ -23,6 +23,7 @@ mod joystick;
 mod memory;
 mod serial;
 mod sound;
+mod timing;
 mod vesa;
 mod video;
 

@@ -14,7 +14,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use vgarun_debug::BeamPicture;
 use vgarun_machine::{Machine, Picture};
 
 use crate::options::Capturing;
@@ -31,6 +32,13 @@ pub(crate) fn unused_name(program: &Path) -> PathBuf {
     let stem = program.file_stem().unwrap_or_default().to_string_lossy();
     let mut names = (1..).map(|number| PathBuf::from(format!("{stem}-{number:04}.png")));
     names.find(|path| !path.exists()).expect("a folder holds finitely many names")
+}
+
+/// Writes `--profile-picture`, but over none of the guest's `files`.
+pub(crate) fn write_beam_picture(path: &Path, picture: Option<BeamPicture>, files: &BTreeSet<PathBuf>) -> Result<()> {
+    let BeamPicture { width, pixels } =
+        picture.context("--profile-picture: the run ended before its first frame did")?;
+    Destination::new(path).sparing(files)?.write_bytes(&Image { width, height: pixels.len() / width, pixels }.png())
 }
 
 pub(crate) struct Captures {

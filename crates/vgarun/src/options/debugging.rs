@@ -46,9 +46,17 @@ pub(crate) struct Debugging {
     #[arg(long)]
     pub(crate) check: bool,
 
-    /// At the end, tell where the instructions went
+    /// At the end, tell the steps per second, and where the time went
     #[arg(long)]
     pub(crate) profile: bool,
+
+    /// Draw the last frame in colours that show which routine ran at each position of the beam
+    #[arg(long, value_name = "FILE.png")]
+    pub(crate) profile_picture: Option<PathBuf>,
+
+    /// At the end, tell how long the guest took from one place to another, or with one place to come round again
+    #[arg(long, value_name = "FROM[,TO]")]
+    pub(crate) stopwatch: Vec<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

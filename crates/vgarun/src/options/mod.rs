@@ -11,7 +11,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{ArgGroup, Args, CommandFactory, Parser, ValueHint};
-use vgarun_machine::{DateTime, Device, DosPath, Model};
+use vgarun_machine::{DateTime, Device, DosPath, Model, Pc};
 
 pub(crate) use assembling::{Assembling, Dialect};
 pub(crate) use debugging::{Debugging, Format};
@@ -89,6 +89,11 @@ pub(crate) struct Running {
     /// Millions of instructions per emulated second; fractions allowed
     #[arg(long, value_name = "MIPS", default_value = "20", value_parser = values::ticks_per_second)]
     pub(crate) speed: u64,
+
+    /// A real PC's timing: an 8088 at 4.77 MHz, a 286 at 10 MHz, a 386DX-40 or a 486DX2-66
+    #[arg(long, value_name = "PC", ignore_case = true, conflicts_with_all = ["cpu", "speed"],
+        value_parser = PossibleValuesParser::new(Pc::ALL.iter().map(|pc| pc.name())).try_map(|name| name.parse::<Pc>()))]
+    pub(crate) machine: Option<Pc>,
 
     /// Leave out these devices, separated by commas; all gives the first release's machine
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true,
@@ -297,8 +302,9 @@ impl Options {
     /// Every file to be written.
     pub(crate) fn outputs(&self) -> impl Iterator<Item = &Path> {
         let Capturing { screenshot, record, record_sound, screen_text, report, .. } = &self.capturing;
-        let (Running { emit, save_input, .. }, trace) = (&self.running, &self.debugging.trace);
-        [screenshot, record, record_sound, screen_text, report, emit, save_input, trace]
+        let (Running { emit, save_input, .. }, Debugging { trace, profile_picture, .. }) =
+            (&self.running, &self.debugging);
+        [screenshot, record, record_sound, screen_text, report, emit, save_input, trace, profile_picture]
             .into_iter()
             .flat_map(Option::as_deref)
     }

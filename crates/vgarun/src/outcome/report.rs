@@ -26,6 +26,8 @@ pub(crate) struct Progress {
     pub(crate) frames: u64,
     pub(crate) instructions: u64,
     pub(crate) seconds: f64,
+    pub(crate) steps_per_second: Option<f64>,
+    pub(crate) retraces_missed: u64,
     pub(crate) location: Option<String>,
     pub(crate) notices: Vec<String>,
 }

@@ -7,6 +7,7 @@ use vgarun_debug::View;
 
 use super::message::place_of;
 use super::{Session, emulated_time};
+use crate::capture;
 use crate::outcome::{Ending, Finding, Outcome, Progress};
 use crate::system::signals;
 
@@ -40,6 +41,8 @@ impl Session<'_> {
             frames: machine.frames(),
             instructions: machine.instructions(),
             seconds: emulated_time(machine).as_secs_f64(),
+            steps_per_second: machine.vga().pace().steps_per_second.map(|rate| (rate * 100.0).round() / 100.0),
+            retraces_missed: machine.vga().pace().retraces_missed,
             location: Some(place_of(&ending, machine).to_string()),
             notices: host.notices,
         };
@@ -58,7 +61,14 @@ impl Session<'_> {
             let answer = runner.blame(view, x, y).map_err(|problem| anyhow!("--blame: {problem}"));
             failures.note(answer.map(|answer| remarks.push(answer.describe(&source.symbols()))));
         }
-        remarks.extend(profile.map(|profile| profile.report(&source.symbols())));
+        if let Some((path, profile)) = options.debugging.profile_picture.as_deref().zip(profile.as_ref()) {
+            failures.note(capture::write_beam_picture(path, profile.picture(&source.symbols()), &files_used));
+        }
+        let profile = profile.filter(|_| options.debugging.profile);
+        remarks.extend(profile.map(|profile| profile.report(&source.symbols(), runner.machine())));
+        if !options.debugging.stopwatch.is_empty() {
+            remarks.extend(runner.stopwatches.iter().map(|stopwatch| format!("{stopwatch}\n")));
+        }
 
         // A prompt has told of the guest's own endings.
         let is_told = options.debugging.debug && !matches!(ending, Ending::Error(_));

@@ -170,6 +170,7 @@ impl<'a> Session<'a> {
             || self.runner.has_trace() && !self.options.debugging.traces_to_stdout()
             || tools.checks.is_some()
             || tools.profile.is_some()
+            || !self.options.debugging.stopwatch.is_empty()
             || !self.options.debugging.blame.is_empty();
         self.limits.note_lost_output(is_closed, is_wanted, self.runner.machine());
         self.failures.note(result);

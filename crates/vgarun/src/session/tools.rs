@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
-use vgarun_debug::{Checks, Depth, Instruments, Profile, Runner, Symbols, Trace, TraceFilter, TraceFormat};
+use vgarun_debug::{Checks, Depth, Instruments, Profile, Runner, Stopwatch, Symbols, Trace, TraceFilter, TraceFormat};
 use vgarun_machine::{FarAddress, Machine};
 
 use crate::assembler::SymbolSource;
@@ -14,28 +14,45 @@ use crate::system::signals;
 /// Puts `machine` in a runner with every tool that the options name. `program` is the file that it was loaded from.
 pub(super) fn equip(options: &Options, machine: Machine, program: &[u8], source: &SymbolSource) -> Result<Runner> {
     let debugging = &options.debugging;
+    debugging.profile_picture.as_deref().map(Destination::checked).transpose()?;
     let until = match &options.running.until {
         Some(Until::Location(location)) => Some(location),
         _ => None,
     };
-    let needs_symbols = debugging.trace.is_some() || debugging.check || debugging.is_interactive() || until.is_some();
+    let needs_symbols = debugging.trace.is_some()
+        || debugging.check
+        || debugging.is_interactive()
+        || until.is_some()
+        || !debugging.stopwatch.is_empty();
     let symbols = if needs_symbols { source.symbols() } else { Rc::default() };
     let instruments = Instruments {
         until: locate("--until", until, &symbols)?,
         trace: trace(debugging, &symbols)?,
         checks: debugging.check.then(|| Checks::new(&machine, loaded_size(program), Rc::clone(&symbols))),
-        profile: debugging.profile.then(|| Profile::new(&machine)),
+        profile: match debugging.profile_picture {
+            Some(_) => Some(Profile::with_picture(&machine)),
+            None => debugging.profile.then(|| Profile::new(&machine)),
+        },
     };
+    let stopwatches: Result<_> =
+        debugging.stopwatch.iter().map(|places| stopwatch(places, &symbols, &machine)).collect();
     // In a window, any pixel may be clicked on.
     let may_blame = !debugging.blame.is_empty() || !options.running.headless;
     let history = if debugging.is_interactive() { Some(Depth::Full) } else { may_blame.then_some(Depth::Light) };
     let mut runner = Runner::new(machine, symbols, instruments, history, signals::ends_search);
+    runner.stopwatches = stopwatches?;
     runner.is_on_tape = options.running.save_input.is_some() || options.running.replay.is_some();
     Ok(runner)
 }
 
 fn locate(option: &str, location: Option<&String>, symbols: &Symbols) -> Result<Vec<FarAddress>> {
     location.map_or(Ok(Vec::new()), |text| symbols.locate_all(text).with_context(|| format!("{option} {text}")))
+}
+
+fn stopwatch(places: &str, symbols: &Symbols, machine: &Machine) -> Result<Stopwatch> {
+    let (from, to) = places.split_once(',').unwrap_or((places, places));
+    let locate = |place: &str| symbols.locate_all(place.trim()).with_context(|| format!("--stopwatch {places}"));
+    Ok(Stopwatch::new((from.trim(), locate(from)?), (to.trim(), locate(to)?), machine))
 }
 
 fn trace(options: &Debugging, symbols: &Rc<Symbols>) -> Result<Option<Trace>> {

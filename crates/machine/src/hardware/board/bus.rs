@@ -123,7 +123,9 @@ impl Bus for Board {
 
     fn stand_in(&mut self, registers: &Registers, ram: &[u8], now: u64) -> bool {
         // A service acts at the tick after its trap.
-        registers.location() == self.stand_in.at && (self.stand_in.serve)(registers, ram, &mut self.vga, now + 1)
+        self.stand_in.is_some_and(|StandIn { at, serve }| {
+            registers.location() == at && serve(registers, ram, &mut self.vga, now + 1)
+        })
     }
 
     fn interrupt_requested(&self) -> bool {

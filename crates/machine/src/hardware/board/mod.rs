@@ -50,7 +50,8 @@ pub(crate) struct Board {
     pub(crate) game_port: Option<GamePort>,
     port_61: u8,
     next_timer_interrupt: u64,
-    stand_in: StandIn,
+    /// A real PC has none, since its services take time.
+    stand_in: Option<StandIn>,
     pub(crate) reported: Reported,
     pub(crate) status_reads: Countdown,
     /// Until this tick a card or a service is at work, and the processor waits.
@@ -68,7 +69,7 @@ pub(crate) enum Attention {
 }
 
 impl Board {
-    pub(crate) fn new(config: &Config, stand_in: StandIn) -> Board {
+    pub(crate) fn new(config: &Config, stand_in: Option<StandIn>) -> Board {
         let clock = Clock(config.speed);
         let mut board = Board {
             clock,

@@ -1,5 +1,6 @@
 //! What a service written in Rust sees of the machine.
 
+pub(crate) mod duration;
 mod memory;
 mod pipe;
 pub(crate) mod place;

@@ -36,6 +36,8 @@ use text::Direction;
 pub(crate) use text::{BELL, GREY_ON_BLACK};
 pub(crate) use vesa::Vesa;
 
+pub(crate) const GLYPHS_8X16: &[u8] = rom::FONT_8X16.glyphs;
+
 /// Places the fonts and tables at C0000h and F000:FA6E, sets vectors 1Fh and 43h and the video part of the BIOS data
 /// area, and enters mode 3. It belongs at tick 0, after the system ROM and the default vectors are in place.
 pub(crate) fn power_on(memory: &mut Memory, vga: &mut Vga) {

@@ -1,0 +1,196 @@
+//! Running as a real PC would: one instruction at a time, and in blocks that agree with that to the cycle.
+//!
+//! Most of an instruction's time follows from the code before it, so a block works that out as it is built, for one
+//! state of the pipeline. What the registers decide is added by a `meter`, an op that goes before each instruction that
+//! needs one. A block runs only while all its code is in the code cache, since a miss would change its times.
+
+use std::cell::Cell;
+
+use super::{
+    Context,
+    op::{Handler, Left},
+    optimise::Member,
+    sequence::Cursor,
+};
+use crate::{
+    Cpu, FarAddress,
+    decode::Instruction,
+    ram::VIDEO_WINDOW,
+    timing::{CodeCache, Cost, Delay, Hazard, Pipeline, Place, Timing},
+};
+
+const IS_TIMED: &str = "only a processor with timing runs this";
+
+impl Context<'_> {
+    /// As [`Context::interpret`], for a processor with timing. The plain interpreter lets one tick pass for an
+    /// instruction, or `ticks` for each round of a REP, and this adds the rest.
+    #[inline(never)]
+    pub(super) fn interpret_timed(&mut self, instruction: &Instruction, cpu: &mut Cpu) -> bool {
+        let (timing, ram) = (cpu.timing.as_deref().expect(IS_TIMED), self.environment.ram.bytes());
+        if instruction.is_repeated() {
+            let round = timing.round(instruction, &cpu.registers, ram);
+            return self.repeat_timed(&Instruction { ticks: round.cycles as u16, ..instruction.clone() }, round, cpu);
+        }
+        let (at, delay) = (cpu.registers.location(), Delay::of(timing.pc.hardware(), instruction, &cpu.registers, ram));
+        cpu.clock += u64::from(delay.cycles);
+        if !self.interpret(instruction, cpu) {
+            cpu.clock -= u64::from(delay.cycles);
+            return false;
+        }
+        let timing = cpu.timing.as_deref_mut().expect(IS_TIMED);
+        timing.video_wait += u64::from(delay.for_video);
+        cpu.clock += u64::from(timing.complete(instruction, at, cpu.registers.location()) - 1);
+        true
+    }
+
+    /// Begins or takes up a REP whose `ticks` are those of a round. Its start is paid for at its end, so that its time
+    /// is the same however often a deadline cuts it.
+    pub(super) fn repeat_timed(&mut self, instruction: &Instruction, round: Delay, cpu: &mut Cpu) -> bool {
+        let (at, rounds_before) = (cpu.registers.location(), cpu.instructions);
+        if !self.interpret(instruction, cpu) {
+            return false;
+        }
+        let (is_finished, timing) = (!cpu.is_repeating(), cpu.timing.as_deref_mut().expect(IS_TIMED));
+        timing.last_round = round;
+        timing.video_wait += (cpu.instructions - rounds_before) * u64::from(round.for_video);
+        if is_finished {
+            cpu.clock += u64::from(timing.complete(instruction, at, cpu.registers.location()));
+        }
+        true
+    }
+}
+
+/// The times of a block.
+pub(super) struct Schedule {
+    /// The state of the pipeline that it was built for.
+    pub(super) entry: Pipeline,
+    /// The most that all its meters can add.
+    pub(super) longest_delay: u32,
+    slots: Box<[Slot]>,
+    /// The lines of the code cache that it lies in.
+    lines: Box<[u32]>,
+    /// The cache's count of fills when it was last found to hold them all.
+    cached_at: Cell<Option<u64>>,
+}
+
+/// One instruction of a block, and how things stand if the block is left there.
+struct Slot {
+    /// The instruction as it was decoded, if it has a meter.
+    metered: Option<(Instruction, Hazard)>,
+    following: FarAddress,
+    before: Pipeline,
+    /// Its cycles and the pipeline after it: first if it goes straight on, and then if it jumps.
+    outcomes: [(u32, Pipeline); 2],
+}
+
+impl Schedule {
+    /// Sets the `ticks` of each of the `members`, which must not have been optimised yet.
+    pub(super) fn new(timing: &Timing, members: &mut [Member]) -> Schedule {
+        let (hardware, mut pipeline, mut longest_delay) = (timing.pc.hardware(), timing.pipeline, 0);
+        let (mut slots, mut lines) = (Vec::new(), Vec::new());
+        for Member { step, .. } in members {
+            let (at, length, before) = (step.decoded.at, step.decoded.length(), pipeline);
+            let (cost, following) = (Cost::of(hardware, &step.instruction), at.advanced(length));
+            let outcomes = [false, true].map(|has_left| {
+                let mut after = before;
+                (after.run(hardware, &cost, has_left), after)
+            });
+            let cycles;
+            (cycles, pipeline) = outcomes[usize::from(step.next != following)];
+            step.instruction.ticks = cycles as u16;
+
+            let risk = Delay::risk(hardware, &step.instruction);
+            longest_delay += risk.map_or(0, |(_, cycles)| cycles);
+            let metered = risk.map(|(hazard, _)| (step.instruction.clone(), hazard));
+            slots.push(Slot { metered, following, before, outcomes });
+            lines.extend(CodeCache::lines(at, length));
+        }
+        lines.sort_unstable();
+        lines.dedup();
+        Schedule {
+            entry: timing.pipeline,
+            longest_delay,
+            slots: slots.into(),
+            lines: lines.into(),
+            cached_at: Cell::new(None),
+        }
+    }
+
+    /// The handler and the instruction for the op that must go before the one at a `position`, if any must.
+    pub(super) fn meter(&self, position: usize) -> Option<(Handler, &Instruction)> {
+        let (instruction, hazard) = self.slots[position].metered.as_ref()?;
+        fn sized<const PLACE: usize>(width: u32) -> Handler {
+            match width {
+                1 => meter_address::<PLACE, 1>,
+                2 => meter_address::<PLACE, 2>,
+                _ => meter_address::<PLACE, 4>,
+            }
+        }
+        let handler = match *hazard {
+            Hazard::Address(Place::Operand, width) => sized::<0>(width),
+            Hazard::Address(Place::Source, width) => sized::<1>(width),
+            Hazard::Address(Place::Destination, width) => sized::<2>(width),
+            Hazard::Address(Place::Stack, width) => sized::<3>(width),
+            Hazard::Other => meter,
+        };
+        Some((handler, instruction))
+    }
+
+    #[inline]
+    pub(super) fn is_cached(&self, cache: &CodeCache) -> bool {
+        let now = Some(cache.fills());
+        self.cached_at.get() == now || {
+            let is_cached = self.lines.iter().all(|&line| cache.holds(line));
+            self.cached_at.set(now.filter(|_| is_cached));
+            is_cached
+        }
+    }
+
+    /// For a block that was left after the instruction at a `position`: its cycles, and the pipeline.
+    #[inline]
+    pub(super) fn after(&self, position: u16, next: FarAddress) -> (u32, Pipeline) {
+        let slot = &self.slots[usize::from(position)];
+        slot.outcomes[usize::from(next != slot.following)]
+    }
+
+    /// Puts the timing back to just before the instruction at a `position`, whose meter has run though it has not.
+    #[cold]
+    pub(super) fn stop_before(&self, position: u16, cpu: &mut Cpu, context: &Context) {
+        let (slot, timing) = (&self.slots[usize::from(position)], cpu.timing.as_deref_mut().expect(IS_TIMED));
+        timing.pipeline = slot.before;
+        if slot.metered.is_some() {
+            cpu.clock -= u64::from(context.last_delay.cycles);
+            timing.video_wait -= u64::from(context.last_delay.for_video);
+        }
+    }
+}
+
+/// Lets the delay of the next op pass.
+#[inline(never)]
+fn meter<'o>(cpu: &mut Cpu, context: &mut Context, cursor: Cursor<'o>) -> Left<'o> {
+    #[inline(never)] // So that the call to the next handler can be a jump.
+    fn wait(cpu: &mut Cpu, context: &mut Context, instruction: &Instruction) {
+        let timing = cpu.timing.as_deref_mut().expect(IS_TIMED);
+        let delay = Delay::of(timing.pc.hardware(), instruction, &cpu.registers, context.environment.ram.bytes());
+        cpu.clock += u64::from(delay.cycles);
+        timing.video_wait += u64::from(delay.for_video);
+        context.last_delay = delay;
+    }
+    wait(cpu, context, &cursor.op().instruction);
+    cursor.next().run(cpu, context)
+}
+
+/// The same for a [`Hazard::Address`], which is seldom a hazard at all.
+fn meter_address<'o, const PLACE: usize, const WIDTH: u32>(
+    cpu: &mut Cpu,
+    context: &mut Context,
+    cursor: Cursor<'o>,
+) -> Left<'o> {
+    let place = const { [Place::Operand, Place::Source, Place::Destination, Place::Stack][PLACE] };
+    let address = place.address(&cursor.op().instruction, &cpu.registers);
+    if address >= VIDEO_WINDOW.start || !address.is_multiple_of(WIDTH) {
+        return meter(cpu, context, cursor);
+    }
+    context.last_delay = Delay::default();
+    cursor.next().run(cpu, context)
+}

@@ -1,0 +1,72 @@
+//! Cycles by line of the source.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use rustc_hash::FxHashMap;
+use vgarun_machine::{FarAddress, Machine};
+
+use crate::{
+    Symbols,
+    step::{Step, is_in_rom},
+};
+
+/// What an instruction or a line has taken.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub(super) cycles: u64,
+    pub(super) video_wait: u64,
+    /// For a line of several instructions, those of the one that ran most.
+    pub(super) runs: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Lines {
+    by_instruction: FxHashMap<FarAddress, Tally>,
+    latest: FarAddress,
+}
+
+impl Lines {
+    /// A wait counts towards the HLT or the service that began it, and entry to a handler towards its first line.
+    #[inline]
+    pub(super) fn step(&mut self, step: &Step, machine: &Machine) {
+        if step.code.is_some() {
+            self.latest = step.at();
+        } else if step.interrupt().is_some() {
+            self.latest = machine.registers().location();
+        }
+        let tally = self.by_instruction.entry(self.latest).or_default();
+        tally.cycles += machine.now() - step.tick;
+        tally.video_wait += step.video_wait(machine);
+        tally.runs += u64::from(step.code.is_some() && !machine.cpu().is_repeating());
+    }
+
+    /// Counts more `runs` of an instruction, each of so many `cycles`.
+    pub(super) fn repeat(&mut self, at: FarAddress, runs: u64, cycles: u64) {
+        let tally = self.by_instruction.entry(at).or_default();
+        tally.cycles += runs * cycles;
+        tally.runs += runs;
+    }
+
+    /// The program's own lines with their text, or where it has no source its instructions; dearest first.
+    pub(super) fn ranked(&self, symbols: &Symbols, machine: &Machine) -> Vec<(String, Tally)> {
+        let mut lines = BTreeMap::<String, Tally>::new();
+        for (&at, tally) in self.by_instruction.iter().filter(|(at, _)| !is_in_rom(**at)) {
+            let line = lines.entry(name(at, symbols, machine)).or_default();
+            line.cycles += tally.cycles;
+            line.video_wait += tally.video_wait;
+            line.runs = line.runs.max(tally.runs);
+        }
+        let mut lines = Vec::from_iter(lines);
+        lines.sort_by_key(|(_, tally)| Reverse(tally.cycles));
+        lines
+    }
+}
+
+fn name(at: FarAddress, symbols: &Symbols, machine: &Machine) -> String {
+    let Some(line) = symbols.statement(at.linear()).map(|statement| statement.line) else {
+        return format!("{at}  {}", vgarun_cpu::disassemble(machine.cpu().model(), at, &machine.code(at)).text);
+    };
+    let text = symbols.text(line, line.number..line.number + 1).next().map_or("", |(_, text)| text);
+    let words: Vec<_> = text.split_whitespace().take_while(|word| !word.starts_with(';')).collect();
+    format!("{}:{}  {}", symbols.file_name(line), line.number, words.join(" ").replace(char::is_control, "?"))
+}
