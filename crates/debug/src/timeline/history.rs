@@ -134,8 +134,9 @@ mod tests {
 
     #[test]
     fn snapshots_of_a_large_screen_are_fewer() {
-        // mov ax, 4F02h; mov bx, 11Bh; int 10h; again: inc bh; mov ax, 0600h; mov dh, FFh; mov dl, FFh; int 10h; jmp again
-        let clears = b"\xB8\x02\x4F\xBB\x1B\x01\xCD\x10\xFE\xC7\xB8\x00\x06\xB6\xFF\xB2\xFF\xCD\x10\xEB\xF3";
+        // mov ax, 4F02h; mov bx, 11Bh; int 10h; xor cx, cx
+        // again: inc bh; mov ax, 0600h; mov dx, FFFFh; int 10h; jmp again
+        let clears = b"\xB8\x02\x4F\xBB\x1B\x01\xCD\x10\x31\xC9\xFE\xC7\xB8\x00\x06\xBA\xFF\xFF\xCD\x10\xEB\xF4";
         let mut config = Config::default();
         config.devices.insert(Device::Vesa);
         let mut moment = Moment { machine: Machine::new(&config, &Program::dos(clears)).unwrap(), next_answer: 0 };

@@ -16,8 +16,11 @@ mod ports;
 mod rom;
 mod screen;
 mod state;
+mod super_modes;
+mod surface;
 mod text;
 mod vesa;
+mod vesa_information;
 
 #[cfg(test)]
 mod tests;

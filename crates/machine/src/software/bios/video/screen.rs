@@ -11,7 +11,8 @@ use vgarun_vga::{Vga, VideoMemory};
 
 use super::data_area::{self as data, Position};
 use super::modes::{self, Layout, Mode};
-use super::vesa::{self, Surface};
+use super::super_modes::text_grid;
+use super::surface::Surface;
 use super::{Video, advance, peek};
 
 pub(super) type Group = [u8; 4];
@@ -36,7 +37,7 @@ impl Screen {
     /// Programs leave all sorts in BH when the mode has one page, so a page that does not exist wraps round.
     pub(super) fn new(memory: &Memory, page: u8) -> Screen {
         let number = memory.read(data::MODE);
-        let mode = Mode::find(number).or_else(|| vesa::text_grid(number)).unwrap_or(modes::POWER_ON);
+        let mode = Mode::find(number).or_else(|| text_grid(number)).unwrap_or(modes::POWER_ON);
         let page = page % mode.pages;
         let height = memory.read(data::CHARACTER_HEIGHT).clamp(1, TALLEST_GLYPH);
         Screen {

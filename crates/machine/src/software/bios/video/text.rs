@@ -8,7 +8,7 @@ use super::Video;
 use super::data_area::{self as data, Position};
 use super::modes::Layout;
 use super::screen::Screen;
-use super::vesa::Surface;
+use super::surface::Surface;
 
 pub(crate) const BELL: u8 = 0x07;
 

@@ -3,8 +3,9 @@
 use vgarun_cpu::{FarAddress, Memory};
 use vgarun_vga::{BANK_SIZE, Depth, SUPER_SIZE};
 
-use super::super::{Video, rom::in_rom};
-use super::{FAILED, Status, modes::SuperMode};
+use super::super_modes::SuperMode;
+use super::vesa::{FAILED, Status};
+use super::{Video, rom::in_rom};
 
 const VERSION: u16 = 0x0200;
 const MODE_LIST: FarAddress = in_rom(0x0200);

@@ -5,8 +5,8 @@ use vgarun_vga::{
     Extension,
 };
 
-use super::super::modes::{DOUBLE_SCAN, Layout, Mode};
-use super::super::ports::{CLOCKING_MODE, Register, VERTICAL_RETRACE_END};
+use super::modes::{DOUBLE_SCAN, Layout, Mode};
+use super::ports::{CLOCKING_MODE, Register, VERTICAL_RETRACE_END};
 
 const DEPTHS: [Depth; 6] = [Bits4, Bits8, Bits15, Bits16, Bits32, Bits24];
 
@@ -48,7 +48,7 @@ struct Raster {
 }
 
 /// What the text functions need to know of a Super VGA mode, given its number in the BIOS data area.
-pub(in super::super) fn text_grid(number: u8) -> Option<Mode> {
+pub(super) fn text_grid(number: u8) -> Option<Mode> {
     let any = SuperMode::find(0x101).filter(|_| SHORT_NUMBERS.contains(&number.into()))?;
     Some(Mode { number, ..any.base() })
 }

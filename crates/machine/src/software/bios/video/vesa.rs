@@ -2,24 +2,18 @@
 //!
 //! Not emulated: text modes, the linear frame buffer, the protected-mode interface and the supplements.
 
-mod information;
-mod modes;
-mod surface;
-
 use vgarun_cpu::{FarAddress, Registers};
 use vgarun_vga::{Extension, SUPER_SIZE};
 
 use super::data_area::{self as data, MEMORY_KEPT};
 use super::ports::{Register, START_ADDRESS};
-use super::{Unsupported, Video, advance};
+use super::super_modes::SuperMode;
+use super::{Unsupported, Video, advance, vesa_information};
 use crate::software::call::Call;
-use modes::SuperMode;
-pub(super) use modes::text_grid;
-pub(super) use surface::Surface;
 
 // What AX tells.
 const DONE: u16 = 0x004F;
-const FAILED: u16 = 0x014F;
+pub(super) const FAILED: u16 = 0x014F;
 const NOT_ON_THIS_CARD: u16 = 0x024F;
 const NOT_IN_THIS_MODE: u16 = 0x034F;
 
@@ -35,7 +29,7 @@ const OFFSET: Register = Register::Crtc(0x13);
 const LONGEST_PITCH: u32 = 0x7FF8;
 
 /// The status for AX if the function fails.
-type Status = Result<(), u16>;
+pub(super) type Status = Result<(), u16>;
 
 /// Where the ROM has its part.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +42,7 @@ pub(crate) struct Vesa {
 
 impl Vesa {
     pub(crate) fn install(window_function: FarAddress, retrace_wait: FarAddress, call: &mut Call) -> Vesa {
-        information::install(call.memory);
+        vesa_information::install(call.memory);
         Vesa { window_function, retrace_wait }
     }
 

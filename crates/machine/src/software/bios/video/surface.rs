@@ -5,18 +5,18 @@ use std::ops::Range;
 use vgarun_cpu::Access;
 use vgarun_vga::{Depth, SUPER_ADDRESS, SUPER_SIZE, Vga};
 
-use super::super::Video;
-use super::super::screen::XOR;
+use super::Video;
+use super::screen::XOR;
 
 /// Super VGA memory as rows of pixels. A colour is a palette entry, even in the modes that have no palette.
 #[derive(Clone, Copy)]
-pub(in super::super) struct Surface {
+pub(super) struct Surface {
     depth: Depth,
     pitch: u32,
 }
 
 impl Surface {
-    pub(in super::super) fn of(vga: &Vga) -> Option<Surface> {
+    pub(super) fn of(vga: &Vga) -> Option<Surface> {
         vga.extension().map(|extension| Surface { depth: extension.depth, pitch: vga.super_pitch() })
     }
 
@@ -30,7 +30,7 @@ impl Surface {
     }
 
     /// With no palette, the first entry that has the pixel's colour, or else 0.
-    pub(in super::super) fn pixel(self, vga: &Vga, x: u32, y: u32) -> u8 {
+    pub(super) fn pixel(self, vga: &Vga, x: u32, y: u32) -> u8 {
         let ((start, size), mut bytes) = (self.locate(x, y), [0; 4]);
         vga.load_super(start, &mut bytes[..size]);
         match self.depth {
@@ -52,7 +52,7 @@ impl Surface {
 }
 
 impl Video<'_> {
-    pub(in super::super) fn put_super_pixel(&mut self, surface: Surface, x: u32, y: u32, colour: u8) {
+    pub(super) fn put_super_pixel(&mut self, surface: Surface, x: u32, y: u32, colour: u8) {
         let ((start, size), mut bytes) = (surface.locate(x, y), surface.encode(self.vga, colour));
         if !surface.depth.is_packed() {
             let (mut old, bit) = ([0; 4], 0x80 >> (x % 8));
@@ -64,7 +64,7 @@ impl Video<'_> {
     }
 
     /// Fills some columns of characters on one line of pixels, from another line or else with a colour.
-    pub(in super::super) fn fill_super_line(
+    pub(super) fn fill_super_line(
         &mut self,
         surface: Surface,
         columns: Range<u32>,
