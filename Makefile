@@ -1,8 +1,10 @@
 # make demo      show the spinning cube, or write it to a GIF where there is no display
 # make test      run every test
+# make test-editors      drive --dap with VS Code's own test client, and check the extension's types
 # make lint      check formatting and the API docs, and run clippy with and without the window
 # make guards    check the library against the first release, that Windows and macOS compile, and the GitHub workflow
 # make wine      run the command's tests as Windows programs, under Wine
+# make extension package the VS Code extension, as target/vgarun.vsix
 # make archive   build a release archive for this system, with SDL2 inside
 # make fuzz      run each fuzz target for ten minutes, or TARGETS=keys MINUTES=1
 # make bench     time vgarun beside DOSBox, QEMU and its first release, and measure its tools and its memory
@@ -18,7 +20,7 @@ CPU ?= 8086
 TARGETS ?= $(notdir $(wildcard fuzz/seeds/*))
 MINUTES ?= 10
 
-.PHONY: demo test lint guards wine archive fuzz bench guest pictures vectors
+.PHONY: demo test test-editors extension lint guards wine archive fuzz bench guest pictures vectors
 
 demo:
 	@scripts/install-tools cc sdl2
@@ -32,8 +34,18 @@ demo:
 	fi
 
 test:
-	@scripts/install-tools cc sdl2 nasm fasm xvfb xdotool openbox gdb ffmpeg
+	@scripts/install-tools cc sdl2 nasm fasm xvfb xdotool openbox gdb tmux ffmpeg
 	cargo test --workspace
+
+test-editors:
+	@scripts/install-tools cc sdl2 nasm npm
+	cargo build --workspace --tests
+	cd editors/vscode && npm ci --no-audit --no-fund && VGARUN="$(CURDIR)/target/debug/vgarun" npm test
+
+extension:
+	@scripts/install-tools npm
+	mkdir -p target
+	cd editors/vscode && npm run package
 
 lint:
 	@scripts/install-tools cc sdl2

@@ -144,7 +144,7 @@ fn pause_step_and_fast_forward_change_only_the_pace() {
     let frames = || sandbox.list("f").len();
     wait_until("the guest runs", || frames() > 2);
     display.xdotool("key Pause");
-    display.wait_for_title("test.asm (paused) - vgarun");
+    display.wait_for_title("test.asm (paused) - vgarun - 20 MIPS");
     let paused_at = frames();
 
     display.xdotool("key super+F7 super+F7");
@@ -240,4 +240,44 @@ fn the_hosts_caps_lock_and_num_lock_are_obeyed() {
     display.xdotool("key Caps_Lock 38 Return");
     running.finish().has_status(0).prints(">A5a");
     sandbox.headless("--replay run.jsonl").has_status(0).prints(">A5a");
+}
+
+#[test]
+fn the_speed_keys_change_the_instructions_in_a_second_but_not_the_time_and_are_replayed() {
+    let (display, sandbox) = (
+        Display::start(),
+        Sandbox::with_guest("next: inc ax\n mov [cs:0], ax\n in al, 60h\n dec al\n jnz next\n exit 7"),
+    );
+    let running = display.open(&mut sandbox.command("--speed 1 --save-input i.jsonl --report r.json test.asm"));
+    display.wait_for_title("test.asm - vgarun - 1 MIPS");
+    for (key, speed) in [("ctrl+F12", "2"), ("super+F11", "1"), ("ctrl+F11", "0.5")] {
+        display.xdotool(&format!("key {key}"));
+        display.wait_for_title(&format!("test.asm - vgarun - {speed} MIPS"));
+    }
+    display.xdotool("key Escape");
+    running.finish().has_status(7);
+    let report = sandbox.json("r.json");
+    let (seconds, frames) = (report["seconds"].as_f64().unwrap(), report["frames"].as_f64().unwrap());
+    assert!((0.0..1.0).contains(&(seconds * 70.087 - frames)), "{report}");
+    sandbox.headless("--replay i.jsonl --report again.json").has_status(7);
+    assert_eq!(sandbox.json("again.json"), report);
+}
+
+#[test]
+fn the_title_says_when_the_host_cannot_keep_up() {
+    let (display, sandbox) = (Display::start(), Sandbox::with_guest("next: inc word [cs:0]\n jmp next"));
+    let running = display.open(&mut sandbox.command("--speed 20000 test.asm"));
+    running.wait_for_stderr("cannot keep up");
+    wait_until("the title says so", || display.xdotool("search --name vgarun getwindowname").contains("too fast"));
+}
+
+#[test]
+fn under_watch_an_assembly_error_is_shown_in_the_window() {
+    const BLUE: [u8; 3] = [0, 0, 0xAA];
+    let (display, sandbox) = (Display::start(), Sandbox::with_guest("mov ax, nowhere"));
+    let _running = display.open(&mut sandbox.command("--watch test.asm"));
+    display.wait_for_pixel(400, 500, BLUE);
+    assert!((100..700).any(|x| display.pixel(x, 67) == [0xFF; 3]), "there is no text");
+    sandbox.write_guest("test.asm", "mode 13h\n fill 4\n jmp $");
+    display.wait_for_pixel(400, 500, RED);
 }

@@ -7,8 +7,9 @@ pub trait Driver {
     /// The guest.
     fn runner(&mut self) -> &mut Runner;
 
-    /// Runs until the runner arrives somewhere or the run ends. `wants_break` is asked once a frame.
-    fn resume(&mut self, wants_break: &mut dyn FnMut() -> bool) -> Halt;
+    /// Runs until the runner arrives somewhere or the run ends. `None` if first `wants_turn`, which is asked at least
+    /// once a frame, says that the front has something else to do.
+    fn resume(&mut self, wants_turn: &mut dyn FnMut() -> bool) -> Option<Halt>;
 
     /// Looks after the window for a moment while the guest stands still. False if the user has closed it.
     fn idle(&mut self) -> bool;
@@ -23,8 +24,13 @@ pub enum Halt {
     Interrupted,
     /// It exited with this status.
     Exited(u8),
-    /// It crashed; here is the report.
-    Crashed(String),
+    /// It crashed.
+    Crashed {
+        /// The cause, the registers and the last instructions.
+        report: String,
+        /// Whether a division failed.
+        is_divide_error: bool,
+    },
     /// It met a limit or stalled, which would have ended a run without a debugger.
     Limit(String),
     /// vgarun is shutting down.

@@ -1,7 +1,8 @@
 //! The tools that observe a vgarun machine: trace, debugger, pixel blame, checks, profile and recordings.
 //!
 //! A [`Runner`] holds the machine. It lets it run at full speed up to each instruction that some tool must see, and
-//! keeps the snapshots and the journal of outside answers from which any earlier moment can be rebuilt.
+//! keeps the snapshots and the journal of outside answers from which any earlier moment can be rebuilt. The
+//! [`Debugger`] steers a runner and answers in values, which the [`Prompt`] and the other fronts put into words.
 //!
 //! This crate is a part of the `vgarun` command, and its interface changes with it. The library for other programs is
 //! `vgarun-machine`.
@@ -17,6 +18,7 @@ mod goal;
 mod pixel;
 mod points;
 mod profile;
+mod prompt;
 mod recording;
 mod runner;
 mod step;
@@ -27,15 +29,18 @@ mod trace;
 mod unwind;
 
 pub use blame::{Blame, Culprit, Origin, Unknown};
-pub use check::{Checks, Finding};
-pub use debugger::{Debugger, Reply};
+pub use check::{Checks, End, Finding, likely_cause};
+pub use debugger::{Changes, Debugger, Instruction, Motion, Place, Radix, Scope, Stop, Trap, UserPoint, Variable};
+pub use describe::how_to_supply;
 pub use driver::{Driver, Halt};
 pub use gdb::serve_gdb;
+pub use points::Trigger;
 pub use profile::{BeamPicture, Profile};
+pub use prompt::{Prompt, Reply};
 pub use recording::{Divergence, Player, Recorder, RecordingError, Setting};
 pub use runner::{Arrival, Event, Instruments, Runner};
 pub use stopwatch::Stopwatch;
-pub use symbols::{Symbols, UnknownLocation};
+pub use symbols::{SourceLine, Symbols, UnknownLocation};
 pub use timeline::Depth;
 pub use trace::{Trace, TraceFilter, TraceFormat};
 pub use vgarun_vga::View;

@@ -1,18 +1,20 @@
 //! Breakpoints and watchpoints.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{collections::BTreeMap, ops::Range, rc::Rc};
 
 use vgarun_cpu::Watchlist;
-use vgarun_machine::{Access, FarAddress, Machine};
+use vgarun_machine::{Access, FarAddress, Machine, Registers};
 
 use crate::{pixel::PixelWatch, step::Step};
 
 /// Which accesses to memory a watchpoint stops for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Trigger {
+pub enum Trigger {
     /// A write of a different value.
     Change,
+    /// A read.
     Read,
+    /// Any access.
     ReadOrWrite,
 }
 
@@ -24,7 +26,12 @@ pub(crate) enum Point {
     Memory(Range<u32>, Trigger),
     Port(u16),
     Pixel(PixelWatch),
+    /// Stops when what this reads from the registers changes.
+    Register(Rc<dyn Fn(&Registers) -> u32>),
 }
+
+/// A point stops the guest only if this holds where it would stop.
+pub(crate) type Condition = Rc<dyn Fn(&Machine) -> bool>;
 
 impl Point {
     fn watch(&self, present: Option<&Machine>, list: &mut Watchlist) -> bool {
@@ -40,6 +47,7 @@ impl Point {
                 list.every_trap |= Machine::SERVICE_PORTS.contains(port);
             }
             Point::Pixel(watch) => watch.watch(present, list),
+            Point::Register(_) => return false,
         }
         if !matches!(self, Point::Break(_)) {
             list.add_outputs(Machine::SERVICE_PORTS);
@@ -70,6 +78,7 @@ impl Point {
                 _ => false,
             }),
             Point::Pixel(watch) => watch.is_written_by(step, machine),
+            Point::Register(read) => read(&step.before) != read(machine.registers()),
         }
     }
 }
@@ -78,14 +87,20 @@ impl Point {
 #[derive(Default)]
 pub(crate) struct Points {
     pub(crate) by_number: BTreeMap<u32, Point>,
-    last_number: u32,
+    conditions: BTreeMap<u32, Condition>,
 }
 
 impl Points {
-    pub(crate) fn add(&mut self, point: Point) -> u32 {
-        self.last_number += 1;
-        self.by_number.insert(self.last_number, point);
-        self.last_number
+    /// Sets a point under a number of the caller's choosing, in place of any that has it.
+    pub(crate) fn insert(&mut self, number: u32, point: Point, condition: Option<Condition>) {
+        self.remove(number);
+        self.by_number.insert(number, point);
+        self.conditions.extend(condition.map(|condition| (number, condition)));
+    }
+
+    pub(crate) fn remove(&mut self, number: u32) {
+        self.by_number.remove(&number);
+        self.conditions.remove(&number);
     }
 
     /// Adds what they must see from the `present` on, or without that, at any time. False if that is every step.
@@ -100,7 +115,8 @@ impl Points {
             return None;
         }
         let hits = self.by_number.iter_mut().filter_map(|(&number, point)| {
-            point.is_set_off_by(step, machine).then_some((number, matches!(point, Point::Break(_))))
+            let holds = || self.conditions.get(&number).is_none_or(|condition| condition(machine));
+            (point.is_set_off_by(step, machine) && holds()).then_some((number, matches!(point, Point::Break(_))))
         });
         hits.min_by_key(|&(_, is_break)| is_break)
     }

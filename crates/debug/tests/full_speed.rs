@@ -14,7 +14,7 @@ use proptest::{
 };
 use support::Bench;
 use vgarun_debug::{
-    Checks, Depth, Event, Instruments, Profile, Runner, Symbols, Trace, TraceFilter, TraceFormat, View,
+    Checks, Depth, End, Event, Instruments, Profile, Runner, Symbols, Trace, TraceFilter, TraceFormat, View,
 };
 use vgarun_machine::{Config, FarAddress, Machine, Pc, Program, Stop};
 
@@ -122,11 +122,12 @@ fn checks_find_what_stepping_finds() {
     let kinds =
         ["off-screen", "dac-range", "uninitialised", "ran-off-end", "unbalanced-stack", "tearing", "not-restored"];
     for_cases(100, any_guest(), &kinds, |guest| {
-        let checks = |machine: &Machine, size| Some(Checks::new(machine, size, Rc::default()));
+        let checks = |machine: &Machine, size| Some(Checks::new(machine, &vec![0; size as usize], Rc::default()));
         let instruments = |machine: &Machine, size| Instruments { checks: checks(machine, size), ..Default::default() };
         guest.told(None, instruments, |mut runner| {
-            let has_exited = matches!(guest.run(&mut runner), Event::Stop(Stop::Exit(_)));
-            format!("{:#?}", runner.instruments.checks.take().unwrap().finish(runner.machine(), has_exited))
+            let end =
+                if matches!(guest.run(&mut runner), Event::Stop(Stop::Exit(_))) { End::Exited } else { End::CutShort };
+            format!("{:#?}", runner.instruments.checks.take().unwrap().finish(runner.machine(), end))
         })
     });
 }

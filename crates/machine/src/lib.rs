@@ -30,9 +30,11 @@ pub use interface::{
 };
 #[doc(hidden)]
 pub use interface::{Signal, SoundLatches, Soundtrack};
-#[doc(hidden)]
 pub use machine::Skip;
 pub use machine::{Crash, Machine, Stop};
+#[doc(hidden)]
+#[doc(hidden)]
+pub use software::Usage;
 #[doc(hidden)]
 pub use vgarun_cpu::{Access, InterruptSource};
 #[doc(inline)]

@@ -66,6 +66,11 @@ impl Beam {
         self.frame_end = self.tick_at(timing.total_lines, 0);
     }
 
+    pub(crate) fn set_speed(&mut self, ticks_per_second: u64) {
+        self.ticks_per_second = ticks_per_second.max(1);
+        self.set_timing(self.timing);
+    }
+
     pub(crate) fn next_frame(&mut self, timing: Timing) {
         self.frame_start = self.instant_at(self.timing.total_lines, 0);
         self.set_timing(timing);

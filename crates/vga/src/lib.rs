@@ -170,6 +170,12 @@ impl Vga {
         self.schedule_scan();
     }
 
+    /// Changes the ticks in a second. To be called at the start of a frame.
+    pub fn set_speed(&mut self, ticks_per_second: u64) {
+        self.beam.set_speed(ticks_per_second);
+        self.schedule_scan();
+    }
+
     /// Whether the registers now select a text mode.
     pub fn is_text(&self) -> bool {
         !self.registers.attribute.is_graphics()

@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 
+use crate::assembler::Refusal;
+use crate::capture::placard;
 use crate::drive::Drive;
 use crate::options::Options;
 use crate::outcome::Ending;
@@ -39,6 +41,12 @@ impl FrontEnd {
             let change = self.last_size.replace(size).map(|last| format!(" ({:+})", size as i64 - last as i64));
             messages::note(format_args!("{}: {size} bytes{}", program.display(), change.unwrap_or_default()));
         }
+    }
+
+    /// Shows in the window why there is no guest, since the terminal may be hidden behind the editor.
+    pub(crate) fn show_error(&mut self, error: &Error) -> Result<()> {
+        let details = error.downcast_ref().map(Refusal::details).unwrap_or_default();
+        self.window.as_mut().map_or(Ok(()), |window| window.show(&placard(&format!("{error:#}\n\n{details}"))))
     }
 
     /// Watches the files that the guest has read, too.

@@ -20,7 +20,6 @@ mod session;
 mod setup;
 mod soundfont;
 mod system;
-mod watch;
 #[cfg_attr(not(feature = "window"), path = "window/absent.rs")]
 mod window;
 
@@ -28,9 +27,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use launch::Script;
+use debugging::dap::Adapter;
 use options::Options;
-use outcome::Outcome;
+use outcome::{Ending, Outcome};
 use system::signals;
 
 fn main() -> ExitCode {
@@ -45,14 +44,20 @@ fn main() -> ExitCode {
     }
 }
 
-fn obey(mut options: Options) -> Result<Outcome> {
+fn obey(options: Options) -> Result<Outcome> {
     signals::catch()?;
     if let Some(done) = setup::obey(&options.setup) {
-        return done.map(|()| Outcome::of(outcome::Ending::Quit).conclude(None));
+        return done.map(|()| Outcome::of(Ending::Quit).conclude(None));
     }
-    let script = Script::read(&mut options);
-    match script {
-        Ok(script) if options.running.watch => watch::run(&options, &script),
-        script => Ok(run::once(&options, script, &mut front_end::FrontEnd::default())),
+    if options.debugging.dap {
+        let Some((mut adapter, options)) = Adapter::wait_for_launch()? else {
+            return Ok(Outcome::of(Ending::Quit).conclude(None));
+        };
+        let outcome = run::run(options, Some(&mut adapter))?;
+        adapter.finish(&outcome)?;
+        // The editor has been told the guest's status, and takes any other than 0 for a failure of the adapter's.
+        return Ok(Outcome::of(Ending::Quit).conclude(None));
     }
+    let mut front = debugging::front(&options.debugging)?;
+    run::run(options, front.as_deref_mut())
 }

@@ -5,6 +5,9 @@ mod check;
 #[cfg(target_os = "linux")]
 mod gdb;
 mod manual;
+mod mistakes;
+#[cfg(target_os = "linux")]
+mod panes;
 mod prebuilt;
 mod profile;
 mod prompt;
@@ -14,6 +17,7 @@ mod symbols;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod trace;
+mod values;
 
 use std::fs::File;
 

@@ -32,7 +32,7 @@ fn a_click_in_the_paused_window_tells_what_drew_the_pixel() {
     let running = display.open(&mut sandbox.command("--speed 2 test.asm"));
     display.wait_for_pixel(719, 539, RED);
     display.xdotool("key Pause");
-    display.wait_for_title("test.asm (paused) - vgarun");
+    display.wait_for_title("test.asm (paused) - vgarun - 2 MIPS");
     display.xdotool("mousemove 100 85 click 1");
     running.wait_for_stderr("Palette entry 4");
     let line = format!("test.asm:{}", line_number(&sandbox, "draws"));

@@ -42,9 +42,10 @@ impl LeavingCheck {
     }
 
     pub(super) fn finish(&self, machine: &Machine, symbols: &Symbols, log: &mut Log) {
-        let exit = symbols.source(log.culprit.linear()).unwrap_or_else(|| log.culprit.to_string());
+        let exit = super::log::place(log.culprit, symbols);
         if !machine.vga().is_text() {
-            log.report_at(Kind::ModeNotRestored, self.mode_set_by.unwrap_or(log.culprit), || {
+            let hint = "return to text mode with `mov ax, 3` and `int 10h` before exiting";
+            log.report_at(Kind::ModeNotRestored, self.mode_set_by.unwrap_or(log.culprit), hint, || {
                 format!(
                     "sets video mode {:02X}h, and the program exits at {exit} without restoring text mode",
                     bios_mode(machine)
@@ -54,7 +55,8 @@ impl LeavingCheck {
         for (&vector, &at) in self.hooked_by.iter().filter(|(vector, _)| !LOOKED_AFTER.contains(vector)) {
             let entry = usize::from(vector) * 4..usize::from(vector) * 4 + 4;
             if !self.stays_resident && machine.memory().bytes()[entry.clone()] != self.vectors_at_start[entry] {
-                log.report_at(Kind::VectorNotRestored, at, || {
+                let hint = "save the old handler with INT 21h function 35h, and put it back with 25h before exiting";
+                log.report_at(Kind::VectorNotRestored, at, hint, || {
                     format!(
                         "hooks interrupt vector {vector:02X}h, and the program exits at {exit} without restoring it"
                     )

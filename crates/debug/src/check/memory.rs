@@ -16,6 +16,8 @@ enum Byte {
     NeverWritten,
     /// Declared as data, and not written since. Code that a program generates there is code.
     Data,
+    /// An instruction from an assembly source that has not run yet.
+    Unrun,
     Written,
 }
 
@@ -30,19 +32,16 @@ pub(super) struct MemoryCheck {
 }
 
 impl MemoryCheck {
-    pub(super) fn new(machine: &Machine, loaded_size: u32, symbols: &Symbols) -> MemoryCheck {
-        // DOS starts a program with DS at its PSP, and the file just after it; a boot sector starts at its first byte.
-        let registers = machine.registers();
-        let start = if registers.cs() == 0 { registers.ip().into() } else { u32::from(registers.ds()) * 16 + 0x100 };
-        let loaded_end = (start + loaded_size).min(VIDEO_MEMORY.start);
+    pub(super) fn new(machine: &Machine, loaded: Range<u32>, symbols: &Symbols) -> MemoryCheck {
         let mut bytes = vec![Byte::NeverWritten; VIDEO_MEMORY.start as usize];
-        bytes[..loaded_end as usize].fill(Byte::Written);
-        for address in symbols.data_ranges().flatten().filter(|&address| address < loaded_end) {
-            bytes[address as usize] = Byte::Data;
+        bytes[..loaded.end as usize].fill(Byte::Written);
+        let data = symbols.data_ranges().map(|range| (range, Byte::Data));
+        for (range, byte) in data.chain(symbols.assembly_ranges().map(|range| (range, Byte::Unrun))) {
+            bytes[range.start.min(loaded.end) as usize..range.end.min(loaded.end) as usize].fill(byte);
         }
-        let mut check = MemoryCheck { bytes, loaded: start..loaded_end, is_astray: false, unwritten: OnceCell::new() };
+        let mut check = MemoryCheck { bytes, loaded, is_astray: false, unwritten: OnceCell::new() };
         // A .COM file finds a return address on its stack.
-        check.mark_written(registers.stack_top().linear(), 2);
+        check.mark_written(machine.registers().stack_top().linear(), 2);
         check
     }
 
@@ -52,17 +51,21 @@ impl MemoryCheck {
     }
 
     pub(super) fn watch(&self, list: &mut Watchlist) {
-        let unwritten =
-            || Arc::new(Unwritten { empty: self.ranges(Byte::NeverWritten), data: self.ranges(Byte::Data) });
-        list.unwritten = (!self.is_astray).then(|| Arc::clone(self.unwritten.get_or_init(unwritten)));
+        list.unwritten = Some(Arc::clone(self.unwritten.get_or_init(|| Arc::new(self.ranges()))));
     }
 
-    fn ranges(&self, wanted: Byte) -> Vec<Range<u32>> {
-        let runs = self.bytes.chunk_by(Byte::eq).scan(0, |end, run| {
-            *end += run.len() as u32;
-            Some((run[0], *end - run.len() as u32..*end))
-        });
-        runs.filter(|&(byte, _)| byte == wanted).map(|(_, range)| range).collect()
+    fn ranges(&self) -> Unwritten {
+        let (mut unwritten, mut start) = (Unwritten::default(), 0);
+        for run in self.bytes.chunk_by(Byte::eq) {
+            let range = start..start + run.len() as u32;
+            start = range.end;
+            match run[0] {
+                Byte::NeverWritten => unwritten.empty.push(range),
+                Byte::Data | Byte::Unrun => unwritten.data.push(range),
+                Byte::Written => {}
+            }
+        }
+        unwritten
     }
 
     fn byte(&self, address: u32) -> Byte {
@@ -73,27 +76,35 @@ impl MemoryCheck {
         self.bytes.iter_mut().skip(address as usize).take(size.into()).for_each(|byte| *byte = Byte::Written);
     }
 
-    pub(super) fn check_execution(&mut self, code: &Code, symbols: &Symbols, log: &mut Log) {
+    /// True if the instruction comes from an assembly source, and runs for the first time.
+    pub(super) fn check_execution(&mut self, code: &Code, symbols: &Symbols, log: &mut Log) -> bool {
         let byte = self.byte(code.at.linear());
+        if byte == Byte::Unrun {
+            self.mark_written(code.at.linear(), code.instruction.bytes.len() as u8);
+        }
+        let is_code = matches!(byte, Byte::Written | Byte::Unrun);
         let stays_astray = self.is_astray && !self.loaded.contains(&code.at.linear());
-        if std::mem::replace(&mut self.is_astray, byte != Byte::Written || stays_astray) {
-            // What it has written while astray does not count, though the processor has crossed it off.
+        let was_astray = std::mem::replace(&mut self.is_astray, !is_code || stays_astray);
+        // What it has written while astray does not count, though the processor has crossed it off.
+        if was_astray || byte == Byte::Unrun {
             self.unwritten.take();
-            return;
+        } else if !is_code {
+            let (kind, whither, hint) = match byte {
+                Byte::Data => (
+                    Kind::RanIntoData,
+                    "into data,",
+                    "put a RET, a JMP or an exit before the data, or move the data after the code",
+                ),
+                _ => (
+                    Kind::RanOffEnd,
+                    "off the end of the program, to",
+                    "end the program with `mov ax, 4C00h` and `int 21h`, and check what was jumped to",
+                ),
+            };
+            let came_from = if log.culprit == Default::default() { code.at } else { log.culprit };
+            log.report_at(kind, came_from, hint, || format!("execution runs {whither} {}", symbols.describe(code.at)));
         }
-        let came_from = if log.culprit == Default::default() { code.at } else { log.culprit };
-        let place = || symbols.describe(code.at);
-        match byte {
-            Byte::Data => {
-                log.report_at(Kind::RanIntoData, came_from, || format!("execution runs into data, {}", place()))
-            }
-            Byte::NeverWritten => {
-                log.report_at(Kind::RanOffEnd, came_from, || {
-                    format!("execution runs off the end of the program, to {}", place())
-                });
-            }
-            Byte::Written => {}
-        }
+        byte == Byte::Unrun
     }
 
     pub(super) fn check_accesses(&mut self, step: &Step, symbols: &Symbols, log: &mut Log) {
@@ -105,7 +116,8 @@ impl MemoryCheck {
                     if (0..size).all(|byte| self.byte(address.wrapping_add(byte.into())) == Byte::NeverWritten)
                         && !is_in_rom(step.at()) =>
                 {
-                    log.report(Kind::Uninitialised, || {
+                    let hint = "DOS does not clear memory; store a value first, and check the pointer and DS";
+                    log.report(Kind::Uninitialised, hint, || {
                         format!("reads memory that was never written, at {}", symbols.describe_data(address))
                     });
                 }

@@ -1,122 +1,64 @@
 //! `--check`: likely bugs in the guest, each reported once, at the instruction to look at.
 
+mod causes;
+mod ending;
+mod instruction;
 mod leaving;
+mod log;
 mod memory;
 mod screen;
 mod stack;
 mod tearing;
 
-use std::{collections::HashSet, rc::Rc};
+use std::{ops::Range, rc::Rc};
 
+pub use ending::End;
+pub use log::Finding;
+use log::{Kind, Log};
 use vgarun_cpu::{Executed, Watchlist};
 use vgarun_machine::{FarAddress, Machine};
 
 use crate::{
     Symbols,
     calls::Move,
-    step::{Step, is_in_rom},
+    step::{Step, VIDEO_MEMORY, is_in_rom},
 };
 
-/// A program that has gone astray can find fault with every instruction.
-const MOST_OF_A_KIND: usize = 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Kind {
-    OffScreen,
-    DacRange,
-    Uninitialised,
-    RanIntoData,
-    RanOffEnd,
-    UnbalancedStack,
-    Tearing,
-    ModeNotRestored,
-    VectorNotRestored,
-    LaterInstruction,
+/// Why a run that was not checked has crashed or hung, if the machine's last state shows that.
+pub fn likely_cause(machine: &Machine, symbols: &Symbols, end: End) -> Option<Finding> {
+    ending::cause(machine, end).map(|mistake| mistake.finding(symbols))
 }
 
-impl Kind {
-    fn name_and_hint(self) -> (&'static str, &'static str) {
-        match self {
-            Kind::OffScreen => {
-                ("off-screen", "clip x and y before working out the address, and check the count of a REP")
-            }
-            Kind::DacRange => ("dac-range", "the DAC keeps 6 bits of each component; shift an 8-bit value right by 2"),
-            Kind::Uninitialised => {
-                ("uninitialised", "DOS does not clear memory; store a value first, and check the pointer and DS")
-            }
-            Kind::RanIntoData => {
-                ("ran-into-data", "put a RET, a JMP or an exit before the data, or move the data after the code")
-            }
-            Kind::RanOffEnd => {
-                ("ran-off-end", "end the program with `mov ax, 4C00h` and `int 21h`, and check what was jumped to")
-            }
-            Kind::UnbalancedStack => {
-                ("unbalanced-stack", "every PUSH needs its POP, on every path through the routine")
-            }
-            Kind::Tearing => (
-                "tearing",
-                "wait for vertical retrace (bit 3 of port 3DAh) before drawing, or draw to a buffer or a hidden page",
-            ),
-            Kind::ModeNotRestored => {
-                ("mode-not-restored", "return to text mode with `mov ax, 3` and `int 10h` before exiting")
-            }
-            Kind::VectorNotRestored => (
-                "vector-not-restored",
-                "save the old handler with INT 21h function 35h, and put it back with 25h before exiting",
-            ),
-            Kind::LaterInstruction => (
-                "later-instruction",
-                "choose a later --cpu, or write `cpu 8086` or `cpu 286` in the source so that NASM refuses it",
-            ),
-        }
-    }
+/// How the program was loaded.
+struct Layout {
+    /// The linear addresses of what came from its file.
+    loaded: Range<u32>,
+    /// `None` for a boot sector.
+    psp: Option<u16>,
+    is_exe: bool,
 }
 
-/// A likely bug.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Finding {
-    /// A short name for its kind, such as `off-screen`.
-    pub kind: &'static str,
-    /// Where it is, what is wrong, and a hint.
-    pub message: String,
-    /// The instruction's address.
-    pub at: FarAddress,
-    /// The instruction's source file and line, if known.
-    pub source: Option<(String, u32)>,
-}
-
-/// What the checks have found so far.
-#[derive(Default)]
-struct Log {
-    entries: Vec<(Kind, FarAddress, String)>,
-    seen: HashSet<(Kind, FarAddress)>,
-    /// The program's latest instruction, which answers for what the BIOS and DOS do on its behalf.
-    culprit: FarAddress,
-}
-
-impl Log {
-    fn report(&mut self, kind: Kind, what: impl FnOnce() -> String) {
-        self.report_at(kind, self.culprit, what);
-    }
-
-    fn report_at(&mut self, kind: Kind, at: FarAddress, what: impl FnOnce() -> String) {
-        if self.seen.insert((kind, at)) && self.entries.iter().filter(|entry| entry.0 == kind).count() < MOST_OF_A_KIND
-        {
-            self.entries.push((kind, at, what()));
-        }
-    }
-
-    /// For when later events show that the program meant it.
-    fn retract(&mut self, kind: Kind) {
-        self.entries.retain(|entry| entry.0 != kind);
+impl Layout {
+    fn new(machine: &Machine, program: &[u8]) -> Layout {
+        let (registers, is_exe) = (machine.registers(), program.starts_with(b"MZ") || program.starts_with(b"ZM"));
+        let header = match *program {
+            [_, _, _, _, _, _, _, _, low, high, ..] if is_exe => 16 * u32::from(u16::from_le_bytes([low, high])),
+            _ => 0,
+        };
+        // DOS starts a program with DS at its PSP, and the file just after it; a boot sector starts at its first byte.
+        let psp = Some(registers.ds()).filter(|_| registers.cs() != 0);
+        let start = psp.map_or(registers.ip().into(), |psp| u32::from(psp) * 16 + 0x100);
+        let end = start + (program.len() as u32).saturating_sub(header);
+        Layout { loaded: start..end.min(VIDEO_MEMORY.start), psp, is_exe }
     }
 }
 
 /// All the checks.
 pub struct Checks {
     symbols: Rc<Symbols>,
+    layout: Layout,
     log: Log,
+    causes: causes::Causes,
     memory: memory::MemoryCheck,
     screen: screen::ScreenCheck,
     stack: stack::StackCheck,
@@ -125,28 +67,35 @@ pub struct Checks {
 }
 
 impl Checks {
-    /// Checks for a machine that is about to start a program, of which `loaded_size` bytes were loaded from its file.
-    pub fn new(machine: &Machine, loaded_size: u32, symbols: Rc<Symbols>) -> Checks {
+    /// Checks for a machine that is about to start the `program` that was read from a file.
+    pub fn new(machine: &Machine, program: &[u8], symbols: Rc<Symbols>) -> Checks {
+        let layout = Layout::new(machine, program);
         Checks {
             log: Log::default(),
-            memory: memory::MemoryCheck::new(machine, loaded_size, &symbols),
+            causes: causes::Causes::new(machine, &symbols),
+            memory: memory::MemoryCheck::new(machine, layout.loaded.clone(), &symbols),
             screen: screen::ScreenCheck::default(),
-            stack: stack::StackCheck::new(machine),
+            stack: stack::StackCheck::new(machine, &symbols, &layout),
             tearing: tearing::TearingCheck::default(),
             leaving: leaving::LeavingCheck::new(machine),
+            layout,
             symbols,
         }
     }
 
     /// Adds what the checks must see next. False if that is every step.
     pub(crate) fn watch(&self, machine: &Machine, list: &mut Watchlist) -> bool {
+        if self.memory.is_astray() || !self.causes.watch(machine, list) {
+            return false;
+        }
         (list.logs, list.interrupts) = (true, true);
         list.add_outputs(Machine::SERVICE_PORTS);
         self.memory.watch(list);
         self.screen.watch(machine, list);
+        self.stack.watch(list);
         self.tearing.watch(list);
         self.leaving.watch(list);
-        !self.memory.is_astray()
+        true
     }
 
     pub(crate) fn step(&mut self, step: &Step, machine: &Machine) {
@@ -159,7 +108,9 @@ impl Checks {
             log.culprit = ran.find(is_programs).map_or(log.culprit, |executed| executed.at);
         }
         if let Some(code) = step.code.as_ref().filter(|code| !is_in_rom(code.at)) {
-            self.memory.check_execution(code, &self.symbols, log);
+            if self.memory.check_execution(code, &self.symbols, log) {
+                self.causes.look_closely(step);
+            }
             if !is_exit_of_dos(code.at, &code.instruction.bytes) {
                 log.culprit = code.at;
             }
@@ -170,11 +121,17 @@ impl Checks {
         }
         if let Some(needs) = step.code.as_ref().and_then(|code| code.instruction.needs) {
             let model = machine.cpu().model();
-            log.report(Kind::LaterInstruction, || {
+            let hint = "choose a later --cpu, or write `cpu 8086` or `cpu 286` in the source so that NASM refuses it";
+            log.report(Kind::LaterInstruction, hint, || {
                 format!("this instruction needs a {needs}, and the processor is the {model}")
             });
         }
-        Move::all_of(step, machine).for_each(|made| self.stack.follow(&made, &self.symbols, log));
+        let (symbols, layout) = (&*self.symbols, &self.layout);
+        if !step.is_stretch {
+            self.causes.step((step, machine), (symbols, layout), self.stack.is_in_routine(), log);
+            self.stack.check_depth(step, machine, log);
+        }
+        Move::all_of(step, machine).for_each(|made| self.stack.follow(&made, symbols, layout, log));
         self.tearing.step(step, machine, log);
         if !step.accesses.is_empty() {
             self.memory.check_accesses(step, &self.symbols, log);
@@ -183,21 +140,22 @@ impl Checks {
         }
     }
 
-    /// Everything found, in the order of finding. `has_exited` says that the guest has ended by itself.
-    pub fn finish(mut self, machine: &Machine, has_exited: bool) -> Vec<Finding> {
-        if has_exited && !self.memory.is_astray() {
-            self.leaving.finish(machine, &self.symbols, &mut self.log);
+    /// Everything found, in the order of finding.
+    pub fn finish(mut self, machine: &Machine, end: End) -> Vec<Finding> {
+        if !self.memory.is_astray() {
+            self.causes.finish(machine, end, &mut self.log);
+            let is_news = |mistake: &log::Mistake| self.log.entries.iter().all(|found| found.kind != mistake.kind);
+            self.log.extend(ending::cause(machine, end).filter(is_news));
+            if matches!(end, End::Exited) {
+                self.leaving.finish(machine, &self.symbols, &mut self.log);
+            }
         }
-        let symbols = &self.symbols;
-        let finding = |(kind, at, what): (Kind, FarAddress, String)| {
-            let (kind, hint) = kind.name_and_hint();
-            let line = symbols.statement(at.linear()).map(|statement| statement.line);
-            let place = symbols.source(at.linear()).unwrap_or_else(|| at.to_string());
-            let label = symbols.label(at.linear()).map(|label| format!(" (in {label}, at {at})")).unwrap_or_default();
-            let message = format!("{place}: {kind}: {what}{label}\n  hint: {hint}");
-            Finding { kind, message, at, source: line.map(|line| (symbols.file_name(line).into(), line.number)) }
-        };
-        self.log.entries.into_iter().map(finding).collect()
+        self.findings()
+    }
+
+    /// What has been found so far.
+    pub fn findings(&self) -> Vec<Finding> {
+        self.log.entries.iter().map(|mistake| mistake.finding(&self.symbols)).collect()
     }
 }
 

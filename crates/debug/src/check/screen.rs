@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use vgarun_cpu::{OutputWatch, Watchlist};
-use vgarun_machine::Machine;
+use vgarun_machine::{Access, FarAddress, Machine};
 use vgarun_vga::BANK_SIZE;
 
 use super::{Kind, Log};
@@ -14,13 +15,17 @@ use crate::{
 
 const DAC_DATA: u16 = 0x3C9;
 const GRAPHICS_DATA: u16 = 0x3CF;
+const END_OF_SEGMENT: u32 = 0xB_0000;
 const BRIGHTEST: u8 = 63;
+const DAC_HINT: &str = "the DAC keeps 6 bits of each component; shift an 8-bit value right by 2";
 
 #[derive(Default)]
 pub(super) struct ScreenCheck {
     crtc_index: u8,
     /// The program flips pages, scrolls, or keeps images off the screen, so all video memory is fair game.
     uses_hidden_memory: bool,
+    /// The instruction that has written each linear address beyond the picture.
+    hidden_writes: FxHashMap<u32, FarAddress>,
 }
 
 impl ScreenCheck {
@@ -40,6 +45,7 @@ impl ScreenCheck {
             VIDEO_MEMORY.start..visible.start,
             visible.end..VIDEO_MEMORY.end,
         ]);
+        list.reads.extend((!self.hidden_writes.is_empty()).then_some(visible.end..END_OF_SEGMENT.max(visible.end)));
         // A bit mask of zero, or write mode 1, makes a write copy the latches.
         let matters = |value| value == 0 || value & 3 == 1;
         list.outputs.push(OutputWatch { ports: GRAPHICS_DATA..=GRAPHICS_DATA, matters });
@@ -49,9 +55,14 @@ impl ScreenCheck {
     pub(super) fn step(&mut self, step: &Step, machine: &Machine, log: &mut Log) {
         for (port, value) in step.output_bytes() {
             match port {
-                DAC_DATA if value > BRIGHTEST && !machine.vga().has_wide_dac() => log.report(Kind::DacRange, || {
-                    format!("writes {value} to the DAC, which is above {BRIGHTEST} and becomes {}", value & BRIGHTEST)
-                }),
+                DAC_DATA if value > BRIGHTEST && !machine.vga().has_wide_dac() => {
+                    log.report(Kind::DacRange, DAC_HINT, || {
+                        format!(
+                            "writes {value} to the DAC, which is above {BRIGHTEST} and becomes {}",
+                            value & BRIGHTEST
+                        )
+                    })
+                }
                 0x3B4 | 0x3D4 => self.crtc_index = value,
                 0x3B5 | 0x3D5 if !is_in_rom(step.at()) && !is_cursor_register(self.crtc_index) => {
                     self.allow_hidden_memory(log)
@@ -61,6 +72,9 @@ impl ScreenCheck {
         }
         let moves_picture = matches!(step.before.ax(), 0x0500..=0x05FF | 0x4F06 | 0x4F07);
         if step.interrupt().is_some_and(|(vector, _)| vector == 0x10) && moves_picture {
+            self.allow_hidden_memory(log);
+        }
+        if !self.uses_hidden_memory && !is_in_rom(step.at()) && self.means_hidden_memory(step, machine) {
             self.allow_hidden_memory(log);
         }
         let mut video_writes =
@@ -73,7 +87,15 @@ impl ScreenCheck {
         }
         let (mode, visible) = (bios_mode(machine), visible_memory(machine));
         if let Some(address) = video_writes.find(|address| !visible.contains(address)) {
-            log.report(Kind::OffScreen, || {
+            let hint = match (machine.vga().is_text(), address & 0xF_8000) {
+                (true, 0xA_0000 | 0xA_8000) => {
+                    "A000h is the screen only in a graphics mode; set one with `mov ax, 13h` and `int 10h`"
+                }
+                (true, 0xB_0000) if mode != 7 => "the text screen is at segment B800h",
+                (false, 0xB_0000..) if mode >= 0x0D => "in this mode the screen is at segment A000h",
+                _ => "clip x and y before working out the address, and check the count of a REP",
+            };
+            log.report(Kind::OffScreen, hint, || {
                 if mode >= 0x100 {
                     let bank = machine.vga().bank();
                     return format!(
@@ -88,9 +110,24 @@ impl ScreenCheck {
         }
     }
 
+    /// Whether the program keeps variables beyond the picture, or runs round the whole segment as intros do.
+    fn means_hidden_memory(&mut self, step: &Step, machine: &Machine) -> bool {
+        let is_video = |access: &Access| matches!(access, Access::Read { address, .. } | Access::Write { address, .. } if VIDEO_MEMORY.contains(address));
+        if !step.accesses.iter().any(is_video) || machine.vga().is_text() || bios_mode(machine) >= 0x100 {
+            return false;
+        }
+        let hidden = visible_memory(machine).end..END_OF_SEGMENT;
+        let is_read_back = |access: &Access| matches!(access, Access::Read { address, .. } if self.hidden_writes.get(address).is_some_and(|&by| by != step.at()));
+        let is_storage = step.accesses.iter().any(is_read_back);
+        let writes = step.written_bytes().filter(|(_, address, _)| hidden.contains(address));
+        self.hidden_writes.extend(writes.map(|(_, address, _)| (address, step.at())));
+        // A count of FFFFh leaves out a byte or two.
+        is_storage || !hidden.is_empty() && self.hidden_writes.len() + 2 >= hidden.len()
+    }
+
     fn allow_hidden_memory(&mut self, log: &mut Log) {
         self.uses_hidden_memory = true;
-        log.retract(Kind::OffScreen);
+        log.retract(|mistake| mistake.kind == Kind::OffScreen);
     }
 }
 

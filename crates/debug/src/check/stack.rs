@@ -1,17 +1,27 @@
-//! Returns that do not find their own return address on top of the stack.
+//! Returns that do not find their own return address on top of the stack, and a stack that outgrows its room.
 
-use vgarun_cpu::Role;
+use rustc_hash::FxHashSet;
+use vgarun_cpu::{Flow, Role, Watchlist};
 use vgarun_machine::{FarAddress, Machine};
 
-use super::{Kind, Log};
+use super::{Kind, Layout, Log};
 use crate::{
     Symbols,
     calls::{Calls, Move},
-    step::is_in_rom,
+    step::{Step, is_in_rom},
 };
 
+/// The stack counts as full when it comes within this many bytes of its floor.
+const LAST_BYTES: u32 = 2;
+const LONGEST_CALL: u16 = 5;
+
 pub(super) struct StackCheck {
-    calls: Calls<()>,
+    /// With the bytes that each has pushed, and where it was made.
+    calls: Calls<(u16, FarAddress)>,
+    /// The calls whose routines pop the return address, to put it back later.
+    detached: FxHashSet<FarAddress>,
+    /// The linear address below which the stack runs into something else, and what that is.
+    floor: Option<(u32, &'static str)>,
     /// Where the return address lies that DOS gave the program, until it moves to a stack of its own.
     outermost: Option<FarAddress>,
     previous: Previous,
@@ -30,13 +40,51 @@ enum Previous {
 }
 
 impl StackCheck {
-    pub(super) fn new(machine: &Machine) -> StackCheck {
+    pub(super) fn new(machine: &Machine, symbols: &Symbols, layout: &Layout) -> StackCheck {
         let top = machine.registers().stack_top();
-        StackCheck { calls: Calls::default(), outermost: Some(top), previous: Previous::Other, latest: (0, top) }
+        let (calls, floor) = (Calls::default(), floor(top, symbols, layout));
+        StackCheck {
+            calls,
+            detached: FxHashSet::default(),
+            floor,
+            outermost: Some(top),
+            previous: Previous::Other,
+            latest: (0, top),
+        }
+    }
+
+    pub(super) fn is_in_routine(&self) -> bool {
+        self.calls.innermost().is_some()
+    }
+
+    pub(super) fn watch(&self, list: &mut Watchlist) {
+        list.writes.extend(self.floor.map(|(floor, _)| floor..floor + LAST_BYTES));
+    }
+
+    pub(super) fn check_depth(&self, step: &Step, machine: &Machine, log: &mut Log) {
+        let (Some((floor, beyond)), Some(code)) = (self.floor, &step.code) else { return };
+        let top = machine.registers().stack_top().linear();
+        let is_push = code.instruction.flow == Flow::Call || code.mnemonic().starts_with("push");
+        if top < floor + LAST_BYTES
+            && step.before.stack_top().linear() >= floor + LAST_BYTES
+            && is_push
+            && !is_in_rom(code.at)
+        {
+            let (deed, hint) = match code.instruction.flow {
+                Flow::Call => {
+                    ("call", "every CALL needs its RET: use JMP to go round a loop, and give a recursion a way to end")
+                }
+                _ => (
+                    "push",
+                    "every PUSH needs its POP and every CALL its RET; if the depth is meant, make the stack larger",
+                ),
+            };
+            log.report(Kind::StackOverflow, hint, || format!("the stack has grown {beyond}, through this {deed}"));
+        }
     }
 
     #[inline]
-    pub(super) fn follow(&mut self, made: &Move, symbols: &Symbols, log: &mut Log) {
+    pub(super) fn follow(&mut self, made: &Move, symbols: &Symbols, layout: &Layout, log: &mut Log) {
         let ((count, top), (before, after)) = (self.latest, made.counts);
         self.latest = (after, made.stack_after);
         if before > count {
@@ -46,14 +94,14 @@ impl StackCheck {
             let previous = self.begin_instruction(made.stack_before);
             if let Some(mnemonic) = made.role.and_then(return_mnemonic) {
                 if previous != Previous::PushedAddress && !is_in_rom(made.at) {
-                    self.check_return(made, mnemonic, symbols, log);
+                    self.check_return(made, mnemonic, symbols, layout, log);
                 }
                 self.calls.unwind(made.stack_after);
             } else if made.stack_before != made.stack_after {
-                self.follow_stack_pointer(made);
+                self.follow_stack_pointer(made, symbols, layout);
             }
         }
-        self.calls.enter(made, |_| ());
+        self.calls.enter(made, |_| (made.stack_before.offset.wrapping_sub(made.stack_after.offset), made.at));
     }
 
     fn begin_instruction(&mut self, top: FarAddress) -> Previous {
@@ -63,39 +111,113 @@ impl StackCheck {
         std::mem::replace(&mut self.previous, Previous::Other)
     }
 
-    fn follow_stack_pointer(&mut self, made: &Move) {
+    fn follow_stack_pointer(&mut self, made: &Move, symbols: &Symbols, layout: &Layout) {
+        let popped =
+            self.calls.innermost().filter(|call| made.role == Some(Role::Pop) && call.slot == made.stack_before);
+        self.detached.extend(popped.map(|call| call.note.1));
         match made.role {
             Some(Role::PushAddress) => self.previous = Previous::PushedAddress,
             Some(Role::Pop) if self.calls.innermost().is_some_and(|call| call.entry == made.at) => {
                 self.previous = Previous::PoppedOnEntry
             }
-            // Loading SP abandons calls on purpose.
+            // Unless it only drops a routine's own variables, loading SP abandons the calls or switches to another task's.
             Some(Role::LoadStackPointer) => {
-                self.calls.unwind(made.stack_after);
-                self.outermost.take_if(|_| self.calls.innermost().is_none());
+                let own = |slot: FarAddress| made.stack_before.linear()..=slot.linear();
+                let slot = self
+                    .calls
+                    .innermost()
+                    .map(|call| call.slot)
+                    .filter(|slot| slot.segment == made.stack_after.segment);
+                if !slot.is_some_and(|slot| own(slot).contains(&made.stack_after.linear())) {
+                    (self.calls, self.outermost) = (Calls::default(), None);
+                    self.floor = floor(made.stack_after, symbols, layout);
+                }
             }
             _ if is_in_rom(made.at) => self.calls.unwind(made.stack_after),
             _ => {}
         }
     }
 
-    fn check_return(&self, made: &Move, mnemonic: &str, symbols: &Symbols, log: &mut Log) {
+    fn check_return(&self, made: &Move, mnemonic: &str, symbols: &Symbols, layout: &Layout, log: &mut Log) {
         let (call, top) = (self.calls.innermost(), made.stack_before);
-        // An .EXE may push its own far return address.
-        let outermost = self.outermost.filter(|_| made.role == Some(Role::NearReturn));
-        let Some(slot) = call.map(|call| call.slot).or(outermost).filter(|slot| slot.segment == top.segment) else {
+        let Some(slot) = call.map(|call| call.slot).or(self.outermost).filter(|slot| slot.segment == top.segment)
+        else {
             return;
         };
-        let excess = slot.offset.wrapping_sub(top.offset) as i16;
-        if excess != 0 {
-            log.report_at(Kind::UnbalancedStack, made.at, || {
-                let name = |entry: FarAddress| symbols.label(entry.linear()).unwrap_or_else(|| entry.to_string());
-                let routine = call.map_or("the program".into(), |call| name(call.entry));
-                let (more, less) = if excess > 0 { ("pushed", "popped") } else { ("popped", "pushed") };
-                let bytes = excess.unsigned_abs();
-                format!("the stack is unbalanced at {mnemonic}: {routine} has {more} {bytes} bytes more than it {less}")
-            });
-        }
+        let (excess, is_near) = (slot.offset.wrapping_sub(top.offset) as i16, made.role == Some(Role::NearReturn));
+        let leaves_segment = made.next.segment != made.at.segment;
+        let (what, hint) = match (call.map(|call| call.note.0), excess) {
+            (None, 0) if layout.is_exe => (
+                "nothing has called this, since an .EXE starts with an empty stack",
+                "end an .EXE with `mov ax, 4C00h` and `int 21h`",
+            ),
+            (None, 4) if layout.is_exe && is_near => (
+                "this near RET cannot take the far address of the PSP that was pushed",
+                "declare the main routine FAR, or write RETF",
+            ),
+            // An .EXE may push its own far return address.
+            (None, _) if !is_near => return,
+            (Some(6), 0) if is_near => {
+                ("an interrupt handler ends with RET, which leaves CS and the flags on the stack", "end it with IRET")
+            }
+            (Some(4), 0) if is_near && made.stack_before.offset.wrapping_add(2) == made.stack_after.offset => {
+                ("this near RET ends a routine that was called far", "write RETF, or declare the routine FAR")
+            }
+            (Some(2), 0)
+                if !is_near
+                    && leaves_segment
+                    && !is_in_rom(made.next)
+                    && !symbols.is_code(made.next.linear())
+                    && symbols.is_code(made.at.linear()) =>
+            {
+                (
+                    "this ends a routine that was called near, so it takes a segment that nobody pushed",
+                    "end it with RET, or call it far",
+                )
+            }
+            (_, 0) => return,
+            _ if (2..=LONGEST_CALL)
+                .any(|length| self.detached.contains(&made.next.advanced(length.wrapping_neg()))) =>
+            {
+                return;
+            }
+            // A main program may push the address of its own loop, for its parts to return to.
+            (None, 1..)
+                if symbols.is_code(made.next.linear()) && symbols.has_label_at(made.next.linear())
+                    || symbols.end() == 0 && layout.loaded.contains(&made.next.linear()) =>
+            {
+                return;
+            }
+            _ => {
+                let hint = "every PUSH needs its POP, on every path through the routine";
+                return log.report_at(Kind::UnbalancedStack, made.at, hint, || {
+                    let name = |entry: FarAddress| symbols.label(entry.linear()).unwrap_or_else(|| entry.to_string());
+                    let routine = call.map_or("the program".into(), |call| name(call.entry));
+                    let (more, less) = if excess > 0 { ("pushed", "popped") } else { ("popped", "pushed") };
+                    let bytes = excess.unsigned_abs();
+                    format!(
+                        "the stack is unbalanced at {mnemonic}: {routine} has {more} {bytes} bytes more than it {less}"
+                    )
+                });
+            }
+        };
+        log.report_at(Kind::WrongReturn, made.at, hint, || what.into());
+    }
+}
+
+/// How far down a stack that begins at `top` may grow, if that can be told.
+fn floor(top: FarAddress, symbols: &Symbols, layout: &Layout) -> Option<(u32, &'static str)> {
+    let (base, first) = (u32::from(top.segment) * 16, top.advanced(u16::MAX).linear());
+    let end = layout.loaded.end.max(symbols.end());
+    if layout.is_exe {
+        let segment = symbols.start_of_segment(first).filter(|&start| start > base && !symbols.is_code(start));
+        Some((segment.unwrap_or(base), "beyond its segment"))
+            .filter(|&(floor, _)| first >= floor + 16 && (floor >= end || first < end))
+    } else {
+        (base < end && end < first).then_some((
+            end,
+            if symbols.is_code(end - 1) || symbols.end() == 0 { "into the code" } else { "into the data and code" },
+        ))
     }
 }
 

@@ -15,6 +15,9 @@ const TORN_FRAMES_TO_REPORT: u32 = 3;
 /// Wider than this, rows are interleaved as on a CGA.
 const LONGEST_ROW: u32 = 1024;
 
+const HINT: &str =
+    "wait for vertical retrace (bit 3 of port 3DAh) before drawing, or draw to a buffer or a hidden page";
+
 #[derive(Default)]
 pub(super) struct TearingCheck {
     /// The frame that the next two fields describe.
@@ -94,7 +97,7 @@ impl TearingCheck {
                 self.page = None;
                 self.torn_frames += 1;
                 if self.torn_frames == TORN_FRAMES_TO_REPORT {
-                    log.report(Kind::Tearing, || {
+                    log.report(Kind::Tearing, HINT, || {
                         format!(
                             "drawing tears: in frame {} row {row} is redrawn when the beam has reached row {}",
                             self.frame.unwrap_or(0) + 1,

@@ -1,151 +1,73 @@
-//! `--debug`: what each command at the prompt does.
+//! The one debugger behind every front. It answers in values, which the prompt, the panes, gdb and editors only word.
 
-mod commands;
+mod condition;
+mod expression;
 mod motion;
 mod points;
-mod show;
-mod value;
+mod scope;
+mod target;
+mod variables;
 
-use commands::{Command, Line};
-use value::Scope;
-use vgarun_vga::View;
+use std::collections::BTreeMap;
 
-use crate::{
-    Driver, Runner,
-    describe::state,
-    goal::{Goal, Stride},
-    points::{Point, Trigger},
-};
+pub(crate) use expression::number;
+pub use motion::{Motion, Stop};
+pub use points::{Trap, UserPoint};
+pub use scope::{Instruction, Place, Radix, Scope};
+pub(crate) use target::Target;
+pub use variables::{Changes, Variable};
+use vgarun_machine::{FarAddress, Machine};
 
-/// What the program around the debugger should do after a command.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Reply {
-    /// Show these lines.
-    Text(String),
-    /// Save the picture, to this file if one is named.
-    Screenshot(Option<String>),
-    /// End the run.
-    Quit,
-}
+use crate::Runner;
 
-/// Carries out commands.
+/// What the user has set up. It outlasts a run, so that breakpoints survive a restart and a rebuild.
 #[derive(Default)]
 pub struct Debugger {
-    /// What an empty line stands for.
-    repeatable: String,
-}
-
-/// A command's text, or what is wrong with the command.
-type Answer = Result<String, String>;
-
-fn scope(runner: &Runner) -> Scope<'_> {
-    Scope { machine: runner.machine(), symbols: runner.symbols() }
+    /// How numbers in addresses are read.
+    pub radix: Radix,
+    points: BTreeMap<u32, UserPoint>,
+    last_number: u32,
+    /// The motion that has begun and not ended.
+    journey: Option<motion::Journey>,
+    /// The guest as it was before the latest motion.
+    before: Option<Box<Machine>>,
+    /// Where an INT 3 leads unless the guest has hooked it.
+    int3_handler: FarAddress,
 }
 
 impl Debugger {
-    /// Where the guest stands.
-    pub fn position(runner: &Runner) -> String {
-        scope(runner).position()
-    }
-
-    /// Carries out one line.
-    pub fn execute(&mut self, line: &str, driver: &mut dyn Driver) -> Reply {
-        let previous = std::mem::take(&mut self.repeatable);
-        let text = Some(line.trim()).filter(|line| !line.is_empty()).unwrap_or(&previous);
-        if text.is_empty() || text.starts_with('#') {
-            return Reply::Text(String::new());
+    /// Takes on a guest that is about to start, and looks for each point in it afresh.
+    pub fn attach(&mut self, runner: &mut Runner) {
+        let word = |address: u32| Target::Memory(FarAddress::new(0, address as u16), 2).read(runner.machine()) as u16;
+        self.int3_handler = FarAddress::new(word(4 * 3 + 2), word(4 * 3));
+        (self.journey, self.before) = (None, None);
+        for (&number, point) in &mut self.points {
+            point.problem = points::set(point, number, runner).err();
         }
-        let reply = Line::parse(text).and_then(|line| {
-            if line.command.is_repeatable() {
-                self.repeatable = text.into();
-            }
-            obey(&line, driver)
-        });
-        reply.unwrap_or_else(|problem| Reply::Text(as_lines(&problem)))
     }
-}
 
-/// Answers a line for gdb's `monitor`, which must not move or change the guest behind gdb's back.
-pub(crate) fn inspect(text: &str, runner: &mut Runner) -> String {
-    Line::parse(text.trim()).and_then(|line| look(&line, runner)).unwrap_or_else(|problem| as_lines(&problem))
-}
-
-fn as_lines(text: &str) -> String {
-    text.trim_end().to_owned() + "\n"
-}
-
-fn obey(line: &Line, driver: &mut dyn Driver) -> Result<Reply, String> {
-    let runner = driver.runner();
-    let steps = |stride| line.count().map(|count| Goal::Steps { remaining: count.into(), stride, in_call: None });
-    let goal = match line.command {
-        Command::Step => steps(Stride::Program)?,
-        Command::StepInstruction => steps(Stride::Instruction)?,
-        Command::Next => steps(Stride::OverCalls)?,
-        Command::Continue => Goal::Onward,
-        Command::Frame => Goal::Frame(runner.machine().frames() + u64::from(line.count()?)),
-        Command::Finish => motion::end_of_routine(runner)?,
-        Command::Screenshot => return Ok(Reply::Screenshot(line.argument().map(String::from))),
-        Command::Quit => return Ok(Reply::Quit),
-        _ => return change(line, runner).map(Reply::Text),
-    };
-    Ok(motion::forward(driver, goal))
-}
-
-/// The commands that need nothing from outside the runner.
-fn change(line: &Line, runner: &mut Runner) -> Answer {
-    match line.command {
-        Command::ReverseStep => motion::back(runner, line.count()?, Stride::Program),
-        Command::ReverseStepInstruction => motion::back(runner, line.count()?, Stride::Instruction),
-        Command::ReverseContinue => motion::continue_back(runner),
-        Command::Break => points::add(runner, Point::Break(scope(runner).places(line.argument())?)),
-        Command::Watch => points::watch(runner, line, Trigger::Change),
-        Command::ReadWatch => points::watch(runner, line, Trigger::Read),
-        Command::AccessWatch => points::watch(runner, line, Trigger::ReadOrWrite),
-        Command::Delete => points::delete(runner, line),
-        Command::Set => set(runner, line),
-        _ => look(line, runner),
+    /// Looks at the guest.
+    pub fn scope<'a>(&self, runner: &'a Runner) -> Scope<'a> {
+        Scope { machine: runner.machine(), symbols: runner.symbols(), radix: self.radix }
     }
-}
 
-/// The commands that leave everything as it is.
-fn look(line: &Line, runner: &mut Runner) -> Answer {
-    let (scope, words) = (scope(runner), line.words());
-    let registers = || Ok(state::registers(scope.machine) + &state::x87(scope.machine));
-    let argument = || line.argument().ok_or_else(|| line.usage());
-    match (line.command, &words[..]) {
-        (Command::Registers, _) => registers(),
-        (Command::Info, [topic]) if "registers".starts_with(topic) || "float".starts_with(topic) => registers(),
-        (Command::Info, [topic]) if "breakpoints".starts_with(topic) || "watchpoints".starts_with(topic) => {
-            Ok(points::list(runner))
+    /// What the latest motion has changed.
+    pub fn changes<'a>(&'a self, runner: &'a Runner) -> Changes<'a> {
+        Changes { before: self.before.as_deref().unwrap_or(runner.machine()), scope: self.scope(runner) }
+    }
+
+    /// Gives a register, a flag or memory the value of an expression.
+    pub fn assign(&self, runner: &mut Runner, variable: &Variable, value: &str) -> Result<(), String> {
+        let (target, number) = (variable.target, self.scope(runner).value(value)?);
+        if !target.holds(number) {
+            return Err(format!("{value} does not fit in the {} bits of {}.", target.bits(), variable.name));
         }
-        (Command::Info, ["address", place]) => scope.addresses(place),
-        (Command::Examine, _) => scope.examine(argument()?),
-        (Command::Print, _) => scope.print(argument()?),
-        (Command::List, _) => scope.list(line.argument()),
-        (Command::Disassemble, _) => {
-            Ok(scope.disassembly(scope.places(words.first().copied())?[0], line.number(1, 10)?))
-        }
-        (Command::Backtrace, _) => Ok(scope.backtrace()),
-        (Command::Palette, []) => scope.palette(0, 256),
-        (Command::Palette, _) => scope.palette(line.number(0, 0)?, line.number(1, 1)?),
-        (Command::Pixel, [_, _]) => runner
-            .blame(View::Present, line.number(0, 0)?, line.number(1, 0)?)
-            .map(|blame| blame.describe(runner.symbols())),
-        (Command::Help, []) => Ok(commands::overview()),
-        (Command::Help, [name, ..]) => Ok(Command::named(name)?.help()),
-        (Command::Info | Command::Pixel, _) => Err(line.usage()),
-        _ => Err("Only commands that look at the guest work through `monitor`. Use gdb's own for this.".into()),
+        Ok(runner.edit(|machine| target.write(machine, number))?)
     }
-}
 
-fn set(runner: &mut Runner, line: &Line) -> Answer {
-    let text = line.argument().unwrap_or("").trim_start_matches("var ");
-    let (name, value) = text.split_once('=').or(text.rsplit_once(' ')).ok_or_else(|| line.usage())?;
-    let (name, value) = (name.trim(), value.trim());
-    let (target, number) = (scope(runner).target(name)?, scope(runner).value(value)?);
-    if !target.holds(number) {
-        return Err(format!("{value} does not fit in the {} bits of {name}.", target.bits()));
+    /// Changes memory from a linear address on.
+    pub fn write_memory(&self, runner: &mut Runner, start: u32, bytes: &[u8]) -> Result<(), String> {
+        let addresses = start..Scope::ADDRESS_SPACE;
+        Ok(runner.edit(|machine| addresses.zip(bytes).for_each(|(address, &byte)| machine.poke(address, byte)))?)
     }
-    runner.edit(|machine| target.write(machine, number))?;
-    Ok(String::new())
 }

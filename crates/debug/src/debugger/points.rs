@@ -1,80 +1,123 @@
-//! Setting, listing and deleting breakpoints and watchpoints.
+//! The user's breakpoints and watchpoints. They are kept in the user's words, and so follow their labels into a new build.
 
-use super::{
-    Answer,
-    commands::Line,
-    scope,
-    value::{Target, number},
-};
+use std::{cell::Cell, collections::BTreeMap, rc::Rc};
+
+use vgarun_machine::Machine;
+
+use super::{Debugger, Radix, Scope, Target};
 use crate::{
     Runner,
     pixel::PixelWatch,
-    points::{Point, Trigger},
-    symbols::hexadecimal,
+    points::{Condition, Point, Trigger},
 };
 
-pub(super) fn add(runner: &mut Runner, point: Point) -> Answer {
-    let number = runner.points.add(point);
-    Ok(describe(runner, number) + "\n")
+/// What stops the guest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Trap {
+    /// Coming to a location.
+    Break(String),
+    /// An access at an address, to so many bytes or else to the variable there.
+    Memory(String, Option<u32>, Trigger),
+    /// A change of the register or flag with this name.
+    Register(String),
+    /// Any use of a port.
+    Port(u16),
+    /// A write to the pixel at X, Y.
+    Pixel(u32, u32),
 }
 
-pub(super) fn watch(runner: &mut Runner, line: &Line, trigger: Trigger) -> Answer {
-    let scope = scope(runner);
-    let memory = |address, size: Option<&str>| -> Result<Point, String> {
-        let start = scope.address(address)?.linear();
-        let size = size.map_or(Ok(scope.size_at(address).into()), number)?;
-        Ok(Point::Memory(start..start.saturating_add(size.max(1)), trigger))
+/// A breakpoint or watchpoint.
+#[derive(Clone, Debug)]
+pub struct UserPoint {
+    /// What sets it off.
+    pub trap: Trap,
+    /// What must hold as well.
+    pub condition: Option<String>,
+    /// How often it is passed before it stops the guest.
+    pub passes: u32,
+    /// Whether it goes once it has stopped the guest.
+    pub is_temporary: bool,
+    /// Why it cannot be set in this build, if it cannot.
+    pub problem: Option<String>,
+    radix: Radix,
+}
+
+impl From<Trap> for UserPoint {
+    fn from(trap: Trap) -> UserPoint {
+        UserPoint { trap, condition: None, passes: 0, is_temporary: false, problem: None, radix: Radix::default() }
+    }
+}
+
+impl Debugger {
+    /// The points that are set, by number.
+    pub fn points(&self) -> &BTreeMap<u32, UserPoint> {
+        &self.points
+    }
+
+    /// Sets a point, and returns its number.
+    pub fn add(&mut self, runner: &mut Runner, point: UserPoint) -> Result<u32, String> {
+        self.replace(runner, self.last_number + 1, point)?;
+        self.last_number += 1;
+        Ok(self.last_number)
+    }
+
+    /// Changes the point with this number, unless the new one cannot be set.
+    pub fn replace(&mut self, runner: &mut Runner, number: u32, point: UserPoint) -> Result<(), String> {
+        let point = UserPoint { radix: self.radix, problem: None, ..point };
+        set(&point, number, runner)?;
+        self.points.insert(number, point);
+        Ok(())
+    }
+
+    /// Says whether there was a point with this number.
+    pub fn remove(&mut self, runner: &mut Runner, number: u32) -> bool {
+        runner.points.remove(number);
+        self.points.remove(&number).is_some()
+    }
+
+    /// Removes every point.
+    pub fn remove_all(&mut self, runner: &mut Runner) {
+        std::mem::take(&mut self.points).into_keys().for_each(|number| runner.points.remove(number));
+    }
+
+    /// Each breakpoint's number, with each linear address that it is at.
+    pub fn breakpoints(&self, runner: &Runner) -> Vec<(u32, u32)> {
+        let places = |&number: &u32| match runner.points.by_number.get(&number) {
+            Some(Point::Break(places)) => places.iter().map(|place| (number, place.linear())).collect(),
+            _ => Vec::new(),
+        };
+        self.points.keys().flat_map(places).collect()
+    }
+}
+
+/// Finds what the point's words mean in this guest, and hands that to the runner.
+pub(super) fn set(user: &UserPoint, number: u32, runner: &mut Runner) -> Result<(), String> {
+    let scope = Scope { machine: runner.machine(), symbols: runner.symbols(), radix: user.radix };
+    let mut names_from = scope.machine.registers().location();
+    let point = match &user.trap {
+        Trap::Break(location) => {
+            let places = scope.places(location)?;
+            names_from = places[0];
+            Point::Break(places)
+        }
+        Trap::Memory(address, size, trigger) => {
+            let start = scope.address(address)?;
+            let size = size.unwrap_or(scope.declared_size(address).unwrap_or(1).into());
+            Point::Memory(start.linear()..start.linear().saturating_add(size.max(1)), *trigger)
+        }
+        Trap::Register(name) => {
+            let register = Target::register(name).ok_or(format!("`{name}` is not a register or a flag."))?;
+            Point::Register(Rc::new(move |registers| register.read_register(registers)))
+        }
+        Trap::Port(port) => Point::Port(*port),
+        Trap::Pixel(x, y) => Point::Pixel(PixelWatch::new(*x, *y)),
     };
-    let point = match line.words()[..] {
-        ["port", port] => {
-            let port = hexadecimal(port).and_then(|port| port.try_into().ok());
-            Point::Port(port.ok_or("A port is hexadecimal, from 0 to FFFF.")?)
-        }
-        ["pixel", x, y] => Point::Pixel(PixelWatch::new(number(x)?, number(y)?)),
-        ["port" | "pixel", ..] => return Err(line.usage()),
-        ["memory", address] | [address] => memory(address, None)?,
-        ["memory", address, size] | [address, size] => memory(address, Some(size))?,
-        _ => return Err(line.usage()),
-    };
-    add(runner, point)
-}
-
-pub(super) fn delete(runner: &mut Runner, line: &Line) -> Answer {
-    let points = &mut runner.points.by_number;
-    if line.argument().is_none() {
-        points.clear();
-    }
-    for text in line.words() {
-        points.remove(&number(text)?).ok_or(format!("There is no breakpoint or watchpoint {text}."))?;
-    }
-    Ok(String::new())
-}
-
-pub(super) fn list(runner: &Runner) -> String {
-    if runner.points.by_number.is_empty() {
-        return "No breakpoints or watchpoints.\n".into();
-    }
-    runner.points.by_number.keys().map(|&number| describe(runner, number) + "\n").collect()
-}
-
-pub(super) fn describe(runner: &Runner, number: u32) -> String {
-    let symbols = runner.symbols();
-    match &runner.points.by_number[&number] {
-        Point::Break(places) => {
-            let others = if places.len() > 1 { format!(" (the first of {} places)", places.len()) } else { "".into() };
-            format!("Breakpoint {number}: {}{others}", symbols.describe(places[0]))
-        }
-        Point::Memory(range, _) => {
-            let place = symbols.describe_data(range.start);
-            let contents = |size| Target::Memory(symbols.far(range.start), size).read(runner.machine());
-            match range.len() {
-                1 => format!("Watchpoint {number}: the byte at {place}, now {:02X}", contents(1)),
-                2 => format!("Watchpoint {number}: the word at {place}, now {:04X}", contents(2)),
-                4 => format!("Watchpoint {number}: the dword at {place}, now {:08X}", contents(4)),
-                size => format!("Watchpoint {number}: {size} bytes at {place}"),
-            }
-        }
-        Point::Port(port) => format!("Watchpoint {number}: port {port:X}"),
-        Point::Pixel(watch) => format!("Watchpoint {number}: pixel {},{}", watch.x, watch.y),
-    }
+    let test = user.condition.as_ref().map(|text| scope.condition(text, names_from)).transpose()?;
+    let (is_plain, passes_left) = (test.is_none() && user.passes == 0, Cell::new(user.passes));
+    let condition: Condition = Rc::new(move |machine: &Machine| {
+        test.as_ref().is_none_or(|test| test.holds(machine))
+            && passes_left.replace(passes_left.get().saturating_sub(1)) == 0
+    });
+    runner.points.insert(number, point, Some(condition).filter(|_| !is_plain));
+    Ok(())
 }

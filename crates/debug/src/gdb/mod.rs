@@ -37,23 +37,20 @@ use gdbstub::{
 };
 use vgarun_machine::{Gpr, Machine, Seg};
 
-use crate::{
-    Arrival, Driver, Halt, debugger,
-    goal::{Goal, Stride},
-    points::{Point, Trigger},
-    step::Code,
-};
+use crate::{Driver, Motion, Prompt, Scope, Stop, Trap, Trigger};
 
 /// In gdb's order, after the general registers, `eip` and `eflags`.
 const SEGMENTS: [Seg; 6] = [Seg::Cs, Seg::Ss, Seg::Ds, Seg::Es, Seg::Fs, Seg::Gs];
-const ADDRESS_SPACE: u32 = 0x11_0000;
+const ADDRESS_SPACE: u32 = Scope::ADDRESS_SPACE;
 
 /// Serves gdb until it leaves. True if it detached, so that the guest should run on.
 pub fn serve_gdb(
     connection: TcpStream,
     driver: &mut dyn Driver,
 ) -> Result<bool, Box<dyn std::error::Error + Send + Sync>> {
-    let target = &mut Guest { driver, points: HashMap::new(), motion: Motion::Forward(Goal::Onward) };
+    let mut prompt = Prompt::default();
+    prompt.debugger.attach(driver.runner());
+    let target = &mut Guest { driver, prompt, points: HashMap::new(), motion: Motion::Continue };
     let mut state = GdbStub::new(connection).run_state_machine(target)?;
     loop {
         state = match state {
@@ -71,9 +68,7 @@ pub fn serve_gdb(
                     // gdb waits for this answer, which gdbstub leaves out.
                     let _ = std::io::Write::write_all(stub.borrow_conn(), b"$OK#9a");
                 }
-                let runner = target.driver.runner();
-                runner.points.by_number.clear();
-                runner.aim(Goal::Onward);
+                target.prompt.debugger.remove_all(target.driver.runner());
                 return Ok(stub.get_reason() == DisconnectReason::Disconnect);
             }
         };
@@ -113,18 +108,13 @@ impl Registers for RegisterFile {
     }
 }
 
-/// What gdb has last asked the guest to do.
-#[derive(Clone, Copy)]
-enum Motion {
-    Forward(Goal),
-    StepBack,
-    ContinueBack,
-}
-
 struct Guest<'a> {
     driver: &'a mut dyn Driver,
-    /// The runner's number for each of gdb's points, by address and kind of watch.
+    /// It holds the debugger, and answers `monitor`.
+    prompt: Prompt,
+    /// The debugger's number for each of gdb's points, by address and kind of watch.
     points: HashMap<(u32, Option<Trigger>), u32>,
+    /// What gdb has last asked the guest to do.
     motion: Motion,
 }
 
@@ -150,48 +140,39 @@ impl Guest<'_> {
     }
 
     fn make_motion(&mut self, connection: &mut TcpStream) -> Option<StopReason<u32>> {
-        let runner = self.driver.runner();
-        let halt = match self.motion {
-            Motion::StepBack => Halt::Arrived(runner.step_back(1, Stride::Instruction)),
-            Motion::ContinueBack => Halt::Arrived(runner.continue_back()),
-            Motion::Forward(goal) => {
-                runner.aim(goal);
-                // While the guest runs, gdb sends nothing but its request to break in.
-                self.driver.resume(&mut || !matches!(ConnectionExt::peek(connection), Ok(None)))
+        // While the guest runs, gdb sends nothing but its request to break in.
+        let wants_break = &mut || !matches!(ConnectionExt::peek(connection), Ok(None));
+        Some(match self.prompt.debugger.go(self.driver, self.motion.clone(), wants_break).ok()? {
+            Stop::Done => StopReason::DoneStep,
+            Stop::StartOfHistory => StopReason::ReplayLog { tid: None, pos: ReplayLogPosition::Begin },
+            Stop::Breakpoint(_) => StopReason::SwBreak(()),
+            Stop::Watchpoint(number, _) | Stop::BeforeWatchpoint(number) => {
+                let (&(addr, trigger), _) = self.points.iter().find(|point| *point.1 == number)?;
+                StopReason::Watch { tid: (), kind: watch_kind(trigger?), addr }
             }
-        };
-        Some(match halt {
-            Halt::Arrived(Arrival::Goal) => StopReason::DoneStep,
-            Halt::Arrived(Arrival::StartOfHistory) => {
-                StopReason::ReplayLog { tid: None, pos: ReplayLogPosition::Begin }
-            }
-            Halt::Arrived(Arrival::Point(number, _)) => match self.points.iter().find(|point| *point.1 == number)?.0 {
-                (_, None) => StopReason::SwBreak(()),
-                &(addr, Some(trigger)) => StopReason::Watch { tid: (), kind: watch_kind(trigger), addr },
-            },
-            Halt::Arrived(Arrival::Cancelled) | Halt::Interrupted | Halt::Limit(_) => {
-                StopReason::Signal(Signal::SIGINT)
-            }
-            Halt::Crashed(_) => {
-                let runner = self.driver.runner();
-                runner.undo_crash();
-                let culprit = Code::at(runner.machine().registers().location(), runner.machine());
-                let divides = matches!(culprit.mnemonic(), "div" | "idiv" | "aam");
-                StopReason::Signal(if divides { Signal::SIGFPE } else { Signal::SIGILL })
-            }
-            Halt::Exited(status) => StopReason::Exited(status),
-            Halt::Quit => return None,
+            Stop::Int3 => StopReason::Signal(Signal::SIGTRAP),
+            Stop::Cancelled | Stop::Interrupted | Stop::Limit(_) => StopReason::Signal(Signal::SIGINT),
+            Stop::Crashed { is_divide_error: true, .. } => StopReason::Signal(Signal::SIGFPE),
+            Stop::Crashed { .. } => StopReason::Signal(Signal::SIGILL),
+            Stop::Exited(status) => StopReason::Exited(status),
+            Stop::Quit => return None,
         })
     }
 
-    fn add_point(&mut self, key: (u32, Option<Trigger>), point: Point) -> TargetResult<bool, Self> {
+    /// `trap` is given the address in the debugger's words.
+    fn add_point(
+        &mut self,
+        key: (u32, Option<Trigger>),
+        trap: impl FnOnce(String) -> Trap,
+    ) -> TargetResult<bool, Self> {
         self.remove_point(key)?;
-        self.points.insert(key, self.driver.runner().points.add(point));
-        Ok(true)
+        let runner = self.driver.runner();
+        let number = self.prompt.debugger.add(runner, trap(runner.symbols().far(key.0).to_string()).into());
+        Ok(number.map(|number| self.points.insert(key, number)).is_ok())
     }
 
     fn remove_point(&mut self, key: (u32, Option<Trigger>)) -> TargetResult<bool, Self> {
-        Ok(self.points.remove(&key).and_then(|number| self.driver.runner().points.by_number.remove(&number)).is_some())
+        Ok(self.points.remove(&key).is_some_and(|number| self.prompt.debugger.remove(self.driver.runner(), number)))
     }
 
     fn edit(&mut self, change: impl FnOnce(&mut Machine)) -> TargetResult<(), Self> {
@@ -245,7 +226,7 @@ impl Target for Guest<'_> {
 
 impl MonitorCmd for Guest<'_> {
     fn handle_monitor_cmd(&mut self, command: &[u8], mut output: ConsoleOutput<'_>) -> Result<(), Infallible> {
-        let answer = debugger::inspect(&String::from_utf8_lossy(command), self.driver.runner());
+        let answer = self.prompt.inspect(&String::from_utf8_lossy(command), self.driver.runner());
         output.write_raw(answer.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "?").as_bytes());
         Ok(())
     }
@@ -282,7 +263,7 @@ impl SingleThreadBase for Guest<'_> {
     }
 
     fn write_addrs(&mut self, start: u32, bytes: &[u8]) -> TargetResult<(), Self> {
-        self.edit(|machine| (start..ADDRESS_SPACE).zip(bytes).for_each(|(address, &byte)| machine.poke(address, byte)))
+        self.prompt.debugger.write_memory(self.driver.runner(), start, bytes).map_err(|_| TargetError::NonFatal)
     }
 
     fn support_resume(&mut self) -> Option<SingleThreadResumeOps<'_, Self>> {
@@ -292,7 +273,7 @@ impl SingleThreadBase for Guest<'_> {
 
 impl SingleThreadResume for Guest<'_> {
     fn resume(&mut self, _: Option<Signal>) -> Result<(), Infallible> {
-        self.set_motion(Motion::Forward(Goal::Onward))
+        self.set_motion(Motion::Continue)
     }
 
     fn support_single_step(&mut self) -> Option<SingleThreadSingleStepOps<'_, Self>> {
@@ -310,13 +291,13 @@ impl SingleThreadResume for Guest<'_> {
 
 impl SingleThreadSingleStep for Guest<'_> {
     fn step(&mut self, _: Option<Signal>) -> Result<(), Infallible> {
-        self.set_motion(Motion::Forward(Goal::Steps { remaining: 1, stride: Stride::Instruction, in_call: None }))
+        self.set_motion(Motion::Instructions(1))
     }
 }
 
 impl ReverseStep<()> for Guest<'_> {
     fn reverse_step(&mut self, (): ()) -> Result<(), Infallible> {
-        self.set_motion(Motion::StepBack)
+        self.set_motion(Motion::InstructionsBack(1))
     }
 }
 
@@ -342,8 +323,7 @@ impl Breakpoints for Guest<'_> {
 
 impl SwBreakpoint for Guest<'_> {
     fn add_sw_breakpoint(&mut self, address: u32, _: usize) -> TargetResult<bool, Self> {
-        let place = self.driver.runner().symbols().far(address);
-        self.add_point((address, None), Point::Break(vec![place]))
+        self.add_point((address, None), Trap::Break)
     }
 
     fn remove_sw_breakpoint(&mut self, address: u32, _: usize) -> TargetResult<bool, Self> {
@@ -363,10 +343,7 @@ impl HwBreakpoint for Guest<'_> {
 
 impl HwWatchpoint for Guest<'_> {
     fn add_hw_watchpoint(&mut self, address: u32, length: u32, kind: WatchKind) -> TargetResult<bool, Self> {
-        self.add_point(
-            (address, Some(trigger(kind))),
-            Point::Memory(address..address.saturating_add(length), trigger(kind)),
-        )
+        self.add_point((address, Some(trigger(kind))), |at| Trap::Memory(at, Some(length), trigger(kind)))
     }
 
     fn remove_hw_watchpoint(&mut self, address: u32, _: u32, kind: WatchKind) -> TargetResult<bool, Self> {

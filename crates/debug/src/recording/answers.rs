@@ -61,6 +61,7 @@ pub(super) fn write_input(input: &Input) -> Option<Event> {
         Input::Key { key, down } => Event::Key { key: key_names().find(|row| row.0 == key as u16)?.1.into(), down },
         Input::MouseMove { x, y } => Event::MouseMove { x, y },
         Input::MouseButton { button, down } => Event::MouseButton { button: name_of(&BUTTONS, button)?, down },
+        Input::Speed { per_second } => Event::Speed { per_second },
         Input::Locks { caps, num } => Event::Locks { caps, num },
         Input::JoystickMove { stick, x, y } => Event::JoystickMove { stick, x, y },
         Input::JoystickButton { button, down } => Event::JoystickButton { button, down },
@@ -77,6 +78,7 @@ pub(super) fn read_input(event: &Event) -> Option<Input> {
         }
         Event::MouseMove { x, y } => Input::MouseMove { x, y },
         Event::MouseButton { ref button, down } => Input::MouseButton { button: named(&BUTTONS, button)?, down },
+        Event::Speed { per_second } => Input::Speed { per_second },
         Event::Locks { caps, num } => Input::Locks { caps, num },
         Event::JoystickMove { stick, x, y } => Input::JoystickMove { stick, x, y },
         Event::JoystickButton { button, down } => Input::JoystickButton { button, down },

@@ -73,6 +73,7 @@ pub(super) enum Event {
     JoystickMove { stick: u8, x: i8, y: i8 },
     JoystickButton { button: u8, down: bool },
     SerialCable { connected: bool },
+    Speed { per_second: u64 },
 }
 
 #[derive(Serialize, Deserialize)]

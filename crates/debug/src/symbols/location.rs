@@ -4,7 +4,7 @@ use std::path::Path;
 
 use vgarun_machine::FarAddress;
 
-use vgarun_symbols::{Label, SourceLine, Statement};
+use vgarun_symbols::{Label, Shape, SourceLine, StackVariable, Statement};
 
 use super::Symbols;
 
@@ -77,7 +77,16 @@ impl Symbols {
         })
     }
 
-    fn label_named(&self, name: &str) -> Result<Option<&Label>, UnknownLocation> {
+    /// The size of the variable with this name, if there is one.
+    pub(crate) fn shape_of(&self, name: &str) -> Option<Shape> {
+        self.label_named(name).ok()??.shape
+    }
+
+    pub(crate) fn stack_variable(&self, within: FarAddress, name: &str) -> Option<&StackVariable> {
+        self.stack_variables(within).iter().find(|variable| self.is_same_name(&variable.name, name))
+    }
+
+    pub(super) fn label_named(&self, name: &str) -> Result<Option<&Label>, UnknownLocation> {
         let labels = || self.info.labels.iter();
         let mut found: Vec<_> = labels().filter(|label| self.is_same_name(&label.name, name)).collect();
         if found.is_empty() || name.starts_with('.') {
@@ -129,7 +138,7 @@ impl Symbols {
     }
 
     /// A linear address, in the segment that the source puts it in, or else in the first instruction's if that reaches.
-    pub(crate) fn far(&self, address: u32) -> FarAddress {
+    pub fn far(&self, address: u32) -> FarAddress {
         let position = self.position(address).unwrap_or(u32::MAX);
         let declared = self.info.segments.iter().find(|segment| segment.positions.contains(&position));
         let declared =

@@ -1,14 +1,16 @@
 //! Labels and source lines, by address and by name.
 
+mod items;
 mod location;
 
 use std::ops::Range;
 
+pub(crate) use items::Item;
 pub use location::UnknownLocation;
 pub(crate) use location::hexadecimal;
 use vgarun_machine::FarAddress;
-pub(crate) use vgarun_symbols::SourceLine;
-use vgarun_symbols::{Content, DebugInfo, Label, Statement};
+pub use vgarun_symbols::SourceLine;
+use vgarun_symbols::{Content, DebugInfo, Label, Procedure, Shape, StackVariable, Statement};
 
 use crate::step::is_in_rom;
 
@@ -100,18 +102,55 @@ impl Symbols {
 
     /// The linear addresses that the source declares as data.
     pub(crate) fn data_ranges(&self) -> impl Iterator<Item = Range<u32>> {
-        let statements = &self.info.statements;
-        let ends = statements.iter().skip(1).map(|next| self.linear(next.position)).chain([self.extent.end]);
-        let data = statements.iter().zip(ends).filter(|(statement, _)| statement.content != Content::Code);
-        data.map(|(statement, end)| self.linear(statement.position)..end)
+        self.ranges(|statement| statement.content != Content::Code)
     }
 
-    pub(crate) fn file_name(&self, line: SourceLine) -> &str {
+    fn ranges(&self, is_wanted: impl Fn(&Statement) -> bool) -> impl Iterator<Item = Range<u32>> {
+        let statements = &self.info.statements;
+        let ends = statements.iter().skip(1).map(|next| self.linear(next.position)).chain([self.extent.end]);
+        let wanted = statements.iter().zip(ends).filter(move |(statement, _)| is_wanted(statement));
+        wanted.map(|(statement, end)| self.linear(statement.position)..end)
+    }
+
+    /// Each variable's name, place and size, in the order of their addresses.
+    pub(crate) fn variables(&self) -> impl Iterator<Item = (&str, FarAddress, Shape)> {
+        let labels = self.info.labels.iter();
+        labels.filter_map(|label| Some((label.name.as_str(), self.far(self.linear(label.position)), label.shape?)))
+    }
+
+    /// The arguments and local variables of the routine that holds an instruction.
+    pub(crate) fn stack_variables(&self, at: FarAddress) -> &[StackVariable] {
+        self.innermost_procedure(at.linear()).map_or(&[], |procedure| &procedure.variables)
+    }
+
+    fn innermost_procedure(&self, address: u32) -> Option<&Procedure> {
+        let position = self.position(address)?;
+        let around = self.info.procedures.iter().filter(|procedure| procedure.positions.contains(&position));
+        around.min_by_key(|procedure| procedure.positions.len())
+    }
+
+    /// Whether a line is a compiler's, and so is stepped as a whole.
+    pub(crate) fn is_compiled(&self, line: SourceLine) -> bool {
+        let extension = self.file_name(line).rsplit('.').next().unwrap_or_default();
+        ["pas", "c", "cpp", "h", "bas"].iter().any(|known| known.eq_ignore_ascii_case(extension))
+    }
+
+    /// Where the code of each source line begins.
+    pub(crate) fn starts_of_lines(&self) -> Vec<FarAddress> {
+        let lines = self.info.statements.chunk_by(|a, b| a.line == b.line).map(|statements| &statements[0]);
+        lines
+            .filter(|first| first.content == Content::Code)
+            .map(|first| self.far(self.linear(first.position)))
+            .collect()
+    }
+
+    /// The path of a line's file.
+    pub fn file_name(&self, line: SourceLine) -> &str {
         &self.info.files[line.file].name
     }
 
     /// The lines of `line`'s file that have these numbers.
-    pub(crate) fn text(&self, line: SourceLine, numbers: Range<u32>) -> impl Iterator<Item = (u32, &str)> {
+    pub fn text(&self, line: SourceLine, numbers: Range<u32>) -> impl Iterator<Item = (u32, &str)> {
         self.info.files[line.file].lines.range(numbers).map(|(&number, text)| (number, text.as_str()))
     }
 

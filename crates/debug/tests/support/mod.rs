@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use vgarun_debug::{Debugger, Depth, Driver, Event, Halt, Instruments, Reply, Runner};
+use vgarun_debug::{Depth, Driver, Event, Halt, Instruments, Prompt, Reply, Runner};
 use vgarun_machine::{Host, Machine, Stop};
 
 pub(crate) struct Bench<H> {
     pub(crate) runner: Runner,
     pub(crate) host: H,
+    prompt: Prompt,
     /// The tick at which a run is broken into, as if by Ctrl-C.
     pub(crate) deadline: u64,
 }
@@ -19,14 +20,21 @@ impl<H: Host> Bench<H> {
     }
 
     pub(crate) fn around(runner: Runner, host: H) -> Bench<H> {
-        Bench { runner, host, deadline: u64::MAX }
+        Bench { runner, host, prompt: Prompt::default(), deadline: u64::MAX }
     }
 
     pub(crate) fn command(&mut self, line: &str) -> String {
-        match Debugger::default().execute(line, self) {
+        let mut prompt = std::mem::take(&mut self.prompt);
+        let text = match prompt.execute(line, &mut self.runner) {
             Reply::Text(text) => text,
+            Reply::Move(motion) => match prompt.debugger.go(self, motion, &mut || false) {
+                Ok(stop) => prompt.tell(&stop, &self.runner),
+                Err(problem) => problem,
+            },
             other => panic!("`{line}` gave {other:?}"),
-        }
+        };
+        self.prompt = prompt;
+        text
     }
 
     pub(crate) fn run_to(&mut self, tick: u64) {
@@ -41,11 +49,11 @@ impl<H: Host> Driver for Bench<H> {
         &mut self.runner
     }
 
-    fn resume(&mut self, _: &mut dyn FnMut() -> bool) -> Halt {
+    fn resume(&mut self, _: &mut dyn FnMut() -> bool) -> Option<Halt> {
         loop {
             match self.runner.run(&mut self.host, self.deadline) {
-                Event::Arrived(arrival) => return Halt::Arrived(arrival),
-                Event::Stop(Stop::Deadline) => return Halt::Interrupted,
+                Event::Arrived(arrival) => return Some(Halt::Arrived(arrival)),
+                Event::Stop(Stop::Deadline) => return Some(Halt::Interrupted),
                 Event::Stop(stop @ (Stop::Exit(_) | Stop::Crash(_))) => panic!("the guest has ended: {stop:?}"),
                 _ => {}
             }

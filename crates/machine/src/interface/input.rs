@@ -23,6 +23,9 @@ pub enum Input {
     JoystickButton { button: u8, down: bool },
     /// A cable is now in the serial port, or no longer. [`Host::serial`](crate::Host::serial) is its other end.
     SerialCable { connected: bool },
+    /// The machine is to run so many instructions a second from now on, within [`Config::SPEEDS`](crate::Config::SPEEDS).
+    /// A period PC keeps its own speed.
+    Speed { per_second: u64 },
 }
 
 /// A button of the mouse.

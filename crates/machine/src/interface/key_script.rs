@@ -278,7 +278,7 @@ mod tests {
             Input::MouseMove { x, y } => format!("({x},{y})"),
             Input::JoystickMove { stick, x, y } => format!("#{stick}({x},{y})"),
             Input::JoystickButton { button, down } => format!("{}Joy{button}", sign(down)),
-            Input::Locks { .. } | Input::SerialCable { .. } => unreachable!("no script says so"),
+            Input::Locks { .. } | Input::Speed { .. } | Input::SerialCable { .. } => unreachable!("no script says so"),
         };
         let script = script.parse::<KeyScript>().unwrap();
         let events = (0..).take_while(|&frame| !script.is_finished(frame)).map(|frame| (frame, script.events(frame)));

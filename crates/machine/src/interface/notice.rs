@@ -72,6 +72,9 @@ impl fmt::Display for Subject {
             Subject::Interrupt(vector @ (10 | 13)) => {
                 write!(f, "INT {vector:02X}h has no handler; if the source says `int {vector}`, it may mean {vector}h")
             }
+            Subject::Interrupt(0x80) => {
+                f.write_str("INT 80h has no handler; it calls Linux, and this is a PC with DOS")
+            }
             Subject::Interrupt(vector) => write!(f, "INT {vector:02X}h has no handler"),
             Subject::Function(0x15, ah) if ah < 0x50 => {
                 write!(f, "INT 15h function {ah:02X}h is not emulated; if the source says `int 21`, it may mean 21h")

@@ -1,5 +1,7 @@
 //! Looking at a machine between runs.
 
+use std::time::Duration;
+
 use vgarun_cpu::{Cpu, FarAddress, Memory, Registers, Window};
 use vgarun_vga::{Picture, Vga};
 
@@ -7,7 +9,7 @@ use super::{End, Machine};
 use crate::{
     Signal, SoundLatches, Soundtrack, cp437,
     hardware::board::memory_map,
-    software::{bios::video, call::place},
+    software::{Usage, bios::video, call::place},
 };
 
 /// Looking at the machine. Nothing here changes a run, but for what [`Machine::poke`] and
@@ -24,7 +26,17 @@ impl Machine {
 
     /// The ticks in an emulated second.
     pub fn ticks_per_second(&self) -> u64 {
-        self.board.clock.0
+        self.board.clock.ticks_per_second
+    }
+
+    /// The emulated time since power-on, through any changes of speed.
+    pub fn time(&self) -> Duration {
+        Duration::from_nanos(self.board.clock.cycles(self.now(), 1_000_000_000))
+    }
+
+    /// The tick that such a time falls in, if the speed stays as it is.
+    pub fn tick_at(&self, time: Duration) -> u64 {
+        self.board.clock.tick_at(time)
     }
 
     /// The frames finished since power-on.
@@ -71,6 +83,24 @@ impl Machine {
     #[doc(hidden)]
     pub fn extra_footprint(&self) -> usize {
         self.board.vga.super_footprint() + self.services.footprint()
+    }
+
+    /// The video modes and files that the guest has asked for.
+    #[doc(hidden)]
+    pub fn usage(&self) -> &Usage {
+        &self.services.usage
+    }
+
+    /// Whether an interrupt request from 0 to 7 has been taken and not yet acknowledged.
+    #[doc(hidden)]
+    pub fn is_in_service(&self, irq: u8) -> bool {
+        self.board.pic.is_in_service(irq)
+    }
+
+    /// Whether the mouse driver has a routine of the program's to call.
+    #[doc(hidden)]
+    pub fn has_mouse_handler(&self) -> bool {
+        self.services.mouse.has_handler()
     }
 
     /// Where the program is: CS:IP, or while the processor is in the ROM, the instruction that sent it there.

@@ -259,6 +259,11 @@ impl Machine {
                     self.board.game_port.iter_mut().for_each(|port| port.set_button(button, down));
                 }
                 Input::SerialCable { connected } => self.board.plug_serial_cable(connected, now),
+                Input::Speed { .. } if self.cpu.pc().is_some() => {}
+                Input::Speed { per_second } => {
+                    self.polling.forget();
+                    self.board.set_speed(per_second.clamp(*Config::SPEEDS.start(), *Config::SPEEDS.end()), now);
+                }
                 Input::Locks { caps, num } => {
                     self.polling.forget();
                     keys::set_locks(&mut self.memory, caps, num);

@@ -8,5 +8,7 @@ pub(crate) mod call;
 mod dos;
 mod drivers;
 mod services;
+mod usage;
 
 pub(crate) use services::Services;
+pub use usage::Usage;

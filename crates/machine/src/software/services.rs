@@ -3,6 +3,7 @@
 use vgarun_vga::Picture;
 
 use super::{
+    Usage,
     bios::{
         self,
         disk::{self, Disk},
@@ -29,6 +30,7 @@ pub(crate) struct Services {
     vesa: Option<Vesa>,
     ems: Option<Ems>,
     xms: Option<Xms>,
+    pub(crate) usage: Usage,
     system: System,
     /// When the guest left graphics for text, and what it showed then. Forgotten if it waits for a key.
     pub(crate) last_graphics: Option<(u64, Picture)>,
@@ -56,6 +58,7 @@ impl Services {
             vesa: None,
             ems: None,
             xms: None,
+            usage: Usage::default(),
             system,
             last_graphics: None,
         })
@@ -98,7 +101,11 @@ impl Services {
     pub(crate) fn serve(&mut self, trap: Trap, call: &mut Call) -> Outcome {
         let mut outcome = Outcome::Done;
         match trap {
-            Trap::Interrupt(vector) => outcome = self.interrupt(vector, call),
+            Trap::Interrupt(vector) => {
+                let file = (vector == 0x21).then(|| Usage::name_in(call)).flatten();
+                outcome = self.interrupt(vector, call);
+                file.into_iter().for_each(|name| self.usage.note_file(name, call));
+            }
             Trap::KeyPoll => _ = keys::peek(call, false),
             Trap::KeyWait if keys::peek(call, true).is_none() => outcome = Outcome::NeedsKey,
             Trap::KeyWait => {}
@@ -175,7 +182,8 @@ impl Services {
         if let Err(what) = result {
             call.report(Subject::Video(what));
         }
-        if mode.is_some() && !matches!(result, Err(UnsupportedVideo::Mode(_))) {
+        if let Some(mode) = mode.filter(|_| !matches!(result, Err(UnsupportedVideo::Mode(_)))) {
+            self.usage.note_mode(if mode & 0x100 == 0 { mode & 0x7F } else { mode & 0x1FF });
             self.mouse.follow_mode(call);
         }
     }

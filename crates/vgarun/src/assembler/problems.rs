@@ -17,6 +17,13 @@ pub(crate) struct Refusal {
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
+impl Refusal {
+    /// Each error with its line.
+    pub(crate) fn details(&self) -> String {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).map(render).collect()
+    }
+}
+
 impl fmt::Display for Refusal {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{} did not assemble", self.source.display())?;

@@ -6,6 +6,7 @@ mod frames;
 mod image;
 mod matroska;
 mod pattern;
+mod placard;
 mod reel;
 mod sound;
 mod video;
@@ -24,6 +25,7 @@ use expect::Expectation;
 use frames::FrameCapture;
 pub(crate) use image::Image;
 pub(crate) use pattern::Pattern;
+pub(crate) use placard::placard;
 pub(crate) use sound::Sound;
 use sound::SoundCapture;
 

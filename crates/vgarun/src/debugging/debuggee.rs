@@ -1,20 +1,29 @@
 //! A session in a debugger's hands: what would end a run only stops it.
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use vgarun_debug::{Driver, Halt, Runner, View};
+use vgarun_debug::{Debugger, Driver, Halt, Reply, Runner, Stop, View};
+use vgarun_machine::KeyScript;
 
 use crate::capture::{self, Image};
 use crate::outcome::Ending;
 use crate::session::{Pause, Session};
 use crate::system::destination::Destination;
+use crate::system::pacer::Pacer;
 use crate::system::signals;
 
-pub(super) struct Debuggee<'s, 'a> {
-    session: &'s mut Session<'a>,
+/// How long the guest runs before a front gets to draw, or to read its input.
+const MOMENT: Duration = Duration::from_millis(40);
+/// Typing that the guest would get later than this many frames on is dropped.
+const MOST_FRAMES_TYPED: usize = 2000;
+
+pub(crate) struct Debuggee<'s, 'a> {
+    pub(super) session: &'s mut Session<'a>,
     /// The tick whose video memory is in the window.
     shown_tick: Option<u64>,
+    pacer: Pacer,
     /// How the run ends if the debugger quits now.
     pub(super) ending: Ending,
 }
@@ -24,18 +33,20 @@ impl Driver for Debuggee<'_, '_> {
         &mut self.session.runner
     }
 
-    fn resume(&mut self, wants_break: &mut dyn FnMut() -> bool) -> Halt {
-        let pause = self.session.run_on(wants_break);
-        self.session.host.console.finish_line();
+    fn resume(&mut self, wants_turn: &mut dyn FnMut() -> bool) -> Option<Halt> {
+        let pause = self.session.run_on(wants_turn);
         self.shown_tick = None;
         match pause {
-            Pause::Arrived(arrival) => Halt::Arrived(arrival),
-            Pause::Break => Halt::Interrupted,
-            Pause::Ending(ending) => self.halt_for(ending),
+            Pause::Arrived(arrival) => Some(Halt::Arrived(arrival)),
+            Pause::Break => None,
+            Pause::Ending(ending) => Some(self.halt_for(ending)),
         }
     }
 
     fn idle(&mut self) -> bool {
+        if self.session.options.debugging.tui {
+            signals::forget_interrupt();
+        }
         let is_shown = self.shown_tick == Some(self.session.runner.machine().now());
         let shown = if is_shown { Ok(()) } else { self.show_video_memory() };
         let attended = shown.and_then(|()| self.session.attend(View::Present));
@@ -47,18 +58,74 @@ impl Driver for Debuggee<'_, '_> {
 
 impl<'s, 'a> Debuggee<'s, 'a> {
     pub(super) fn new(session: &'s mut Session<'a>) -> Debuggee<'s, 'a> {
-        Debuggee { session, shown_tick: None, ending: Ending::Quit }
+        Debuggee { session, shown_tick: None, pacer: Pacer::new(), ending: Ending::Quit }
+    }
+
+    /// Carries the debugger's motion on for a moment. With no window to do it, `is_paced` keeps the guest to real time.
+    pub(super) fn run_for_a_moment(&mut self, debugger: &mut Debugger, is_paced: bool) -> Option<Stop> {
+        let start = Instant::now();
+        loop {
+            let before = self.session.runner.machine().time();
+            let stop = debugger.proceed(self, &mut || true);
+            if is_paced && stop.is_none() && self.session.options.running.headless {
+                self.pacer.wait(self.session.runner.machine().time().saturating_sub(before).min(MOMENT));
+            }
+            if stop.is_some() || start.elapsed() >= MOMENT {
+                return stop;
+            }
+        }
+    }
+
+    /// Does what a command has asked of the front, other than a motion. Gives the answer, or `None` if the run is over.
+    pub(super) fn obey(&mut self, reply: Reply) -> Option<String> {
+        match reply {
+            Reply::Text(text) => Some(text),
+            Reply::Screenshot(name) => Some(match self.save_video_memory(name.as_deref()) {
+                Ok(path) => format!("Saved {}.", path.display()),
+                Err(error) => format!("{error:#}"),
+            }),
+            Reply::Restart => {
+                self.ending = Ending::Restart;
+                None
+            }
+            Reply::Move(_) | Reply::Quit => None,
+        }
+    }
+
+    /// Says that the front passes keys on, so that a guest which waits for one is not given up on.
+    pub(super) fn take_typing(&mut self) {
+        self.session.host.typed = Some(Default::default()).filter(|_| self.session.options.running.replay.is_none());
+    }
+
+    /// Gives the guest an action of a key script, such as `Enter` or `+Left`.
+    pub(super) fn type_in(&mut self, action: &str) -> Result<(), String> {
+        let script: KeyScript = format!("0:{action}").parse().map_err(|error| format!("{error}"))?;
+        let typed = self.session.host.typed.as_mut().ok_or("the guest takes no keys from here")?;
+        let frames = (0..MOST_FRAMES_TYPED as u64).take_while(|&frame| !script.is_finished(frame));
+        // Without its idle frames, a tap is over before the host's key repeats.
+        let frames = frames.map(|frame| script.events(frame)).filter(|events| !events.is_empty());
+        if typed.len() < MOST_FRAMES_TYPED {
+            typed.extend(frames);
+        }
+        Ok(())
+    }
+
+    fn takes_ctrl_c(&self) -> bool {
+        self.session.options.debugging.debug || self.session.options.debugging.tui
     }
 
     fn halt_for(&mut self, ending: Ending) -> Halt {
-        if matches!(ending, Ending::Signal(_)) && self.session.options.debugging.debug && signals::forget_interrupt() {
+        if matches!(ending, Ending::Signal(_)) && self.takes_ctrl_c() && signals::forget_interrupt() {
             return Halt::Interrupted;
         }
         let message = self.session.message(&ending);
         let halt = match ending {
             Ending::Exit(status) => Halt::Exited(status),
-            Ending::Crash(_) => Halt::Crashed(message.unwrap_or_default()),
+            Ending::Crash(ref crash) => {
+                Halt::Crashed { report: message.unwrap_or_default(), is_divide_error: crash.is_divide_error() }
+            }
             Ending::WindowClosed
+            | Ending::Restart
             | Ending::StdoutClosed
             | Ending::OutputFailed
             | Ending::Signal(_)
@@ -79,7 +146,7 @@ impl<'s, 'a> Debuggee<'s, 'a> {
         self.session.front_end.window.as_mut().map_or(Ok(()), |window| window.show(&machine.vga().render()))
     }
 
-    pub(super) fn save_video_memory(&self, name: Option<&str>) -> Result<PathBuf> {
+    fn save_video_memory(&self, name: Option<&str>) -> Result<PathBuf> {
         let options = self.session.options;
         let path = name.map_or_else(|| capture::unused_name(options.program()), PathBuf::from);
         crate::clashes::check_late(options, &path)?;

@@ -18,6 +18,8 @@ const LONGEST_LINE: usize = 64 << 10;
 pub(super) struct Lines {
     requests: Sender<()>,
     lines: Receiver<io::Result<Option<String>>>,
+    /// A line has been asked for and not taken, since the run ended first.
+    is_reading: bool,
     #[cfg(unix)]
     _terminal: Option<TerminalSettings>,
 }
@@ -33,19 +35,29 @@ impl Lines {
         Lines {
             requests,
             lines,
+            is_reading: false,
             #[cfg(unix)]
             _terminal: termios::tcgetattr(io::stdin()).ok().map(TerminalSettings),
         }
     }
 
+    pub(super) fn is_reading(&self) -> bool {
+        self.is_reading
+    }
+
     /// `None` at the end of the input, or once `idle`, which is called while waiting, returns false.
-    pub(super) fn next(&self, mut idle: impl FnMut() -> bool) -> Result<Option<String>> {
-        self.requests.send(())?;
+    pub(super) fn next(&mut self, mut idle: impl FnMut() -> bool) -> Result<Option<String>> {
+        if !std::mem::replace(&mut self.is_reading, true) {
+            self.requests.send(())?;
+        }
         loop {
             match self.lines.recv_timeout(IDLE_STEP) {
                 Err(RecvTimeoutError::Timeout) if idle() => {}
                 Err(RecvTimeoutError::Timeout) => return Ok(None),
-                line => return line?.context("cannot read the debugger's commands"),
+                line => {
+                    self.is_reading = false;
+                    return line?.context("cannot read the debugger's commands");
+                }
             }
         }
     }

@@ -1,24 +1,38 @@
-//! The fronts through which a user steers a run: the prompt and gdb.
+//! The fronts through which a user steers a run: the prompt, the panes, gdb and editors. They share one debugger.
 
+pub(crate) mod dap;
 mod debuggee;
 mod gdb;
 mod lines;
+mod panes;
 mod prompt;
+
+use anyhow::Result;
 
 use crate::options::Debugging;
 use crate::outcome::Ending;
 use crate::session::Session;
 use debuggee::Debuggee;
 
-/// Hands the session to the debugger that the options name. `None` if there is none, or it leaves the guest to run on.
-pub(crate) fn take_over(options: &Debugging, session: &mut Session) -> Option<Ending> {
+/// It outlasts a run, so that what the user has set up survives a restart and a rebuild.
+pub(crate) trait Front {
+    /// Steers the guest until the user has had enough. True if it is then left to run on.
+    fn steer(&mut self, debuggee: &mut Debuggee) -> Result<bool>;
+}
+
+/// The front that the options name, if any.
+pub(crate) fn front(options: &Debugging) -> Result<Option<Box<dyn Front>>> {
+    Ok(match options.gdb {
+        _ if options.tui => Some(Box::new(panes::Panes::new()?)),
+        _ if options.debug => Some(Box::new(prompt::Terminal::new())),
+        port => port.map(|port| Box::new(gdb::Server { port }) as _),
+    })
+}
+
+/// Hands the session to a front. `None` if that leaves the guest to run on.
+pub(crate) fn take_over(front: &mut dyn Front, session: &mut Session) -> Option<Ending> {
     let mut debuggee = Debuggee::new(session);
-    let runs_on = match options.gdb {
-        _ if options.debug => prompt::run(&mut debuggee).map(|()| false),
-        Some(port) => gdb::run(port, &mut debuggee),
-        None => Ok(true),
-    };
-    match runs_on.map_err(Ending::from) {
+    match front.steer(&mut debuggee).map_err(Ending::from) {
         Ok(true) => None,
         // That nobody read the debugger's last words does not change what became of the guest.
         Err(Ending::StdoutClosed) if !matches!(debuggee.ending, Ending::Quit) => Some(debuggee.ending),

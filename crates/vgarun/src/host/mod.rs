@@ -5,6 +5,8 @@ mod console;
 mod progress;
 mod stdin;
 
+use std::collections::VecDeque;
+
 use vgarun_machine::{DosError, FileReply, FileRequest, Host, Input, KeyScript, Notice, Stdin};
 
 use crate::drive::{Allowance, Drive};
@@ -23,6 +25,8 @@ pub(crate) struct RealHost {
     pub(crate) cable: Option<Cable>,
     /// What the user has done in the window, for the next frame. `None` when there is no window.
     pub(crate) window_input: Option<Vec<Input>>,
+    /// The events of each coming frame that the user has typed into a debugger. `None` unless that passes keys on.
+    pub(crate) typed: Option<VecDeque<Vec<Input>>>,
     /// The unsupported things that the guest has asked for.
     pub(crate) notices: Vec<String>,
     script: KeyScript,
@@ -36,7 +40,7 @@ impl RealHost {
         Options { running: options, debugging, .. }: &Options,
     ) -> RealHost {
         let mut stdin = Pipe::default();
-        if options.watch || debugging.debug {
+        if options.watch || debugging.owns_stdin() {
             // A pipe cannot be read again for each restart, nor shared with the prompt.
             stdin.close();
         }
@@ -50,6 +54,7 @@ impl RealHost {
             allowance: Allowance::new(options.max_output),
             cable: None,
             window_input: (!options.headless).then(Vec::new),
+            typed: None,
             notices: Vec::new(),
             script_has_more: !script.is_finished(0),
             script,
@@ -58,7 +63,7 @@ impl RealHost {
 
     /// Whether a key may yet come from somewhere other than stdin.
     fn expects_keys(&self) -> bool {
-        self.window_input.is_some() || self.script_has_more
+        self.window_input.is_some() || self.typed.is_some() || self.script_has_more
     }
 }
 
@@ -68,6 +73,7 @@ impl Host for RealHost {
         let mut input = self.script.events(frame);
         input.extend(self.window_input.iter_mut().flat_map(std::mem::take));
         input.extend(self.cable.as_mut().and_then(Cable::change).map(|connected| Input::SerialCable { connected }));
+        input.extend(self.typed.as_mut().and_then(VecDeque::pop_front).unwrap_or_default());
         input
     }
 

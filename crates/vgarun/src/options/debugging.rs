@@ -31,8 +31,16 @@ pub(crate) struct Debugging {
     pub(crate) trace_last: Option<u32>,
 
     /// Start at a prompt that can also step backwards; it reads commands from stdin
-    #[arg(long, conflicts_with_all = ["gdb", "watch"])]
+    #[arg(long, conflicts_with = "gdb")]
     pub(crate) debug: bool,
+
+    /// The same, beneath panes of source, registers, stack, variables, memory and the guest's screen
+    #[arg(long, conflicts_with = "gdb")]
+    pub(crate) tui: bool,
+
+    /// Speak the Debug Adapter Protocol on stdin and stdout, for an editor
+    #[arg(long, conflicts_with_all = ["debug", "tui", "gdb", "watch", "command"])]
+    pub(crate) dap: bool,
 
     /// Wait for gdb on the loopback address; 0 picks a free port
     #[arg(long, value_name = "PORT", conflicts_with = "watch")]
@@ -72,7 +80,12 @@ impl Debugging {
 
     /// Whether a debugger decides when the guest runs.
     pub(crate) fn is_interactive(&self) -> bool {
-        self.debug || self.gdb.is_some()
+        self.owns_stdin() || self.gdb.is_some()
+    }
+
+    /// Whether a debugger reads its commands from stdin.
+    pub(crate) fn owns_stdin(&self) -> bool {
+        self.debug || self.tui || self.dap
     }
 }
 

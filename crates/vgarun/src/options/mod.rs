@@ -58,7 +58,7 @@ pub(crate) struct Options {
     #[arg(
         value_name = "PROGRAM",
         trailing_var_arg = true,
-        required_unless_present_any = ["examples", "completions", "man", "replay"],
+        required_unless_present_any = ["examples", "completions", "man", "replay", "dap"],
         value_hint = ValueHint::FilePath
     )]
     command: Vec<OsString>,
@@ -254,7 +254,11 @@ pub(crate) struct Setup {
 
 impl Options {
     pub(crate) fn read() -> Result<Options, clap::Error> {
-        let words: Vec<OsString> = std::env::args_os().collect();
+        Options::parse_words(std::env::args_os().collect())
+    }
+
+    /// The first word is vgarun's own name.
+    pub(crate) fn parse_words(words: Vec<OsString>) -> Result<Options, clap::Error> {
         let mut options = Options::try_parse_from(&words)?;
         let separated_before_program = words[..words.len() - options.command.len()].ends_with(&["--".into()]);
         let checked = if separated_before_program { Ok(()) } else { options.separate_guest_arguments() };

@@ -14,7 +14,7 @@ use crate::system::destination::Destination;
 use crate::system::standard::Standard;
 use crate::system::{is_closed_pipe, messages, signals};
 pub(crate) use ending::Ending;
-pub(crate) use report::{Finding, Progress};
+pub(crate) use report::{File, Finding, Progress};
 
 /// `--expect` differed, or `--check` found something.
 const FOUND_SOMETHING: u8 = 122;
@@ -45,7 +45,7 @@ pub(crate) struct Outcome {
     pub(crate) message: Option<String>,
     /// Whether they have been told that already.
     pub(crate) is_told: bool,
-    /// The answers of `--blame` and `--profile`.
+    /// Advice, and the answers of `--blame` and `--profile`.
     pub(crate) remarks: Vec<String>,
     pub(crate) findings: Vec<Finding>,
     pub(crate) failures: Failures,
@@ -69,7 +69,7 @@ impl Outcome {
     }
 
     /// The worse that a thing is, the higher its status, and the highest wins.
-    fn status(&self) -> u8 {
+    pub(crate) fn status(&self) -> u8 {
         match self.ending {
             // As shells report a process that the signal killed.
             Ending::Signal(number) => 128 + number,

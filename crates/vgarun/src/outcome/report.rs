@@ -30,31 +30,43 @@ pub(crate) struct Progress {
     pub(crate) retraces_missed: u64,
     pub(crate) location: Option<String>,
     pub(crate) notices: Vec<String>,
+    pub(crate) video_modes: Vec<u16>,
+    pub(crate) files: Vec<File>,
+}
+
+/// A file that the guest has asked DOS to open or create.
+#[derive(Serialize)]
+pub(crate) struct File {
+    pub(crate) name: String,
+    pub(crate) opened: bool,
 }
 
 /// Something wrong with the guest, which makes the status 122.
 #[derive(Serialize)]
 pub(crate) struct Finding {
-    kind: &'static str,
-    pub(super) message: String,
+    pub(crate) kind: &'static str,
+    pub(crate) message: String,
+    #[serde(skip)]
+    pub(crate) summary: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     location: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<String>,
+    pub(crate) file: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    line: Option<u32>,
+    pub(crate) line: Option<u32>,
 }
 
 impl Finding {
     pub(crate) fn mismatch(message: String) -> Finding {
-        Finding { kind: "expect", message, location: None, file: None, line: None }
+        Finding { kind: "expect", summary: message.clone(), message, location: None, file: None, line: None }
     }
 }
 
 impl From<vgarun_debug::Finding> for Finding {
     fn from(finding: vgarun_debug::Finding) -> Finding {
         let (file, line) = finding.source.unzip();
-        Finding { kind: finding.kind, message: finding.message, location: Some(finding.at.to_string()), file, line }
+        let vgarun_debug::Finding { kind, message, summary, at, .. } = finding;
+        Finding { kind, message, summary, location: Some(at.to_string()), file, line }
     }
 }
 

@@ -6,9 +6,9 @@ use anyhow::{Context, anyhow};
 use vgarun_debug::View;
 
 use super::message::place_of;
-use super::{Session, emulated_time};
+use super::{Session, advice};
 use crate::capture;
-use crate::outcome::{Ending, Finding, Outcome, Progress};
+use crate::outcome::{Ending, File, Finding, Outcome, Progress};
 use crate::system::signals;
 
 /// Ctrl-C is the usual way to end a run that has no end, so `--blame` gets this long after one.
@@ -33,28 +33,37 @@ impl Session<'_> {
             .then(|| if is_last_frame { machine.picture().clone() } else { machine.final_picture() });
 
         let guest_status = if let Ending::Exit(status) = ending { Some(status) } else { None };
-        let bugs = checks.into_iter().flat_map(|checks| checks.finish(machine, guest_status.is_some()));
+        let mut remarks = advice::missing_files(machine);
+        if checks.is_none() && !options.debugging.is_interactive() {
+            remarks.extend(advice::cause(&ending, machine, || source.symbols()));
+        }
+        let bugs = checks.into_iter().flat_map(|checks| checks.finish(machine, advice::end_of(&ending)));
         let mismatch = last_picture.as_ref().and_then(|picture| captures.mismatch(picture)).map(Finding::mismatch);
         let findings = bugs.map(Finding::from).chain(mismatch).collect();
         let progress = Progress {
             guest_status,
             frames: machine.frames(),
             instructions: machine.instructions(),
-            seconds: emulated_time(machine).as_secs_f64(),
+            seconds: machine.time().as_secs_f64(),
             steps_per_second: machine.vga().pace().steps_per_second.map(|rate| (rate * 100.0).round() / 100.0),
             retraces_missed: machine.vga().pace().retraces_missed,
             location: Some(place_of(&ending, machine).to_string()),
             notices: host.notices,
+            video_modes: machine.usage().video_modes().into(),
+            files: machine
+                .usage()
+                .files()
+                .into_iter()
+                .map(|(name, opened)| File { name: name.into(), opened })
+                .collect(),
         };
-        for written in captures.finish(machine, last_picture.as_ref(), &last_sound, emulated_time(machine), &files_used)
-        {
+        for written in captures.finish(machine, last_picture.as_ref(), &last_sound, machine.time(), &files_used) {
             failures.note(written);
         }
         if let Some((window, picture)) = front_end.window.as_mut().zip(last_picture) {
             failures.note(window.show(&picture));
         }
 
-        let mut remarks = Vec::new();
         let view = if ending.cuts_the_guest_short() { View::LastFrame } else { View::Present };
         signals::give_grace(BLAME_AFTER_SIGNAL);
         for &(x, y) in &options.debugging.blame {
@@ -71,7 +80,7 @@ impl Session<'_> {
         }
 
         // A prompt has told of the guest's own endings.
-        let is_told = options.debugging.debug && !matches!(ending, Ending::Error(_));
+        let is_told = (options.debugging.debug || options.debugging.dap) && !matches!(ending, Ending::Error(_));
         Outcome { ending, message, is_told, remarks, findings, failures, progress, files_used }
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use vgarun_debug::View;
 use vgarun_machine::{Machine, Soundtrack};
 
-use super::{Session, emulated_time, ticks_in};
+use super::Session;
 use crate::capture::Sound;
 use crate::outcome::Ending;
 use crate::system::{IDLE_STEP, messages};
@@ -27,7 +27,7 @@ pub(super) struct Frames {
 impl Session<'_> {
     /// Captures, presents and paces the frame that has just been finished, and takes the user's input for the next.
     pub(super) fn after_frame(&mut self) -> Result<Option<Ending>> {
-        let (number, now) = (self.runner.machine().frames(), emulated_time(self.runner.machine()));
+        let (number, now) = (self.runner.machine().frames(), self.runner.machine().time());
         let began = std::mem::replace(&mut self.frames.began, now);
         self.frames.last_was_drawn = self.frames.is_drawing;
         // A debugger can go back and pass through a frame again.
@@ -62,7 +62,7 @@ impl Session<'_> {
     /// Plays the sound that came after the last whole frame, and returns it for the captures.
     pub(super) fn last_sound(&mut self) -> Sound {
         let (machine, (captured, since)) = (self.runner.machine(), self.frames.captured);
-        if machine.frames() != captured || emulated_time(machine) <= since {
+        if machine.frames() != captured || machine.time() <= since {
             return Sound::default();
         }
         let sound = self.hear(Machine::unfinished_soundtrack);
@@ -103,12 +103,13 @@ impl Session<'_> {
     /// Hands over the window's input, and has the coming frame drawn only if someone will see it.
     pub(super) fn begin_frame(&mut self) {
         if let Some((window, input)) = self.front_end.window.as_mut().zip(self.host.window_input.as_mut()) {
+            window.show_speed(self.runner.machine());
             input.extend(window.take_input().into_iter().filter(|_| self.options.running.replay.is_none()));
         }
         let machine = self.runner.machine();
         let frame = machine.frames() + 1;
         let may_be_last = self.options.running.frames == Some(frame)
-            || machine.now() + ticks_in(LONGER_THAN_A_FRAME, machine) >= self.limits.last_tick();
+            || machine.tick_at(machine.time() + LONGER_THAN_A_FRAME) >= self.limits.last_tick(machine);
         self.frames.is_drawing = self.captures.records(frame, self.frames.began)
             || may_be_last && self.captures.wants_last_picture()
             || self.options.debugging.is_interactive()

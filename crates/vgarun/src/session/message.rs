@@ -2,7 +2,7 @@
 
 use vgarun_machine::{FarAddress, Machine};
 
-use super::{Session, emulated_time};
+use super::Session;
 use crate::outcome::Ending;
 
 const HLT: u8 = 0xF4;
@@ -22,7 +22,7 @@ impl Session<'_> {
             Ending::Crash(crash) => format!("the guest crashed at {}: {}\n{}", place(), crash.cause(), crash.details()),
             Ending::Timeout => format!(
                 "timed out after {} s of emulated time and {} frames; the guest was at {}",
-                emulated_time(machine).as_secs_f64(),
+                machine.time().as_secs_f64(),
                 machine.frames(),
                 place()
             ),

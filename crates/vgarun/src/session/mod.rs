@@ -1,5 +1,6 @@
 //! One run of the guest, from power-on to its captures.
 
+mod advice;
 mod finish;
 mod frames;
 mod limits;
@@ -9,11 +10,9 @@ mod serial;
 mod sound;
 mod tools;
 
-use std::time::Duration;
-
 use anyhow::{Context, Result};
 use vgarun_debug::{Arrival, Event, Runner};
-use vgarun_machine::{Machine, Stop};
+use vgarun_machine::Stop;
 
 use crate::assembler::SymbolSource;
 use crate::capture::Captures;
@@ -21,7 +20,7 @@ use crate::front_end::FrontEnd;
 use crate::host::RealHost;
 use crate::launch::Launch;
 use crate::options::Options;
-use crate::outcome::{Ending, Failures};
+use crate::outcome::{Ending, Failures, Finding};
 use crate::soundfont::Instruments;
 use crate::system::destination::Destination;
 use crate::system::messages;
@@ -30,18 +29,6 @@ use frames::Frames;
 use limits::Limits;
 use recording::Recording;
 use sound::Listener;
-
-const NANOSECONDS: u128 = 1_000_000_000;
-
-/// The time on the machine's clock since power-on.
-fn emulated_time(machine: &Machine) -> Duration {
-    Duration::from_nanos((u128::from(machine.now()) * NANOSECONDS / u128::from(machine.ticks_per_second())) as u64)
-}
-
-/// How many of the machine's ticks make up `time`.
-fn ticks_in(time: Duration, machine: &Machine) -> u64 {
-    (time.as_nanos().saturating_mul(machine.ticks_per_second().into()) / NANOSECONDS).try_into().unwrap_or(u64::MAX)
-}
 
 pub(crate) struct Session<'a> {
     pub(crate) options: &'a Options,
@@ -79,7 +66,7 @@ impl<'a> Session<'a> {
         let mut session = Session {
             options,
             listener: Listener::new(Instruments::prepare(running.soundfont.as_deref())?),
-            limits: Limits::new(running, &machine, script.player.as_ref().and_then(|player| player.end())),
+            limits: Limits::new(running, script.player.as_ref().and_then(|player| player.end())),
             runner: tools::equip(options, machine, &bytes, &source)?,
             source,
             recording: Recording::new(script.player, save_to, &setting, &bytes)?,
@@ -124,17 +111,22 @@ impl<'a> Session<'a> {
         pause
     }
 
+    /// What `--check` has found so far.
+    pub(crate) fn findings(&self) -> Vec<Finding> {
+        self.runner.instruments.checks.iter().flat_map(|checks| checks.findings()).map(Finding::from).collect()
+    }
+
     /// Runs to the next event, and deals with it.
     fn advance(&mut self) -> Result<Option<Pause>> {
         let (now, horizon) = (self.runner.machine().now(), self.cable_horizon());
         if now >= horizon {
             return self.wait_for_cable();
         }
-        let deadline = self.limits.deadline(now);
+        let deadline = self.limits.deadline(self.runner.machine());
         let pause = match self.recording.run(&mut self.runner, &mut self.host, deadline.min(horizon)) {
             Event::Stop(Stop::Deadline) if horizon < deadline => None,
             Event::Stop(Stop::Frame) => self.after_frame()?.map(Pause::Ending),
-            Event::Stop(stop) => self.limits.ending_for(stop, self.runner.machine().now()).map(Pause::Ending),
+            Event::Stop(stop) => self.limits.ending_for(stop, self.runner.machine()).map(Pause::Ending),
             Event::Until => Some(Pause::Ending(Ending::Until)),
             Event::Arrived(arrival) => Some(Pause::Arrived(arrival)),
             Event::Interval => self.front_end.attend()?.map(Pause::Ending),

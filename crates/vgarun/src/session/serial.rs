@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use vgarun_machine::Device;
 
-use super::{Pause, Session, emulated_time, ticks_in};
+use super::{Pause, Session};
 use crate::host::Cable;
 use crate::options::Running;
 
@@ -21,8 +21,8 @@ impl Session<'_> {
         let (machine, Some(cable)) = (self.runner.machine(), &self.host.cable) else { return u64::MAX };
         // The first tick that begins no earlier than a time is the one after that of the nanosecond before.
         let before = |millisecond| Duration::from_millis(millisecond).checked_sub(Duration::from_nanos(1));
-        let first_tick = |millisecond| before(millisecond).map_or(0, |time| ticks_in(time, machine) + 1);
-        cable.horizon(emulated_time(machine).as_millis() as u64).map_or(u64::MAX, first_tick)
+        let first_tick = |millisecond| before(millisecond).map_or(0, |time| machine.tick_at(time) + 1);
+        cable.horizon(machine.time().as_millis() as u64).map_or(u64::MAX, first_tick)
     }
 
     /// Waits briefly. If that was in vain, it answers the user.

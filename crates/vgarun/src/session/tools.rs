@@ -28,7 +28,7 @@ pub(super) fn equip(options: &Options, machine: Machine, program: &[u8], source:
     let instruments = Instruments {
         until: locate("--until", until, &symbols)?,
         trace: trace(debugging, &symbols)?,
-        checks: debugging.check.then(|| Checks::new(&machine, loaded_size(program), Rc::clone(&symbols))),
+        checks: debugging.check.then(|| Checks::new(&machine, program, Rc::clone(&symbols))),
         profile: match debugging.profile_picture {
             Some(_) => Some(Profile::with_picture(&machine)),
             None => debugging.profile.then(|| Profile::new(&machine)),
@@ -68,13 +68,4 @@ fn trace(options: &Debugging, symbols: &Rc<Symbols>) -> Result<Option<Trace>> {
         Format::Jsonl => TraceFormat::JsonLines,
     };
     Ok(Some(Trace::new(Destination::new(path).stream()?, format, filter, Rc::clone(symbols))))
-}
-
-/// How much of a program's file is put in memory: all but the header of an .EXE.
-fn loaded_size(program: &[u8]) -> u32 {
-    let header = match *program {
-        [b'M', b'Z', _, _, _, _, _, _, low, high, ..] => 16 * u32::from(u16::from_le_bytes([low, high])),
-        _ => 0,
-    };
-    (program.len() as u32).saturating_sub(header)
 }

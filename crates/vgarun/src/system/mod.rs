@@ -4,6 +4,7 @@
 pub(crate) mod destination;
 pub(crate) mod input;
 pub(crate) mod messages;
+pub(crate) mod pacer;
 pub(crate) mod paths;
 pub(crate) mod saves;
 pub(crate) mod signals;

@@ -38,6 +38,11 @@ pub(crate) fn received() -> Option<u8> {
     Some(RECEIVED.load(Ordering::Relaxed) as u8).filter(|&signal| signal != 0)
 }
 
+/// Stands in for the Ctrl-C that a terminal in raw mode passes on as a key.
+pub(crate) fn interrupt() {
+    let _ = RECEIVED.compare_exchange(0, SIGINT as usize, Ordering::Relaxed, Ordering::Relaxed);
+}
+
 /// Takes back a Ctrl-C, which at a debugger's prompt only stops the guest. Says whether there was one.
 pub(crate) fn forget_interrupt() -> bool {
     RECEIVED.compare_exchange(SIGINT as usize, 0, Ordering::Relaxed, Ordering::Relaxed).is_ok()

@@ -17,9 +17,12 @@ struct State {
     /// Started by the first write.
     stream: Option<Stream>,
     is_mid_line: bool,
+    /// What has been written since a front that owns the real stream last asked.
+    diverted: Option<Vec<u8>>,
 }
 
-static STATES: [Mutex<State>; 2] = [const { Mutex::new(State { stream: None, is_mid_line: false }) }; 2];
+static STATES: [Mutex<State>; 2] =
+    [const { Mutex::new(State { stream: None, is_mid_line: false, diverted: None }) }; 2];
 
 impl Standard {
     fn state(self) -> MutexGuard<'static, State> {
@@ -31,6 +34,23 @@ impl Standard {
             Standard::Out => io::stdout().is_terminal(),
             Standard::Error => io::stderr().is_terminal(),
         }
+    }
+
+    /// Keeps what is written to either stream for [`Standard::take_diverted`], or stops doing so.
+    pub(crate) fn divert(on: bool) {
+        for mut stream in [Standard::Out, Standard::Error] {
+            let _ = stream.flush();
+            let rest = std::mem::replace(&mut stream.state().diverted, on.then(Vec::new));
+            let _ = stream.write_all(&rest.unwrap_or_default());
+        }
+    }
+
+    pub(crate) fn take_diverted(self) -> String {
+        String::from_utf8_lossy(&self.state().diverted.as_mut().map(std::mem::take).unwrap_or_default()).into()
+    }
+
+    pub(crate) fn undiverted_stdout() -> Box<dyn Write> {
+        Box::new(Stream::new(|| Ok(io::stdout())))
     }
 
     /// Ends any line that what comes next on this stream would run into. A failure will show when that is written.
@@ -53,7 +73,9 @@ impl Standard {
 impl Write for Standard {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut state = self.state();
-        if let Some(&last) = bytes.last() {
+        if let Some(diverted) = &mut state.diverted {
+            return diverted.write(bytes);
+        } else if let Some(&last) = bytes.last() {
             state.is_mid_line = last != b'\n';
             state.stream.get_or_insert_with(|| match self {
                 Standard::Out => Stream::new(|| Ok(io::stdout())),

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use vgarun_machine::{Input, Picture};
+use vgarun_machine::{Input, Machine, Picture};
 use vgarun_sound::Sample;
 
 pub(crate) enum Window {}
@@ -24,6 +24,10 @@ impl Window {
     }
 
     pub(crate) fn play(&mut self, _sound: &[Sample], _duration: Duration) {
+        match *self {}
+    }
+
+    pub(crate) fn show_speed(&mut self, _machine: &Machine) {
         match *self {}
     }
 

@@ -16,6 +16,8 @@ pub(super) enum Command {
     Step,
     FastForward,
     Screenshot,
+    Slower,
+    Faster,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +55,7 @@ impl Controls {
             }
             Event::KeyDown { scancode: Some(scancode), keymod, repeat, .. } => {
                 let with_host_key = self.menu_key_is_held || keymod.intersects(Mod::LGUIMOD | Mod::RGUIMOD);
-                match command(scancode, with_host_key, keymod.intersects(Mod::LALTMOD | Mod::RALTMOD)) {
+                match command(scancode, with_host_key, keymod) {
                     Some(command) => return (!repeat || matches!(command, Command::Step)).then_some(command),
                     None if with_host_key || is_paused => {}
                     None => self.set(Switch::Key(keymap::key(scancode)?), true),
@@ -116,7 +118,10 @@ impl Controls {
     }
 }
 
-fn command(scancode: Scancode, with_host_key: bool, with_alt: bool) -> Option<Command> {
+fn command(scancode: Scancode, with_host_key: bool, modifiers: Mod) -> Option<Command> {
+    let with_alt = modifiers.intersects(Mod::LALTMOD | Mod::RALTMOD);
+    // DOSBox has taught people Ctrl for the speed.
+    let may_set_speed = with_host_key || modifiers.intersects(Mod::LCTRLMOD | Mod::RCTRLMOD);
     Some(match scancode {
         Scancode::Return | Scancode::KpEnter if with_alt => Command::FullScreen,
         Scancode::Pause => Command::Pause,
@@ -124,6 +129,8 @@ fn command(scancode: Scancode, with_host_key: bool, with_alt: bool) -> Option<Co
         Scancode::F7 if with_host_key => Command::Step,
         Scancode::F8 if with_host_key => Command::FastForward,
         Scancode::F9 if with_host_key => Command::Screenshot,
+        Scancode::F11 if may_set_speed => Command::Slower,
+        Scancode::F12 if may_set_speed => Command::Faster,
         _ => return None,
     })
 }

@@ -3,9 +3,9 @@
 mod controls;
 mod joysticks;
 mod keymap;
-mod pacer;
 mod screen;
 mod speaker;
+mod speed;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -15,18 +15,19 @@ use anyhow::{Context, Result, anyhow, ensure};
 use sdl2::event::{Event, WindowEvent};
 use sdl2::keyboard::KeyboardUtil;
 use sdl2::{EventPump, Sdl, VideoSubsystem};
-use vgarun_machine::{Input, Picture};
+use vgarun_machine::{Input, Machine, Picture};
 use vgarun_sound::Sample;
 
 use crate::capture::{self, Image};
 use crate::options::HEADLESS_HINT;
 use crate::system::destination::Destination;
 use crate::system::messages;
+use crate::system::pacer::Pacer;
 use controls::{Command, Controls};
 use joysticks::Joysticks;
-use pacer::Pacer;
 use screen::Screen;
 use speaker::Speaker;
+use speed::Speed;
 
 /// While fast-forwarding, pictures are drawn no more often than a monitor shows them.
 const FAST_FORWARD_INTERVAL: Duration = Duration::from_millis(16);
@@ -47,6 +48,8 @@ pub(crate) struct Window {
     speaker: Speaker,
     pacer: Pacer,
     pace: Pace,
+    speed: Speed,
+    title: String,
     /// A debugger has the guest standing still.
     is_held: bool,
     clicked_pixel: Option<(u16, u16)>,
@@ -60,7 +63,7 @@ impl Window {
         let (sdl, video) = start_sdl().map_err(|error| anyhow!("cannot open a window: {error}. {HEADLESS_HINT}"))?;
         let program = PathBuf::from(program.file_name().unwrap_or_default());
         Ok(Window {
-            screen: Screen::open(&video, &title(&program, Pace::Normal)).context("cannot open a window")?,
+            screen: Screen::open(&video, &format!("{} - vgarun", program.display())).context("cannot open a window")?,
             events: sdl.event_pump().map_err(anyhow::Error::msg)?,
             keyboard: sdl.keyboard(),
             controls: Controls::default(),
@@ -68,6 +71,8 @@ impl Window {
             speaker: Speaker::new(sdl),
             pacer: Pacer::new(),
             pace: Pace::Normal,
+            speed: Speed::new(),
+            title: String::new(),
             is_held: false,
             clicked_pixel: None,
             program,
@@ -88,7 +93,13 @@ impl Window {
         if self.pace == Pace::Normal {
             self.speaker.play(sound);
             self.pacer.wait(duration);
+            self.speed.count_frame(duration);
         }
+    }
+
+    pub(crate) fn show_speed(&mut self, machine: &Machine) {
+        self.speed.note(machine);
+        self.update_title();
     }
 
     /// Breaks when the user closes the window.
@@ -129,7 +140,12 @@ impl Window {
 
     /// The keys, mouse and joystick events for the guest's next frame.
     pub(crate) fn take_input(&mut self) -> Vec<Input> {
-        [self.controls.take_input(self.keyboard.mod_state()), self.joysticks.take_input()].concat()
+        let speed = self.speed.take_change().map(|per_second| Input::Speed { per_second });
+        speed
+            .into_iter()
+            .chain(self.controls.take_input(self.keyboard.mod_state()))
+            .chain(self.joysticks.take_input())
+            .collect()
     }
 
     /// Gets ready for a new guest, which a debugger may have standing still.
@@ -137,11 +153,13 @@ impl Window {
         self.is_held = is_held;
         self.controls.forget_locks();
         self.joysticks.forget();
+        self.speed.begin_run();
     }
 
     /// Says whether a debugger has the guest standing still.
     pub(crate) fn hold(&mut self, is_held: bool) {
         self.is_held = is_held;
+        self.speed.begin_period();
     }
 
     /// The pixel that the user has clicked on while the guest stood still.
@@ -151,22 +169,39 @@ impl Window {
 
     /// None of these is worth ending the run for if it fails.
     fn obey(&mut self, command: Command) {
-        let obeyed = match (command, self.pace) {
-            (Command::FullScreen, _) => self.screen.toggle_full_screen(),
-            (Command::Screenshot, _) => self.save_screenshot(),
+        let mut obeyed = Ok(());
+        match (command, self.pace) {
+            (Command::FullScreen, _) => obeyed = self.screen.toggle_full_screen(),
+            (Command::Screenshot, _) => obeyed = self.save_screenshot(),
+            (Command::Slower, _) => self.speed.step(false),
+            (Command::Faster, _) => self.speed.step(true),
             (Command::Pause, Pace::Paused { .. }) | (Command::FastForward, Pace::Fast) => self.set_pace(Pace::Normal),
             (Command::Step, Pace::Paused { steps }) => self.set_pace(Pace::Paused { steps: steps + 1 }),
             (Command::Pause | Command::Step, _) => self.set_pace(Pace::Paused { steps: 0 }),
             (Command::FastForward, _) => self.set_pace(Pace::Fast),
-        };
+        }
         if let Err(error) = obeyed {
             messages::note(format_args!("{error:#}"));
         }
     }
 
-    fn set_pace(&mut self, pace: Pace) -> Result<()> {
+    fn set_pace(&mut self, pace: Pace) {
         (self.pace, self.pacer) = (pace, Pacer::new());
-        self.screen.set_title(&title(&self.program, pace))
+        self.speed.begin_period();
+        self.update_title();
+    }
+
+    fn update_title(&mut self) {
+        let state = match self.pace {
+            Pace::Normal => "",
+            Pace::Fast => " (fast-forward)",
+            Pace::Paused { .. } => " (paused)",
+        };
+        let title = format!("{}{state} - vgarun - {}", self.program.display(), self.speed.describe());
+        if title != self.title {
+            self.screen.set_title(&title);
+            self.title = title;
+        }
     }
 
     fn save_screenshot(&self) -> Result<()> {
@@ -176,15 +211,6 @@ impl Window {
         messages::note(format_args!("saved {}", path.display()));
         Ok(())
     }
-}
-
-fn title(program: &Path, pace: Pace) -> String {
-    let state = match pace {
-        Pace::Normal => "",
-        Pace::Fast => " (fast-forward)",
-        Pace::Paused { .. } => " (paused)",
-    };
-    format!("{}{state} - vgarun", program.display())
 }
 
 fn start_sdl() -> Result<(Sdl, VideoSubsystem)> {

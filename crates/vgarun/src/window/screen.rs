@@ -85,8 +85,8 @@ impl Screen {
             .map_err(Error::msg)
     }
 
-    pub(super) fn set_title(&mut self, title: &str) -> Result<()> {
-        Ok(self.canvas.window_mut().set_title(title)?)
+    pub(super) fn set_title(&mut self, title: &str) {
+        self.canvas.window_mut().set_title(title).expect("a file's name has no NUL in it");
     }
 }
 

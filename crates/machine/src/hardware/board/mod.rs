@@ -70,7 +70,7 @@ pub(crate) enum Attention {
 
 impl Board {
     pub(crate) fn new(config: &Config, stand_in: Option<StandIn>) -> Board {
-        let clock = Clock(config.speed);
+        let clock = Clock::new(config.speed);
         let mut board = Board {
             clock,
             vga: Vga::new(config.speed),
@@ -92,6 +92,16 @@ impl Board {
         };
         board.schedule_timer(0);
         board
+    }
+
+    /// Changes the ticks in a second, at the start of a frame. The devices keep their own pace.
+    pub(crate) fn set_speed(&mut self, speed: u64, now: u64) {
+        self.clock = self.clock.with_speed(speed, now);
+        self.keyboard.clock = self.clock;
+        self.cmos.set_clock(self.clock, now);
+        self.vga.set_speed(speed);
+        self.schedule_timer(now);
+        self.schedule_fetch();
     }
 
     /// The next tick at which a device acts by itself.

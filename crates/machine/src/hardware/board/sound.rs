@@ -137,7 +137,7 @@ impl Board {
     /// An access to a card takes a microsecond however fast the processor is, and programs count on that for their
     /// delays. It also bounds the signals that a frame can hold.
     pub(super) fn hold_bus(&mut self, now: u64) {
-        self.busy_until = now + self.clock.tick(MICROSECOND, SECOND);
+        self.busy_until = now + self.clock.span(MICROSECOND, SECOND);
         self.attention.get_or_insert(Attention::Schedule);
     }
 
@@ -151,9 +151,13 @@ impl Board {
         }
     }
 
-    fn follow_blaster(&mut self, was_interrupting: bool) {
+    pub(super) fn schedule_fetch(&mut self) {
         let due = self.sound.blaster.as_ref().and_then(|(blaster, _)| blaster.next_fetch());
         self.sound.next_fetch = due.map_or(NEVER, |time| self.clock.tick(time, SECOND));
+    }
+
+    fn follow_blaster(&mut self, was_interrupting: bool) {
+        self.schedule_fetch();
         self.pic.follow(BLASTER_IRQ, was_interrupting, self.sound.is_interrupting());
     }
 

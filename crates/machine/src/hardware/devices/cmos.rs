@@ -91,6 +91,11 @@ impl Cmos {
         self.schedule(now);
     }
 
+    pub(crate) fn set_clock(&mut self, clock: Clock, now: u64) {
+        self.clock = clock;
+        self.schedule(now);
+    }
+
     fn schedule(&mut self, now: u64) {
         let rate = self.memory[RATE] & 0x0F;
         let hertz = if rate < 3 { 512 >> rate } else { 65536 >> rate };

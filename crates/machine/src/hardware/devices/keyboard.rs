@@ -32,7 +32,7 @@ const KEYBOARD_OFF: u8 = 0x10;
 pub(crate) struct Keyboard {
     /// Address line 20, whose gate is a spare pin of the controller. While it is off, addresses wrap at 1 MB.
     pub(crate) a20: bool,
-    clock: Clock,
+    pub(crate) clock: Clock,
     queue: VecDeque<u8>,
     /// What port 60h reads, until the next byte replaces it.
     data: u8,
@@ -99,7 +99,7 @@ impl Keyboard {
     pub(crate) fn advance(&mut self, now: u64) -> bool {
         if let Some((key, _)) = self.repeating.filter(|&(_, at)| at <= now) {
             let period = (8 + u64::from(self.typematic & 7)) << (self.typematic >> 3 & 3);
-            self.repeating = Some((key, now + self.clock.tick(period, 240)));
+            self.repeating = Some((key, now + self.clock.span(period, 240)));
             if self.queue.is_empty() {
                 self.send_key(key, 0);
             }

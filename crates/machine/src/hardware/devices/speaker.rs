@@ -82,7 +82,7 @@ impl Speaker {
     pub(crate) fn changes(&self) -> impl Iterator<Item = (u64, i16)> {
         let mut number = self.earlier_samples;
         self.finished.chunk_by(|a, b| a == b).map(move |run| {
-            let time = Clock(pit::HERTZ).cycles(number * CYCLES_PER_SAMPLE, SECOND);
+            let time = Clock::new(pit::HERTZ).cycles(number * CYCLES_PER_SAMPLE, SECOND);
             number += run.len() as u64;
             (time, run[0])
         })

@@ -135,6 +135,10 @@ impl Mouse {
         mouse
     }
 
+    pub(crate) fn has_handler(&self) -> bool {
+        self.handler.mask != 0 || !self.shifted_handlers.is_empty()
+    }
+
     fn set_screen(&mut self, width: u32, height: u32) {
         self.axes[0].reset(width as i16, 8);
         self.axes[1].reset(height as i16, 16);

@@ -1,8 +1,8 @@
 //! The commands' names and help, and the parts of a command line.
 
-use super::value::number;
+use crate::debugger::number;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
 pub(super) enum Command {
     Break,
     Watch,
@@ -31,19 +31,31 @@ pub(super) enum Command {
     Screenshot,
     Help,
     Quit,
+    // An abbreviation means one of those from here on only if it fits none above, so that old scripts keep their meaning.
+    TemporaryBreak,
+    Condition,
+    Until,
+    Restart,
+    Display,
+    Undisplay,
+    Variables,
+    Stack,
+    Radix,
 }
 
 /// Each command's names, of which the first is shown, then its arguments and what it does.
 const TABLE: &[(Command, &[&str], &str, &str)] = &[
-    (Command::Break, &["break", "b"], "[LOCATION]", "Stop before that instruction, by default this one"),
+    (Command::Break, &["break", "b"], "[LOCATION] [if CONDITION]", "Stop before that instruction, by default this one"),
+    (Command::TemporaryBreak, &["tbreak"], "[LOCATION] [if CONDITION]", "The same, only once"),
     (
         Command::Watch,
         &["watch"],
-        "ADDRESS [BYTES] | port PORT | pixel X Y",
-        "Stop when memory changes, a port is used, or a pixel is written",
+        "ADDRESS [BYTES] | register NAME | port PORT | pixel X Y, then [if CONDITION]",
+        "Stop when memory or a register changes, a port is used, or a pixel is written",
     ),
     (Command::ReadWatch, &["rwatch"], "ADDRESS [BYTES]", "Stop when memory is read"),
     (Command::AccessWatch, &["awatch"], "ADDRESS [BYTES]", "Stop when memory is read or written"),
+    (Command::Condition, &["condition"], "NUMBER [CONDITION]", "Change or remove a breakpoint's condition"),
     (Command::Delete, &["delete", "d"], "[NUMBER...]", "Remove those breakpoints and watchpoints, or all"),
     (
         Command::Info,
@@ -55,6 +67,12 @@ const TABLE: &[(Command, &[&str], &str, &str)] = &[
     (Command::StepInstruction, &["stepi", "si"], "[COUNT]", "Run one instruction, even into the BIOS"),
     (Command::Next, &["next", "n", "nexti", "ni"], "[COUNT]", "Run one instruction, with the whole of any call"),
     (Command::Finish, &["finish"], "", "Run until this routine returns"),
+    (
+        Command::Until,
+        &["until", "advance"],
+        "[LOCATION]",
+        "Run to there, or past this instruction and any loop that it ends",
+    ),
     (Command::Continue, &["continue", "c", "run", "r"], "", "Run on; Ctrl-C breaks in"),
     (Command::Frame, &["frame", "f"], "[COUNT]", "Run until the next frame has been displayed"),
     (Command::ReverseStep, &["reverse-step", "rs"], "[COUNT]", "Undo a step"),
@@ -65,14 +83,24 @@ const TABLE: &[(Command, &[&str], &str, &str)] = &[
         "",
         "Run backwards to a breakpoint or watchpoint, or the start",
     ),
+    (Command::Restart, &["restart"], "", "Load the program afresh, keeping the breakpoints"),
+    (Command::Variables, &["variables", "vars"], "", "Show the variables, by name and in their declared size"),
+    (Command::Stack, &["stack"], "[COUNT]", "Show the words on top of the stack"),
     (Command::Registers, &["regs", "registers"], "", "Show the registers, with the x87's"),
     (
         Command::Examine,
         &["x"],
-        "[/COUNT[x|d|u|c|s|i][b|w|g]] ADDRESS",
+        "[/COUNT[x|d|u|t|c|s|i][b|w|g]] ADDRESS",
         "Show memory, as bytes, words (w or h) or double words (g)",
     ),
-    (Command::Print, &["print", "p"], "VALUE", "Show a register, a flag, a label or [ADDRESS]"),
+    (
+        Command::Print,
+        &["print", "p"],
+        "[/d|u|t|c] VALUE",
+        "Show a register, a flag, a label or [ADDRESS]; /t is binary, /c a character",
+    ),
+    (Command::Display, &["display"], "[/x|d|u|t|c] [VALUE]", "Show that at every stop"),
+    (Command::Undisplay, &["undisplay"], "[NUMBER]", "Stop showing it, or any"),
     (
         Command::Set,
         &["set"],
@@ -85,6 +113,12 @@ const TABLE: &[(Command, &[&str], &str, &str)] = &[
     (Command::Palette, &["palette"], "[ENTRY [COUNT]]", "Show the DAC's colours"),
     (Command::Pixel, &["pixel"], "X Y", "Tell what drew that pixel and set its colour"),
     (Command::Screenshot, &["screenshot"], "[FILE.png]", "Save video memory as it would be shown now"),
+    (
+        Command::Radix,
+        &["radix"],
+        "10 | 16",
+        "Read numbers in addresses as the source does, or as hexadecimal; 10t is always ten",
+    ),
     (Command::Help, &["help", "h", "?"], "[COMMAND]", "Explain the commands"),
     (Command::Quit, &["quit", "q", "exit"], "", "End the run"),
 ];
@@ -92,7 +126,7 @@ const TABLE: &[(Command, &[&str], &str, &str)] = &[
 const NOTATION: &str = "\
 A LOCATION is a label, file.asm:LINE, or a hexadecimal OFFSET or SEGMENT:OFFSET. An ADDRESS may also use
 registers and sums, as in es:di or table+bx. Ports are hexadecimal. Other numbers are decimal, unless written
-as 0x1F or 1Fh. An empty line repeats a command that steps.
+as 0x1F, 1Fh, 101b or 'A'. A CONDITION is like cx == 5 && [count] > 0. An empty line repeats a command that steps.
 ";
 
 /// A command, and what follows it.
@@ -110,6 +144,16 @@ impl<'a> Line<'a> {
     /// All that follows the command.
     pub(super) fn argument(&self) -> Option<&'a str> {
         Some(self.rest).filter(|rest| !rest.is_empty())
+    }
+
+    /// The line up to any `if`, and the condition after that.
+    pub(super) fn split_condition(&self) -> (Line<'a>, Option<String>) {
+        let parts = self.rest.strip_prefix("if ").map(|condition| ("", condition)).or(self.rest.split_once(" if "));
+        let (rest, condition) = parts.unzip();
+        (
+            Line { command: self.command, rest: rest.unwrap_or(self.rest).trim() },
+            condition.map(|text| text.trim().into()),
+        )
     }
 
     pub(super) fn words(&self) -> Vec<&'a str> {
@@ -136,11 +180,14 @@ impl<'a> Line<'a> {
 impl Command {
     /// By any of its names, or by the start of just one command's name.
     pub(super) fn named(word: &str) -> Result<Command, String> {
-        let matching = |is_match: &dyn Fn(&&str) -> bool| {
-            TABLE.iter().filter(|row| row.1.iter().any(is_match)).collect::<Vec<_>>()
+        let matching = |is_match: &dyn Fn(Command, &str) -> bool| {
+            let rows: Vec<_> = TABLE.iter().filter(|row| row.1.iter().any(|name| is_match(row.0, name))).collect();
+            Some(rows).filter(|rows| !rows.is_empty())
         };
-        let exact = matching(&|name| *name == word);
-        match &if exact.is_empty() { matching(&|name| name.starts_with(word)) } else { exact }[..] {
+        let rows = matching(&|_, name| name == word)
+            .or_else(|| matching(&|command, name| command <= Command::Quit && name.starts_with(word)))
+            .or_else(|| matching(&|_, name| name.starts_with(word)));
+        match &rows.unwrap_or_default()[..] {
             [] => Err(format!("Unknown command `{word}`. Try `help`.")),
             [row] => Ok(row.0),
             rows => {
@@ -149,12 +196,13 @@ impl Command {
         }
     }
 
-    pub(super) fn is_repeatable(self) -> bool {
+    pub(super) fn is_step(self) -> bool {
         use Command::*;
-        matches!(
-            self,
-            Step | StepInstruction | Next | Frame | Continue | ReverseStep | ReverseStepInstruction | ReverseContinue
-        )
+        matches!(self, Step | StepInstruction | Next | ReverseStep | ReverseStepInstruction)
+    }
+
+    pub(super) fn is_repeatable(self) -> bool {
+        self.is_step() || matches!(self, Command::Frame | Command::Continue | Command::ReverseContinue)
     }
 
     pub(super) fn help(self) -> String {
@@ -164,6 +212,10 @@ impl Command {
         };
         TABLE.iter().filter(|row| row.0 == self).map(describe).collect()
     }
+}
+
+pub(super) fn is_name(word: &str) -> bool {
+    TABLE.iter().any(|row| row.1.contains(&word))
 }
 
 pub(super) fn overview() -> String {

@@ -1,0 +1,189 @@
+//! Looking at the guest as it stands: places, instructions, calls and the meaning of what the user types.
+
+use vgarun_machine::{FarAddress, Machine};
+
+use super::{
+    Target, Variable,
+    condition::Test,
+    expression::{Parser, split_size},
+};
+use crate::{Symbols, step::Code, symbols::SourceLine, unwind};
+
+/// How a number in an address is read if it has no `0x`, `h` or `t` to say so.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Radix {
+    /// As in DOS's debuggers.
+    #[default]
+    Hexadecimal,
+    /// As in the source.
+    Decimal,
+}
+
+/// The guest, with the names that its source gives to things.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    /// The guest.
+    pub machine: &'a Machine,
+    /// Its names.
+    pub symbols: &'a Symbols,
+    /// How numbers in addresses are read.
+    pub radix: Radix,
+}
+
+/// All that is known of where an instruction lies.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// Its address.
+    pub at: FarAddress,
+    /// Such as `plot+3`.
+    pub label: Option<String>,
+    /// Its source line.
+    pub line: Option<SourceLine>,
+}
+
+/// One instruction in memory.
+pub struct Instruction {
+    /// Where it lies.
+    pub place: Place,
+    /// Its bytes, in hexadecimal.
+    pub bytes: String,
+    /// Its disassembly, with labels.
+    pub text: String,
+    /// Where the next one lies.
+    pub following: FarAddress,
+}
+
+impl<'a> Scope<'a> {
+    /// The end of the linear addresses that real mode reaches.
+    pub const ADDRESS_SPACE: u32 = 0x11_0000;
+
+    /// The next instruction to run.
+    pub fn here(self) -> Place {
+        self.place(self.machine.registers().location())
+    }
+
+    /// What is known of an address in the code.
+    pub fn place(self, at: FarAddress) -> Place {
+        let line = self.symbols.statement(at.linear()).map(|statement| statement.line);
+        Place { at, label: self.symbols.code_label(at), line }
+    }
+
+    /// The next instruction to run, and then each call that has led there.
+    pub fn frames(self) -> Vec<Place> {
+        let calls = unwind::frames(self.machine).into_iter().map(|frame| self.place(frame.call));
+        [self.here()].into_iter().chain(calls).collect()
+    }
+
+    /// The instructions from `start` on.
+    pub fn instructions(self, start: FarAddress) -> impl Iterator<Item = Instruction> + use<'a> {
+        let codes = std::iter::successors(Some(Code::at(start, self.machine)), move |code| {
+            Some(Code::at(code.following(), self.machine))
+        });
+        codes.map(move |code| Instruction {
+            place: self.place(code.at),
+            bytes: code.hex(),
+            text: code.text(self.symbols),
+            following: code.following(),
+        })
+    }
+
+    /// Up to `count` instructions that end where `end` begins. Decoding backwards is a guess, so this takes the longest
+    /// run that fits.
+    pub fn instructions_before(self, end: FarAddress, count: usize) -> Vec<Instruction> {
+        const USUAL_LENGTH: usize = 4;
+        let farthest = (count * USUAL_LENGTH + 8).min(end.offset.into()) as u16;
+        let fitting = |distance: u16| {
+            let start = FarAddress::new(end.segment, end.offset - distance);
+            let is_before =
+                |instruction: &Instruction| (start.offset..end.offset).contains(&instruction.place.at.offset);
+            let run: Vec<_> = self.instructions(start).take_while(is_before).take(distance.into()).collect();
+            Some(run).filter(|run| run.last().is_some_and(|last| last.following == end))
+        };
+        let mut run = (1..=farthest).rev().take(16).find_map(fitting).unwrap_or_default();
+        run.split_off(run.len().saturating_sub(count))
+    }
+
+    /// The instructions at a location or an address. Never empty.
+    pub fn places(self, text: &str) -> Result<Vec<FarAddress>, String> {
+        self.symbols.locate_all(text.trim_start_matches('*')).or_else(|error| {
+            let address = self.address(text).ok().filter(|_| text.parse::<u32>().is_err());
+            address.map(|at| vec![at]).ok_or(format!("Cannot find that: {error}."))
+        })
+    }
+
+    /// The line that a breakpoint at this location is shown on. For a line in a macro it is that line, and not a caller's.
+    pub fn line_at(self, location: &str) -> Option<SourceLine> {
+        let statement = self.symbols.statement(self.places(location).ok()?[0].linear())?;
+        let asked = self.symbols.line_named(location, None).filter(|_| location.contains(':'));
+        let distance =
+            |line: &SourceLine| line.number.checked_sub(asked.filter(|asked| asked.file == line.file)?.number);
+        let lines = [Some(statement.line), statement.in_macro].into_iter().flatten();
+        lines.filter(|line| distance(line).is_some()).min_by_key(distance).or(Some(statement.line))
+    }
+
+    /// Words for a place in the code that will still find it after a small change to the source.
+    pub fn name_of(self, at: FarAddress) -> String {
+        let Place { label, line, .. } = self.place(at);
+        let line = line.map(|line| format!("{}:{}", self.symbols.file_name(line), line.number));
+        let is_exact = |name: &String| self.places(name).is_ok_and(|places| places == [at]);
+        line.into_iter().chain(label).find(is_exact).unwrap_or_else(|| at.to_string())
+    }
+
+    /// The place that `text` names, such as `es:di`, `table+bx` or `[bp+4]`.
+    pub fn address(self, text: &str) -> Result<FarAddress, String> {
+        Ok(self.parser().address(text)?.place(self.machine))
+    }
+
+    /// The value of a sum. A variable's name stands for its address.
+    pub fn value(self, text: &str) -> Result<u32, String> {
+        Ok(self.parser().value(text)?.value(self.machine))
+    }
+
+    /// The register, flag, variable or memory that `text` is. `None` if it is a sum or a number.
+    pub fn variable(self, text: &str) -> Result<Option<Variable>, String> {
+        let (text, parser) = (text.trim(), Parser { reads_variables: true, ..self.parser() });
+        let declared = self.declared_variable(text).filter(|_| Target::register(text).is_none());
+        if declared.is_some() {
+            return Ok(declared);
+        }
+        Ok(parser.value(text)?.target(self.machine).map(|target| Variable::single(text, target)))
+    }
+
+    /// What `text` comes to, in words. A variable's name stands for what it holds.
+    pub fn show(self, text: &str) -> Result<String, String> {
+        Ok(match self.variable(text)? {
+            Some(variable) => variable.show(self.machine),
+            None => {
+                let value = Parser { reads_variables: true, ..self.parser() }.value(text)?.value(self.machine);
+                super::variables::in_words(value, if value > 0xFFFF { 32 } else { 16 })
+            }
+        })
+    }
+
+    /// What `set` changes: a register, a flag, or memory with or without brackets, which is one byte unless it says more.
+    pub(crate) fn target(self, text: &str) -> Result<Variable, String> {
+        let (size, address) = split_size(text);
+        let memory = || {
+            Ok::<_, String>(Target::Memory(self.address(address)?, size.or(self.declared_size(address)).unwrap_or(1)))
+        };
+        Ok(Variable::single(text, Target::register(text).map_or_else(memory, Ok)?))
+    }
+
+    /// Whether `text` is on the stack, and neither it nor the source says how large.
+    pub(crate) fn is_unsized_on_stack(self, text: &str) -> bool {
+        let is_unsized = Target::register(text).is_none() && split_size(text).0.or(self.declared_size(text)).is_none();
+        is_unsized && self.parser().address(text).is_ok_and(|address| address.is_on_stack())
+    }
+
+    pub(super) fn declared_size(self, address: &str) -> Option<u16> {
+        self.parser().declared_size(address)
+    }
+
+    pub(super) fn condition(self, text: &str, within: FarAddress) -> Result<Test, String> {
+        Test::parse(text, Parser { scope: self, within, reads_variables: true })
+    }
+
+    fn parser(self) -> Parser<'a> {
+        Parser { scope: self, within: self.machine.registers().location(), reads_variables: false }
+    }
+}

@@ -1,0 +1,222 @@
+//! The registers, the stack and the program's variables, and what a motion has changed among them.
+
+use std::ops::Range;
+
+use vgarun_machine::{FarAddress, Gpr, Machine, Model, cp437};
+use vgarun_symbols::Shape;
+
+use super::{Scope, Target};
+use crate::{
+    describe::state::{GENERAL, SEGMENTS, flag_name},
+    unwind,
+};
+
+/// An array is summed up by this many of its items, and a string by this many characters.
+const ITEMS_SHOWN: u32 = 8;
+const CHARACTERS_SHOWN: u32 = 48;
+/// The interrupt vectors, and the data of the BIOS and DOS, lie below this.
+const PROGRAM_MEMORY: Range<usize> = 0x1920..0xA_0000;
+
+/// A register, a flag, or one or more items in memory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variable {
+    /// What the user calls it.
+    pub name: String,
+    /// The number of its items.
+    pub count: u32,
+    /// Anything more that is known, such as where a word on the stack returns to.
+    pub note: Option<String>,
+    /// Its first item.
+    pub(crate) target: Target,
+}
+
+/// A number of so many bits, in hexadecimal and decimal.
+pub(super) fn in_words(value: u32, bits: u32) -> String {
+    let signed = (value << (32 - bits)) as i32 >> (32 - bits);
+    let more = match u8::try_from(value) {
+        _ if bits == 1 => return value.to_string(),
+        _ if signed < 0 => format!(", {signed}"),
+        Ok(code @ b' '..=b'~') if bits == 8 => format!(", '{}'", char::from(code)),
+        _ => String::new(),
+    };
+    format!("0x{value:0digits$X} ({value}{more})", digits = bits as usize / 4)
+}
+
+impl Variable {
+    pub(crate) fn single(name: impl Into<String>, target: Target) -> Variable {
+        Variable { name: name.into(), count: 1, note: None, target }
+    }
+
+    /// Items of other sizes than the processor's, such as structures, are taken as bytes.
+    fn declared(name: &str, at: FarAddress, Shape { item_size, count }: Shape) -> Variable {
+        let (size, count) =
+            if [1, 2, 4].contains(&item_size) { (item_size, count) } else { (1, count.saturating_mul(item_size)) };
+        Variable { count: count.clamp(1, 0x1_0000 / size), ..Variable::single(name, Target::Memory(at, size as u16)) }
+    }
+
+    /// Where it lies, if that is in memory.
+    pub fn address(&self) -> Option<FarAddress> {
+        if let Target::Memory(at, _) = self.target { Some(at) } else { None }
+    }
+
+    /// The width of each item.
+    pub fn bits(&self) -> u32 {
+        self.target.bits()
+    }
+
+    /// Such as `word` or `byte[80]`.
+    pub fn kind(&self) -> String {
+        let item = [(1, "flag"), (8, "byte"), (16, "word")].into_iter().find(|kind| kind.0 == self.bits());
+        let item = item.map_or("dword", |kind| kind.1);
+        if self.count == 1 { item.into() } else { format!("{item}[{}]", self.count) }
+    }
+
+    /// One of its items.
+    pub fn item(&self, index: u32) -> Variable {
+        Variable::single(format!("[{index}]"), self.target.following(index))
+    }
+
+    /// The value of its first item.
+    pub fn value(&self, machine: &Machine) -> u32 {
+        self.target.read(machine)
+    }
+
+    fn values(&self, machine: &Machine) -> impl Iterator<Item = u32> {
+        (0..self.count).map(move |index| self.target.following(index).read(machine))
+    }
+
+    /// Its value in hexadecimal and decimal, or the beginning of an array or string.
+    pub fn show(&self, machine: &Machine) -> String {
+        if self.count == 1 {
+            let note = self.note.as_ref().map(|note| format!(", {note}")).unwrap_or_default();
+            return in_words(self.value(machine), self.bits()) + &note;
+        }
+        let first = |count: u32| self.values(machine).take(count as usize);
+        let etcetera = |shown: u32| if self.count > shown { "…" } else { "" };
+        let letters = first(CHARACTERS_SHOWN).filter(|code| (0x20..0x7F).contains(code)).count() as u32;
+        if self.bits() == 8 && 2 * letters > self.count.min(CHARACTERS_SHOWN) {
+            let text: String = first(CHARACTERS_SHOWN).map(|code| cp437::glyph(code as u8)).collect();
+            return format!("\"{text}\"{}", etcetera(CHARACTERS_SHOWN));
+        }
+        first(ITEMS_SHOWN).map(|value| value.to_string()).collect::<Vec<_>>().join(", ") + etcetera(ITEMS_SHOWN)
+    }
+}
+
+impl Scope<'_> {
+    /// The general registers, with all 32 bits where they use them, then the segment registers and IP.
+    pub fn registers(self) -> Vec<Variable> {
+        let general = GENERAL.map(|(name, register)| match self.machine.registers().get(register) {
+            ..=0xFFFF => Variable::single(name, Target::General(register, 0, 16)),
+            _ => Variable::single(format!("E{name}"), Target::General(register, 0, 32)),
+        });
+        let segments = SEGMENTS.map(|(name, register)| Variable::single(name, Target::Segment(register)));
+        let count = if self.machine.cpu().model() == Model::I386 { 6 } else { 4 };
+        general
+            .into_iter()
+            .chain(segments.into_iter().take(count))
+            .chain([Variable::single("IP", Target::Ip)])
+            .collect()
+    }
+
+    /// Each flag.
+    pub fn flags(self) -> Vec<Variable> {
+        (0..16).filter_map(|bit| Some(Variable::single(flag_name(bit)?, Target::Flags(bit as u32, 1)))).collect()
+    }
+
+    /// The variables that the source declares, in the order of their addresses.
+    pub fn variables(self) -> Vec<Variable> {
+        self.symbols.variables().map(|(name, at, shape)| Variable::declared(name, at, shape)).collect()
+    }
+
+    /// The arguments and local variables of the routine that is running.
+    pub fn locals(self) -> Vec<Variable> {
+        let registers = self.machine.registers();
+        let frame = FarAddress::new(registers.ss(), registers.get(Gpr::Bp) as u16);
+        let variables = self.symbols.stack_variables(registers.location()).iter();
+        variables
+            .map(|local| Variable::declared(&local.name, frame.advanced(local.offset as u16), local.shape))
+            .collect()
+    }
+
+    pub(super) fn declared_variable(self, name: &str) -> Option<Variable> {
+        let local = self.symbols.stack_variable(self.machine.registers().location(), name);
+        match local {
+            Some(local) => self.locals().into_iter().find(|variable| variable.name == local.name),
+            None => Some(Variable::declared(name, self.symbols.named(name).ok()??, self.symbols.shape_of(name)?)),
+        }
+    }
+
+    /// Up to `count` words from the top of the stack. Each goes by its distance from BP if that points among them.
+    pub fn stack(self, count: usize) -> Vec<Variable> {
+        let (registers, frames, locals) = (self.machine.registers(), unwind::frames(self.machine), self.locals());
+        let (sp, bp) = (registers.sp(), registers.get(Gpr::Bp) as u16);
+        let (base_name, base) =
+            if bp.checked_sub(sp).is_some_and(|above| above < 256) { ("BP", bp) } else { ("SP", sp) };
+        let word = |slot: u16| {
+            let at = FarAddress::new(registers.ss(), slot);
+            let returns = frames.iter().find(|frame| frame.returns.slot == slot).map(|frame| frame.returns.to);
+            let returns =
+                returns.map(|to| format!("returns to {}", self.symbols.code_label(to).unwrap_or(to.to_string())));
+            let local = locals.iter().find(|local| local.address() == Some(at)).map(|local| local.name.clone());
+            let name = format!("{base_name}{:+}", slot.wrapping_sub(base) as i16);
+            Variable { note: returns.or(local), ..Variable::single(name, Target::Memory(at, 2)) }
+        };
+        (sp..=0xFFFE).step_by(2).take(count).map(word).collect()
+    }
+}
+
+/// The guest before and after a motion.
+#[derive(Clone, Copy)]
+pub struct Changes<'a> {
+    /// The guest as it was.
+    pub before: &'a Machine,
+    pub(super) scope: Scope<'a>,
+}
+
+impl Changes<'_> {
+    /// Whether any item of the variable is different now.
+    pub fn affect(self, variable: &Variable) -> bool {
+        variable.values(self.before).ne(variable.values(self.scope.machine))
+    }
+
+    /// The registers and flags that are different now, but for CS and IP.
+    pub fn registers(self) -> Vec<Variable> {
+        let earlier = Scope { machine: self.before, ..self.scope }.registers();
+        let wider = |(old, new): (Variable, Variable)| if old.bits() > new.bits() { old } else { new };
+        let all = earlier.into_iter().zip(self.scope.registers()).map(wider).chain(self.scope.flags());
+        all.filter(|register| !["CS", "IP"].contains(&register.name.as_str()) && self.affect(register)).collect()
+    }
+
+    /// Each item of the program's memory that is different now, but for what lies just below the stack, where every
+    /// interrupt leaves its traces.
+    pub fn memory(self) -> impl Iterator<Item = Variable> {
+        let Scope { machine, symbols, .. } = self.scope;
+        let top = FarAddress::new(machine.registers().ss(), machine.registers().sp()).linear();
+        let (old, new) = (self.before.memory().bytes(), machine.memory().bytes());
+        let changed = PROGRAM_MEMORY.filter(|&address| old[address] != new[address]).map(|address| address as u32);
+        let mut end = 0;
+        changed.filter_map(move |address| {
+            let distance = address.wrapping_sub(top) as i32;
+            let named = symbols.nearest_label(address).filter(|&(name, _)| symbols.shape_of(name).is_some());
+            let (name, start, size) = match (named, distance) {
+                _ if address < end => return None,
+                (None, -256..0) => return None,
+                (None, 0..256) => (format!("SP+{}", distance & !1), address - (distance as u32 & 1), 2),
+                (Some((_, within)), _) => {
+                    let size = symbols.item_size(address).filter(|size| [2, 4].contains(size)).unwrap_or(1);
+                    let start = address - within % u32::from(size);
+                    (symbols.label(start)?, start, size)
+                }
+                (None, _) => (symbols.label(address).unwrap_or_else(|| symbols.far(address).to_string()), address, 1),
+            };
+            end = start + u32::from(size);
+            Some(Variable::single(format!("[{name}]"), Target::Memory(symbols.far(start), size)))
+        })
+    }
+
+    /// How many bytes of video memory are different now.
+    pub fn video_bytes(self) -> usize {
+        let [old, new] = [self.before, self.scope.machine].map(|machine| machine.vga().memory().as_flattened());
+        if old == new { 0 } else { old.iter().zip(new).filter(|(old, new)| old != new).count() }
+    }
+}

@@ -1,0 +1,74 @@
+//! Telling how a motion has ended, and what it has changed.
+
+use super::{Prompt, points, show};
+use crate::{Changes, Runner, Stop, Variable};
+
+/// Beyond this many changed items of memory, the rest are only counted.
+const MOST_ITEMS: usize = 6;
+
+impl Prompt {
+    /// Why the guest has stopped, what has changed if it made a step, where it stands, and each `display`.
+    pub fn tell(&self, stop: &Stop, runner: &Runner) -> String {
+        let (news, scope) = (self.news(stop, runner), self.debugger.scope(runner));
+        let changes = self.changes(runner);
+        let displays: String = self.displays(runner).into_iter().map(|line| line + "\n").collect();
+        match stop {
+            Stop::Exited(_) | Stop::Quit => news,
+            Stop::Breakpoint(_) => format!("{changes}{}, {}{displays}", news.trim_end(), show::position(scope)),
+            _ => format!("{changes}{news}{}{displays}", show::position(scope)),
+        }
+    }
+
+    /// Why it has stopped and what has changed, for a front that shows the rest by itself.
+    pub fn summary(&self, stop: &Stop, runner: &Runner) -> String {
+        self.news(stop, runner) + &self.changes(runner)
+    }
+
+    fn changes(&self, runner: &Runner) -> String {
+        if self.tells_changes { in_words(self.debugger.changes(runner), runner) } else { String::new() }
+    }
+
+    /// Only why it has stopped, which is nothing if it got where it was sent.
+    pub fn news(&self, stop: &Stop, runner: &Runner) -> String {
+        let watchpoint = |number: &u32| points::describe(&self.debugger, runner, *number);
+        let news = match stop {
+            Stop::Done | Stop::Quit => return String::new(),
+            Stop::Breakpoint(number) => format!("Breakpoint {number}"),
+            Stop::Watchpoint(number, by) => {
+                format!("{}\nSet off by {}", watchpoint(number), runner.symbols().describe(*by))
+            }
+            Stop::BeforeWatchpoint(number) => {
+                format!("{}\nThis instruction is about to set it off:", watchpoint(number))
+            }
+            Stop::Int3 => "Stopped after an INT 3.".into(),
+            Stop::StartOfHistory => "This is the start of history.".into(),
+            Stop::Cancelled => "Interrupted, and back where you were.".into(),
+            Stop::Interrupted => "Interrupted.".into(),
+            Stop::Exited(status) => format!("The guest has exited with status {status}. You can still go backwards."),
+            Stop::Crashed { report, .. } => {
+                format!("Stopped: {}\nThis is the moment before the crash:", report.trim_end())
+            }
+            Stop::Limit(reason) => format!("Stopped: {reason}."),
+        };
+        news + "\n"
+    }
+}
+
+/// One line, or none if nothing has changed.
+fn in_words(changes: Changes, runner: &Runner) -> String {
+    let word = |variable: Variable| {
+        let (name, digits) = (&variable.name, variable.bits() as usize / 4);
+        let (old, new) = (variable.value(changes.before), variable.value(runner.machine()));
+        if digits == 0 { format!("{name}={new}") } else { format!("{name}={new:0digits$X} (was {old:0digits$X})") }
+    };
+    let mut memory = changes.memory();
+    let mut words: Vec<_> = changes.registers().into_iter().chain(memory.by_ref().take(MOST_ITEMS)).map(word).collect();
+    let bytes = |count: usize, what: &str| match count {
+        0 => None,
+        1 => Some(format!("1 byte {what}")),
+        _ => Some(format!("{count} bytes {what}")),
+    };
+    words.extend(bytes(memory.map(|item| item.bits() as usize / 8).sum(), "more"));
+    words.extend(bytes(changes.video_bytes(), "of video memory"));
+    if words.is_empty() { String::new() } else { format!("Changed: {}\n", words.join(", ")) }
+}

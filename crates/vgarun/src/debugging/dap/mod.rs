@@ -1,0 +1,292 @@
+//! `--dap`: the Debug Adapter Protocol, through which editors drive the debugger.
+
+mod breakpoints;
+mod connection;
+mod inspection;
+mod launch;
+mod memory;
+mod problems;
+mod stops;
+
+use std::time::Duration;
+
+use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
+use vgarun_debug::{Driver, Motion, Prompt, Radix, Reply, Stop, Variable, View};
+use vgarun_machine::Picture;
+
+use super::{Debuggee, Front};
+use crate::capture::Image;
+use crate::options::Options;
+use crate::outcome::Outcome;
+use crate::system::{IDLE_STEP, signals};
+use breakpoints::Breakpoints;
+use connection::{Answer, Connection, Incoming, Request};
+use launch::Wishes;
+use problems::Problem;
+
+/// The protocol speaks of threads, and the guest is the only one.
+const THREAD: u32 = 1;
+
+pub(crate) struct Adapter {
+    connection: Connection,
+    prompt: Prompt,
+    wishes: Wishes,
+    /// What the editor calls the first line.
+    first_line: u32,
+    breakpoints: Breakpoints,
+    /// The arrays that the editor has been offered since the last stop.
+    arrays: Vec<Variable>,
+    /// The `launch` that waits for the guest to be loaded, or the request that has ended the run.
+    unanswered: Option<Request>,
+    is_configured: bool,
+    /// The motion that is under way, or was last.
+    motion: Motion,
+    last_stop: Stop,
+    last_picture: Option<Picture>,
+    problems: Vec<Problem>,
+}
+
+/// What follows the response to a request.
+enum Sequel {
+    Nothing,
+    Stopped(Stop),
+    EndOfRun,
+}
+
+impl Adapter {
+    /// Answers the editor until it launches a program. `None` if it leaves first.
+    pub(crate) fn wait_for_launch() -> Result<Option<(Adapter, Options)>> {
+        let (mut connection, mut first_line) = (Connection::open(), 1);
+        while let Some(request) = next_request(&connection)? {
+            let answer = match request.command.as_str() {
+                "initialize" => {
+                    first_line = u32::from(request.arguments["linesStartAt1"] != false);
+                    Ok(launch::capabilities())
+                }
+                "launch" => match launch::read(&request) {
+                    Ok((options, wishes)) => {
+                        return Ok(Some((Adapter::new(connection, wishes, first_line, request), options)));
+                    }
+                    Err(problem) => Err(problem),
+                },
+                "disconnect" | "terminate" => {
+                    connection.respond(&request, Ok(json!({})));
+                    break;
+                }
+                command => Err(format!("`{command}` needs a program; send `launch` first")),
+            };
+            connection.respond(&request, answer);
+        }
+        Ok(None)
+    }
+
+    fn new(connection: Connection, wishes: Wishes, first_line: u32, launch: Request) -> Adapter {
+        let mut prompt = Prompt::default();
+        // What is hovered over is source text.
+        prompt.debugger.radix = Radix::Decimal;
+        let (breakpoints, arrays, is_configured, last_picture, problems) = Default::default();
+        let (unanswered, motion, last_stop) = (Some(launch), Motion::Continue, Stop::Done);
+        Adapter {
+            connection,
+            prompt,
+            wishes,
+            first_line,
+            breakpoints,
+            arrays,
+            unanswered,
+            is_configured,
+            motion,
+            last_stop,
+            last_picture,
+            problems,
+        }
+    }
+
+    /// Tells the editor how the run has ended, and waits for it to leave.
+    pub(crate) fn finish(mut self, outcome: &Outcome) -> Result<()> {
+        self.connection.pass_on_output();
+        self.report_problems(problems::of(outcome));
+        self.connection.event("exited", json!({ "exitCode": outcome.status() }));
+        self.connection.event("terminated", json!({}));
+        loop {
+            let request =
+                if self.unanswered.is_some() { self.unanswered.take() } else { next_request(&self.connection)? };
+            let Some(request) = request else { return Ok(()) };
+            let answer = match request.command.as_str() {
+                "launch" => Err(outcome.message.clone().unwrap_or("interrupted".into())),
+                "disconnect" | "terminate" => Ok(json!({})),
+                "threads" => Ok(json!({ "threads": [] })),
+                _ => Err("the run is over".into()),
+            };
+            self.connection.respond(&request, answer);
+            if request.command == "disconnect" {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Sends all that are known so far, if any is new.
+    fn report_problems(&mut self, found: impl IntoIterator<Item = Problem>) {
+        let known = self.problems.len();
+        for problem in found {
+            if !self.problems.contains(&problem) {
+                self.problems.push(problem);
+            }
+        }
+        if self.problems.len() > known {
+            self.connection.event("vgarun/problems", json!({ "problems": self.problems }));
+        }
+    }
+
+    fn send_news(&mut self, debuggee: &mut Debuggee) {
+        self.connection.pass_on_output();
+        self.report_problems(debuggee.session.findings().iter().filter_map(Problem::of_finding));
+        let picture = self.wishes.pictures.then(|| debuggee.runner().machine().final_picture());
+        if let Some(picture) = picture.filter(|picture| self.last_picture.as_ref() != Some(picture)) {
+            let png = BASE64_STANDARD.encode(Image::of(&picture, false).png());
+            self.connection
+                .event("vgarun/picture", json!({ "png": png, "width": picture.width(), "height": picture.height() }));
+            self.last_picture = Some(picture);
+        }
+    }
+
+    fn begin(&mut self, motion: Motion, debuggee: &mut Debuggee) -> Answer {
+        self.prompt.debugger.begin(debuggee.runner(), motion.clone())?;
+        self.motion = motion;
+        Ok(json!({ "allThreadsContinued": true }))
+    }
+
+    fn obey(&mut self, request: &Request, debuggee: &mut Debuggee, sequel: &mut Sequel) -> Answer {
+        let by_instruction = request.arguments["granularity"] == "instruction";
+        let has_exited = matches!(self.last_stop, Stop::Exited(_));
+        let motion = match request.command.as_str() {
+            "configurationDone" if self.wishes.stops_on_entry => {
+                self.is_configured = true;
+                *sequel = Sequel::Stopped(Stop::StartOfHistory);
+                return Ok(json!({}));
+            }
+            "configurationDone" => {
+                self.is_configured = true;
+                let here = debuggee.runner().machine().registers().location().linear();
+                let breakpoints = self.prompt.debugger.breakpoints(debuggee.runner());
+                // Moving on would pass a breakpoint on the very first instruction.
+                if let Some(&(number, _)) = breakpoints.iter().find(|(_, address)| *address == here) {
+                    *sequel = Sequel::Stopped(Stop::Breakpoint(number));
+                    return Ok(json!({}));
+                }
+                Motion::Continue
+            }
+            "continue" | "next" | "stepIn" | "stepOut" if has_exited => {
+                *sequel = Sequel::EndOfRun;
+                return Ok(json!({}));
+            }
+            "continue" => Motion::Continue,
+            "next" if by_instruction => Motion::InstructionsOver(1),
+            "next" => Motion::NextLine,
+            "stepIn" if by_instruction => Motion::Instructions(1),
+            "stepIn" => Motion::Steps(1),
+            "stepOut" => Motion::Finish,
+            "stepBack" if by_instruction => Motion::InstructionsBack(1),
+            "stepBack" => Motion::StepsBack(1),
+            "reverseContinue" => Motion::ContinueBack,
+            "pause" => {
+                *sequel = Sequel::Stopped(self.prompt.debugger.interrupt(debuggee.runner()));
+                return Ok(json!({}));
+            }
+            "evaluate" => return self.evaluate_or_execute(request, debuggee, sequel),
+            "vgarun/input" => return debuggee.type_in(&request.argument::<String>("action")?).map(|()| json!({})),
+            "vgarun/blame" => return self.blame(request, debuggee),
+            _ => return self.look_or_change(request, debuggee.runner()),
+        };
+        self.begin(motion, debuggee)
+    }
+
+    /// The debug console takes the prompt's commands as well as expressions.
+    fn evaluate_or_execute(&mut self, request: &Request, debuggee: &mut Debuggee, sequel: &mut Sequel) -> Answer {
+        let text: String = request.argument("expression")?;
+        let value = self.evaluate(&text, debuggee.runner());
+        if value.is_ok() || request.arguments["context"] != "repl" || !Prompt::is_command(&text) {
+            return value;
+        }
+        let text = match self.prompt.execute(&text, debuggee.runner()) {
+            Reply::Move(motion) => {
+                self.begin(motion, debuggee)?;
+                self.connection.event("continued", json!({ "threadId": THREAD }));
+                None
+            }
+            reply => debuggee.obey(reply).or_else(|| {
+                *sequel = Sequel::EndOfRun;
+                None
+            }),
+        };
+        Ok(json!({ "result": text.unwrap_or_default().trim_end(), "variablesReference": 0 }))
+    }
+
+    fn blame(&mut self, request: &Request, debuggee: &mut Debuggee) -> Answer {
+        let (x, y) = (request.argument("x")?, request.argument("y")?);
+        let blame = debuggee.runner().blame(View::Present, x, y)?;
+        let scope = self.prompt.debugger.scope(debuggee.runner());
+        let earliest = blame.drawn_by.as_ref().ok().or(blame.copies.last().map(|(_, copier)| copier));
+        let mut body = self.source_of(earliest.and_then(|culprit| scope.place(culprit.at()).line), scope);
+        body["text"] = blame.describe(scope.symbols).into();
+        Ok(body)
+    }
+}
+
+impl Front for Adapter {
+    fn steer(&mut self, debuggee: &mut Debuggee) -> Result<bool> {
+        self.prompt.attach(debuggee.runner());
+        if self.wishes.pictures {
+            debuggee.take_typing();
+        }
+        self.send_news(debuggee);
+        let mut sequel = if self.is_configured { Sequel::Stopped(Stop::StartOfHistory) } else { Sequel::Nothing };
+        if let Some(launch) = self.unanswered.take() {
+            self.connection.respond(&launch, Ok(json!({})));
+            self.connection.event("initialized", json!({}));
+        }
+        loop {
+            match std::mem::replace(&mut sequel, Sequel::Nothing) {
+                Sequel::Stopped(stop) => {
+                    sequel = self.tell(stop, debuggee);
+                    continue;
+                }
+                Sequel::EndOfRun => return Ok(false),
+                Sequel::Nothing => {}
+            }
+            let is_moving = self.prompt.debugger.is_moving();
+            match self.connection.next(if is_moving { Duration::ZERO } else { IDLE_STEP })? {
+                Incoming::End => return Ok(false),
+                Incoming::Request(request) if matches!(request.command.as_str(), "disconnect" | "terminate") => {
+                    self.unanswered = Some(request);
+                    return Ok(false);
+                }
+                Incoming::Request(request) => {
+                    let answer = self.obey(&request, debuggee, &mut sequel);
+                    self.connection.respond(&request, answer);
+                }
+                Incoming::Nothing if is_moving => {
+                    let stop = debuggee.run_for_a_moment(&mut self.prompt.debugger, self.wishes.pictures);
+                    self.send_news(debuggee);
+                    sequel = stop.map_or(Sequel::Nothing, Sequel::Stopped);
+                }
+                Incoming::Nothing if debuggee.idle() => self.connection.pass_on_output(),
+                Incoming::Nothing => return Ok(false),
+            }
+        }
+    }
+}
+
+/// Waits for it. `None` if the editor hangs up or a signal comes.
+fn next_request(connection: &Connection) -> Result<Option<Request>> {
+    while signals::received().is_none() {
+        match connection.next(IDLE_STEP)? {
+            Incoming::Request(request) => return Ok(Some(request)),
+            Incoming::Nothing => {}
+            Incoming::End => break,
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,50 @@
+//! Telling the editor why the guest has stopped.
+
+use serde_json::json;
+use vgarun_debug::{Driver, Motion, Stop, Trap};
+
+use super::super::Debuggee;
+use super::{Adapter, Sequel, THREAD};
+
+impl Adapter {
+    pub(super) fn tell(&mut self, stop: Stop, debuggee: &mut Debuggee) -> Sequel {
+        let runner = debuggee.runner();
+        let news = self.prompt.news(&stop, runner);
+        let (reason, number) = match stop {
+            Stop::Quit => return Sequel::EndOfRun,
+            // Someone who sees a picture will want to ask who drew it.
+            Stop::Exited(_) if !self.wishes.pictures || runner.machine().final_picture().is_text() => {
+                return Sequel::EndOfRun;
+            }
+            Stop::Breakpoint(number) => {
+                if let Some(line) = self.breakpoints.log_line(number, self.prompt.debugger.scope(runner)) {
+                    self.connection.output("console", &line);
+                    if matches!(self.motion, Motion::Continue | Motion::ContinueBack) {
+                        let _ = self.begin(self.motion.clone(), debuggee);
+                        return Sequel::Nothing;
+                    }
+                }
+                (self.breakpoints.kind_of(number), Some(number))
+            }
+            Stop::Watchpoint(number, _) | Stop::BeforeWatchpoint(number) => ("data breakpoint", Some(number)),
+            Stop::Done => ("step", None),
+            Stop::Int3 => ("breakpoint", None),
+            Stop::StartOfHistory => ("entry", None),
+            Stop::Crashed { .. } => ("exception", None),
+            Stop::Cancelled | Stop::Interrupted | Stop::Exited(_) | Stop::Limit(_) => ("pause", None),
+        };
+        let is_plain = |number| {
+            self.prompt.debugger.points().get(&number).is_none_or(|point| matches!(point.trap, Trap::Break(_)))
+        };
+        let needs_no_words = matches!(stop, Stop::StartOfHistory | Stop::Interrupted) || number.is_some_and(is_plain);
+        let mut body = json!({ "reason": reason, "threadId": THREAD, "allThreadsStopped": true });
+        if let Some(first_line) = news.lines().next().filter(|_| !needs_no_words) {
+            self.connection.output("console", &news);
+            body["description"] = first_line.into();
+        }
+        number.into_iter().for_each(|number| body["hitBreakpointIds"] = json!([number]));
+        self.connection.event("stopped", body);
+        (self.last_stop, self.arrays) = (stop, Vec::new());
+        Sequel::Nothing
+    }
+}

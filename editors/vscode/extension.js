@@ -1,0 +1,67 @@
+// Starts `vgarun --dap`, and shows what it has to say beyond the standard protocol.
+
+const vscode = require('vscode');
+const { PicturePanel } = require('./picture');
+
+/** @typedef {{path: string, line: number, severity: 'error' | 'warning', message: string}} Problem */
+
+/**
+ * Fills in what the user has left out, which with no launch.json is everything.
+ * @param {Partial<vscode.DebugConfiguration>} given
+ * @returns {vscode.DebugConfiguration}
+ */
+function withDefaults(given) {
+  const defaults = { type: 'vgarun', request: 'launch', name: 'vgarun', program: '${file}' };
+  return { ...defaults, headless: true, pictures: true, options: ['--check'], ...given };
+}
+
+/**
+ * @param {vscode.DiagnosticCollection} collection
+ * @param {Problem[]} problems
+ */
+function showProblems(collection, problems) {
+  collection.clear();
+  collection.set(
+    problems.map(({ path, line, severity, message }) => {
+      const wholeLine = new vscode.Range(line - 1, 0, line - 1, Number.MAX_SAFE_INTEGER);
+      const level = severity === 'error' ? vscode.DiagnosticSeverity.Error : vscode.DiagnosticSeverity.Warning;
+      const diagnostic = Object.assign(new vscode.Diagnostic(wholeLine, message, level), { source: 'vgarun' });
+      return [vscode.Uri.file(path), [diagnostic]];
+    }),
+  );
+}
+
+/** @param {vscode.ExtensionContext} context */
+function activate(context) {
+  const problems = vscode.languages.createDiagnosticCollection('vgarun');
+  const picture = new PicturePanel(context.extensionUri);
+  context.subscriptions.push(
+    problems,
+    vscode.commands.registerCommand('vgarun.showPicture', () => picture.open()),
+    vscode.debug.registerDebugConfigurationProvider('vgarun', {
+      resolveDebugConfiguration: (_folder, given) => withDefaults(given),
+    }),
+    vscode.debug.registerDebugAdapterDescriptorFactory('vgarun', {
+      createDebugAdapterDescriptor: () =>
+        new vscode.DebugAdapterExecutable(vscode.workspace.getConfiguration('vgarun').get('path', 'vgarun'), ['--dap']),
+    }),
+    // A tracker hears the events of a launch that fails, too.
+    vscode.debug.registerDebugAdapterTrackerFactory('vgarun', {
+      createDebugAdapterTracker: (session) => ({
+        onWillStartSession: () => problems.clear(),
+        onWillStopSession: () => picture.setState('over'),
+        onWillReceiveMessage: ({ command }) => {
+          if (['configurationDone', 'continue', 'next', 'stepIn', 'stepOut'].includes(command)) picture.setState('running');
+        },
+        onDidSendMessage: ({ event, body }) => {
+          if (event === 'vgarun/problems') showProblems(problems, body.problems);
+          if (event === 'vgarun/picture') picture.show(session, body);
+          if (event === 'stopped') picture.setState('stopped');
+          if (event === 'continued') picture.setState('running');
+        },
+      }),
+    }),
+  );
+}
+
+module.exports = { activate };

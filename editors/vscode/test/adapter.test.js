@@ -1,0 +1,167 @@
+// Drives `vgarun --dap` with VS Code's own test client. VGARUN names the command.
+
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const os = require('node:os');
+const path = require('node:path');
+const { test } = require('node:test');
+const { DebugClient } = require('@vscode/debugadapter-testsupport');
+
+const COUNTER = `org 100h
+start:  mov cx, 3
+again:  push cx
+        call bump
+        pop cx
+        loop again
+        mov dx, name
+        mov ah, 9
+        int 21h
+        mov ax, 4C07h
+        int 21h
+bump:   inc word [count]
+        ret
+count:  dw 40
+table:  dw 10, 20, 30
+name:   db 'Ada$'
+`;
+const thread = { threadId: 1 };
+
+/** Launches a source, and waits until it can be configured. */
+async function launch(t, text, more = {}) {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'vgarun-'));
+  const program = path.join(folder, 'my program.asm');
+  fs.writeFileSync(program, text);
+  const client = new DebugClient(process.env.VGARUN, '--dap', 'vgarun');
+  client.defaultTimeout = 60000;
+  client.said = { stdout: '', stderr: '', console: '' };
+  client.on('output', ({ body }) => (client.said[body.category] += body.output));
+  client.on('vgarun/problems', ({ body }) => (client.problems = body.problems));
+  client.on('vgarun/picture', ({ body }) => (client.picture = body));
+  client.source = { path: program };
+  await client.start();
+  t.after(async () => {
+    await client.stop();
+    fs.rmSync(folder, { recursive: true });
+  });
+  const initialized = new Promise((resolve) => client.once('initialized', resolve));
+  client.refusal = await client.launch({ program, headless: true, ...more }).then(() => initialized.then(() => {}), (error) => error);
+  return client;
+}
+
+/** Sends a request, and gives the reason and line of the stop that follows. */
+async function stopAfter(client, command, args = thread) {
+  const [{ body }] = await Promise.all([client.waitForEvent('stopped'), client.send(command, args)]);
+  return [body.reason, (await client.stackTraceRequest(thread)).body.stackFrames[0].line];
+}
+
+const ask = async (client, command, args) => (await client.send(command, args)).body;
+const value = async (client, expression, context = 'hover') => (await ask(client, 'evaluate', { expression, context })).result;
+const breakAt = (client, ...breakpoints) => ask(client, 'setBreakpoints', { source: client.source, breakpoints });
+
+async function group(client, name) {
+  const { variablesReference } = (await ask(client, 'scopes', { frameId: 1 })).scopes.find((scope) => scope.name === name);
+  const { variables } = await ask(client, 'variables', { variablesReference });
+  return { variablesReference, ...Object.fromEntries(variables.map((variable) => [variable.name, variable])) };
+}
+
+test('a program runs to its end, with its text and status', async (t) => {
+  const client = await launch(t, COUNTER);
+  const ends = [client.waitForEvent('exited'), client.waitForEvent('terminated'), client.configurationDoneRequest()];
+  assert.equal((await Promise.all(ends))[0].body.exitCode, 7);
+  assert.equal(client.said.stdout, 'Ada');
+});
+
+test('steps go both ways, and the call stack follows', async (t) => {
+  const client = await launch(t, COUNTER, { stopOnEntry: true });
+  assert.deepEqual(await stopAfter(client, 'configurationDone'), ['entry', 2]);
+  for (const [command, line] of [['next', 3], ['next', 4], ['next', 5], ['stepBack', 13], ['stepBack', 12]]) {
+    assert.deepEqual(await stopAfter(client, command), ['step', line]);
+  }
+  const { stackFrames } = await ask(client, 'stackTrace', thread);
+  assert.deepEqual(stackFrames.map(({ name, line }) => [name, line]), [['bump', 12], ['again+1', 4]]);
+  assert.equal(stackFrames[0].source.path, client.source.path);
+  assert.deepEqual(await stopAfter(client, 'stepOut'), ['step', 5]);
+  assert.deepEqual(await stopAfter(client, 'reverseContinue'), ['entry', 2]);
+});
+
+test('breakpoints of every kind stop the guest', async (t) => {
+  const client = await launch(t, COUNTER);
+  const { breakpoints } = await breakAt(client, { line: 1 }, { line: 12, condition: 'count == 41' }, { line: 99 });
+  assert.deepEqual(breakpoints.map(({ verified, line }) => [verified, line]), [[true, 2], [true, 12], [false, undefined]]);
+  assert.deepEqual(await stopAfter(client, 'configurationDone'), ['breakpoint', 2]);
+  assert.deepEqual(await stopAfter(client, 'continue'), ['breakpoint', 12]);
+  assert.equal(await value(client, 'cx'), '0x0002 (2)');
+
+  await breakAt(client, { line: 5, logMessage: 'now {count}' }, { line: 6, hitCondition: '2' });
+  assert.deepEqual(await stopAfter(client, 'continue'), ['breakpoint', 6]);
+  assert.equal(client.said.console, 'now 0x002A (42)\nnow 0x002B (43)\n');
+  await breakAt(client);
+
+  await ask(client, 'setFunctionBreakpoints', { breakpoints: [{ name: 'bump' }] });
+  assert.deepEqual(await stopAfter(client, 'reverseContinue'), ['function breakpoint', 12]);
+  await ask(client, 'setFunctionBreakpoints', { breakpoints: [] });
+
+  for (const [scope, name, line] of [['Variables', 'count', 13], ['Registers', 'DX', 8]]) {
+    const { variablesReference } = await group(client, scope);
+    const { dataId } = await ask(client, 'dataBreakpointInfo', { variablesReference, name });
+    await ask(client, 'setDataBreakpoints', { breakpoints: [{ dataId }] });
+    assert.deepEqual(await stopAfter(client, 'continue'), ['data breakpoint', line]);
+  }
+  await ask(client, 'setDataBreakpoints', { breakpoints: [] });
+
+  const instructionReference = (await ask(client, 'stackTrace', thread)).stackFrames[0].instructionPointerReference;
+  await ask(client, 'setInstructionBreakpoints', { breakpoints: [{ instructionReference, offset: 4 }] });
+  assert.deepEqual(await stopAfter(client, 'continue'), ['instruction breakpoint', 10]);
+});
+
+test('variables, memory and instructions can be read and changed', async (t) => {
+  const client = await launch(t, COUNTER);
+  await breakAt(client, { line: 12 });
+  await stopAfter(client, 'configurationDone');
+  const { count, table, name, variablesReference } = await group(client, 'Variables');
+  assert.deepEqual([count.value, count.type, table.value, name.value], ['0x0028 (40)', 'word', '10, 20, 30', '"Ada$"']);
+  const items = await ask(client, 'variables', { variablesReference: table.variablesReference, start: 1, count: 1 });
+  assert.deepEqual(items.variables.map((item) => [item.name, item.value]), [['[1]', '0x0014 (20)']]);
+  assert.match((await group(client, 'Stack'))['SP+0'].value, /returns to again\+4/);
+  assert.equal(await value(client, '[sp+2]'), '0x0003 (3)');
+
+  await ask(client, 'setVariable', { variablesReference, name: 'count', value: "'A'" });
+  await ask(client, 'writeMemory', { memoryReference: count.memoryReference, offset: 2, data: btoa('B') });
+  assert.equal(atob((await ask(client, 'readMemory', { memoryReference: count.memoryReference, count: 3 })).data), 'A\0B');
+  assert.match(await value(client, 'x/2dw count', 'repl'), /<count> {2}65 66$/);
+  await assert.rejects(value(client, 'nonsense'), /not a register/);
+
+  const memoryReference = (await ask(client, 'stackTrace', thread)).stackFrames[0].instructionPointerReference;
+  const { instructions } = await ask(client, 'disassemble', { memoryReference, instructionOffset: -1, instructionCount: 3 });
+  assert.deepEqual(instructions.map(({ instruction, line }) => [instruction.slice(0, 3), line]), [['int', 11], ['inc', 12], ['ret', 13]]);
+});
+
+test('a running guest can be paused, and a crash stops before its instruction', async (t) => {
+  const client = await launch(t, 'org 100h\nspin: cmp byte [go], 0\nje spin\ndiv bx\ngo: db 0');
+  await client.configurationDoneRequest();
+  assert.equal((await stopAfter(client, 'pause'))[0], 'pause');
+  await value(client, 'set [go] = 1', 'repl');
+  assert.deepEqual(await stopAfter(client, 'continue'), ['exception', 4]);
+  assert.match((await ask(client, 'exceptionInfo', thread)).description, /divide error/);
+});
+
+test('the editor gets the picture, passes keys on, and finds what drew a pixel', async (t) => {
+  const text = 'org 100h\nmov ax, 13h\nint 10h\npush 0A000h\npop es\nxor ah, ah\nint 16h\nmov [es:321], al\nmov [es:65000], al\nret';
+  const client = await launch(t, text, { pictures: true, options: ['--check'] });
+  await client.configurationDoneRequest();
+  assert.equal((await stopAfter(client, 'vgarun/input', { action: 'A' }))[0], 'pause');
+  assert.deepEqual([client.picture.width, client.picture.height], [320, 200]);
+  const { line, text: answer } = await ask(client, 'vgarun/blame', { x: 1, y: 1 });
+  assert.deepEqual([line, answer.split(':')[0]], [8, 'Pixel 1,1 has colour 97']);
+  assert.deepEqual(client.problems.map(({ line, severity, message }) => [line, severity, message.split(':')[0]]), [[9, 'warning', 'off-screen']]);
+  await Promise.all([client.waitForEvent('terminated'), client.continueRequest(thread)]);
+});
+
+test('a source with an error is refused, and the error is a problem', async (t) => {
+  for (const text of ['org 100h\nnop\nmov ax, nowhere\n', '.model tiny\n.code\nmov ax, nowhere\nend\n']) {
+    const client = await launch(t, text);
+    assert.match(client.refusal.message, /did not assemble/);
+    assert.deepEqual(client.problems.map(({ path, line, severity }) => [path, line, severity]), [[client.source.path, 3, 'error']]);
+    assert.match(client.problems[0].message, /nowhere/);
+  }
+});

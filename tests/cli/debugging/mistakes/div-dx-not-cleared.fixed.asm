@@ -1,0 +1,20 @@
+; Corrected version.
+org 100h
+    mov ax, 1234
+    mov bx, 10
+    xor cx, cx
+split:
+    xor dx, dx
+    div bx
+    push dx
+    inc cx
+    test ax, ax
+    jnz split
+show:
+    pop dx
+    add dl, '0'
+    mov ah, 2
+    int 21h
+    loop show
+    mov ax, 4C00h
+    int 21h

@@ -1,0 +1,27 @@
+; Corrected version.
+.model small
+.stack 100h
+.data
+okmsg db 'Access granted', 13, 10, '$'
+badmsg db 'Access denied', 13, 10, '$'
+.code
+main proc
+        mov ax, @data
+        mov ds, ax
+        call granted
+        mov ax, 4C00h
+        int 21h
+main endp
+granted proc
+        lea dx, okmsg
+        mov ah, 9
+        int 21h
+        ret
+granted endp
+denied proc
+        lea dx, badmsg
+        mov ah, 9
+        int 21h
+        ret
+denied endp
+end main

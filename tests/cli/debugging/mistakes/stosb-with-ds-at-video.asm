@@ -1,0 +1,19 @@
+; Mistake: The video segment is put in DS, but STOSB writes through ES and so wipes out the program.
+; Finds: wrong-segment: mode 13h was set and video memory never written
+; Keys: 70:Space
+org 100h
+  mov ax,13h
+  int 10h
+  mov ax,0A000h
+  mov ds,ax ; bug
+  xor di,di
+  mov cx,320*100
+  mov al,2
+  cld
+  rep stosb ; bug
+  mov ah,0
+  int 16h
+  mov ax,3
+  int 10h
+  mov ax,4C00h
+  int 21h
