@@ -78,7 +78,8 @@ bench:
 	bench/compare --vgarun target/release/vgarun --release "$$(bench/build-release)"
 	bench/tools target/release/vgarun
 	bench/everyday target/release/vgarun
-	target/release/examples/going_back
+	target/release/examples/going_back guest/stars.com
+	target/release/examples/going_back guest/stars640.com
 
 guest:
 	@scripts/install-tools nasm

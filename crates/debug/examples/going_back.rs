@@ -1,4 +1,5 @@
-//! Measures going backwards after a minute of stars.com: `cargo run --release -p vgarun-debug --example going_back`.
+//! Measures going backwards after a minute of a program that never ends:
+//! `cargo run --release -p vgarun-debug --example going_back guest/stars.com`.
 
 #[path = "../tests/support/mod.rs"]
 mod support;
@@ -6,16 +7,19 @@ mod support;
 use std::time::{Duration, Instant};
 
 use support::Bench;
-use vgarun_machine::{Config, Machine, Program};
+use vgarun_machine::{Config, Device, Machine, Program};
 
-const STARS: &[u8] = include_bytes!("../../../guest/stars.com");
 const SECONDS: u64 = 60;
 const PLACES: u64 = 50;
 /// Shares no factor with the length of a frame or the distance between snapshots.
 const TICKS_BETWEEN_PLACES: u64 = 1_234_567;
 
 fn main() {
-    let mut bench = Bench::new(Machine::new(&Config::default(), &Program::dos(STARS)).expect("stars.com loads"), ());
+    let program = std::fs::read(std::env::args_os().nth(1).expect("name a program")).expect("it can be read");
+    let mut config = Config::default();
+    config.devices.extend(Device::ALL);
+    let machine = Machine::new(&config, &Program::dos(&program)).expect("it loads");
+    let mut bench = Bench::new(machine, ());
     let minute = SECONDS * bench.runner.machine().ticks_per_second();
     let mut times: Vec<Duration> = (0..PLACES)
         .map(|place| {
@@ -27,7 +31,8 @@ fn main() {
     let (median, longest) = (times[times.len() / 2], times[times.len() - 1]);
     println!("reverse-step at {PLACES} places: median {median:.1?}, longest {longest:.1?}");
     // Stars pass the middle all the time, and none ever reaches the first pixel.
-    for command in ["pixel 160 100", "pixel 0 0", "reverse-continue"] {
+    let (width, height) = bench.runner.machine().vga().size();
+    for command in [&format!("pixel {} {}", width / 2, height / 2), "pixel 0 0", "reverse-continue"] {
         println!("{command}: {:.1?}", time(&mut bench, command));
     }
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();

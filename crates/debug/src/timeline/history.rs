@@ -141,8 +141,8 @@ mod tests {
         config.devices.insert(Device::Vesa);
         let mut moment = Moment { machine: Machine::new(&config, &Program::dos(clears)).unwrap(), next_answer: 0 };
         let mut history = History::new(&moment, Depth::Full);
-        for tick in (20_000..).step_by(1100).take(40) {
-            moment.machine.run(&mut (), tick);
+        for _ in 0..40 {
+            moment.machine.run(&mut (), u64::MAX);
             history.keep(&moment);
         }
         assert!((8..20).contains(&history.snapshots.len()), "{} snapshots", history.snapshots.len());

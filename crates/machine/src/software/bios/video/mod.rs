@@ -45,7 +45,7 @@ pub(crate) const GLYPHS_8X16: &[u8] = rom::FONT_8X16.glyphs;
 /// area, and enters mode 3. It belongs at tick 0, after the system ROM and the default vectors are in place.
 pub(crate) fn power_on(memory: &mut Memory, vga: &mut Vga) {
     rom::install(memory);
-    let mut video = Video { memory, vga, now: 0, accesses: None };
+    let mut video = Video { memory, vga, now: 0, accesses: None, duration: &mut 0 };
     video.set_vector(data_area::UPPER_FONT_VECTOR, rom::FONT_8X8_UPPER_HALF);
     video.set_byte(data_area::CONTROL, data_area::HAS_256_KB);
     video.set_byte(data_area::SWITCHES, data_area::ENHANCED_COLOUR_DISPLAY);
@@ -101,11 +101,14 @@ pub(crate) struct Video<'a> {
     pub(crate) now: u64,
     /// Where its writes to memory and to ports are recorded, when someone is watching.
     pub(crate) accesses: Option<&'a mut Vec<Access>>,
+    /// The ticks that the call takes, to which work on a large screen adds.
+    pub(crate) duration: &'a mut u64,
 }
 
 impl Video<'_> {
     pub(crate) fn during<'a>(call: &'a mut Call) -> Video<'a> {
-        Video { memory: call.memory, vga: &mut call.board.vga, now: call.now, accesses: call.accesses.as_deref_mut() }
+        let Call { memory, board, now, accesses, duration, .. } = call;
+        Video { memory, vga: &mut board.vga, now: *now, accesses: accesses.as_deref_mut(), duration }
     }
 
     /// INT 10h. It changes no flags.

@@ -114,7 +114,11 @@ impl Screen {
             return (character, attribute);
         }
         let (left, top) = (u16::from(at.column) * 8, u16::from(at.row) * self.cell_lines);
-        let dots = |y| (left..left + 8).fold(0, |dots, x| dots << 1 | u8::from(self.pixel(vga, x, y) != 0));
+        let is_lit = |x: u16, y: u16| match Surface::of(vga) {
+            Some(surface) => surface.is_lit(vga, x.into(), y.into()),
+            None => self.pixel(vga, x, y) != 0,
+        };
+        let dots = |y| (left..left + 8).fold(0, |dots, x| dots << 1 | u8::from(is_lit(x, y)));
         let shape: Vec<u8> = (top..top + self.cell_lines).map(dots).collect();
         let matches = |&character: &u8| self.glyph(memory, vga, character).eq(shape.iter().copied());
         ((0..=255).find(matches).unwrap_or(0), 0)

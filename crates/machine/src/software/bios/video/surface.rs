@@ -8,6 +8,9 @@ use vgarun_vga::{Depth, SUPER_ADDRESS, SUPER_SIZE, Vga};
 use super::Video;
 use super::screen::XOR;
 
+/// How much scrolling moves in a tick.
+const BYTES_PER_TICK: u64 = 32;
+
 /// Super VGA memory as rows of pixels. A colour is a palette entry, even in the modes that have no palette.
 #[derive(Clone, Copy)]
 pub(super) struct Surface {
@@ -38,6 +41,13 @@ impl Surface {
             Depth::Bits8 => bytes[0],
             _ => (0..=255).find(|&colour| self.encode(vga, colour) == bytes).unwrap_or(0),
         }
+    }
+
+    /// Whether a pixel is other than colour 0, or with no palette other than black.
+    pub(super) fn is_lit(self, vga: &Vga, x: u32, y: u32) -> bool {
+        let ((start, size), mut bytes) = (self.locate(x, y), [0; 4]);
+        vga.load_super(start, &mut bytes[..size]);
+        if self.depth.is_packed() { bytes[..3] != [0; 3] } else { bytes.iter().any(|plane| plane << (x % 8) >= 0x80) }
     }
 
     /// The bytes of a pixel, or with planes of eight.
@@ -78,6 +88,7 @@ impl Video<'_> {
             self.vga.load_super(surface.locate(columns.start * 8, source).0, &mut bytes);
         }
         self.store_super(start, &bytes);
+        *self.duration += bytes.len() as u64 / BYTES_PER_TICK;
     }
 
     /// Tells whoever watches that the mode set has cleared the first `length` bytes.

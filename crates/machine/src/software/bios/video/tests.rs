@@ -31,7 +31,8 @@ fn run(calls: &[Call], mut accesses: Option<Vec<Access>>) -> (Memory, Vga) {
         registers.set_dx(dx);
         registers.set_es(es);
         let before = registers;
-        let mut video = Video { memory: &mut memory, vga: &mut vga, now: 1, accesses: accesses.as_mut() };
+        let mut video =
+            Video { memory: &mut memory, vga: &mut vga, now: 1, accesses: accesses.as_mut(), duration: &mut 0 };
         if video.service(&mut registers).is_err() {
             assert!(registers == before, "the unsupported call {ax:04X}h changed a register");
         }

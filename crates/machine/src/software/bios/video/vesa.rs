@@ -265,6 +265,7 @@ impl Video<'_> {
             }
             _ => return Err(NOT_ON_THIS_CARD), // There is no second palette.
         }
+        *self.duration += count as u64;
         Ok(())
     }
 }

@@ -59,6 +59,7 @@ impl Ems {
             let (number, place) = (call.word(entry), call.word(entry + 2));
             let slot = if call.registers.al() == 1 { slot_at(place)? } else { place.into() };
             self.map_page(slot, call.registers.dx(), number, call)?;
+            call.spend_on_bytes(4);
         }
         Ok(())
     }
