@@ -46,7 +46,7 @@ impl Pointer {
 
 /// The processor, in the middle of one instruction. Values of every width travel in a `u32`.
 pub(crate) trait Core {
-    /// The instruction that is running.
+    /// The instruction that is running: its mnemonic, its operands and their widths, and its prefixes.
     fn instruction(&self) -> &Instruction;
     /// Where it lies.
     fn location(&self) -> FarAddress;
@@ -72,7 +72,8 @@ pub(crate) trait Core {
     fn jump_far(&mut self, target: FarAddress);
     /// Begins an interrupt, and looks up its handler in the vector table.
     fn begin_interrupt(&mut self, vector: u8, source: InterruptSource) -> FarAddress;
-    /// Lets the time of one round of a REP pass. False if the REP must give way, and be taken up again later.
+    /// Lets the time of one round of a REP pass. False if the REP must give way, as to an interrupt. IP is then back
+    /// at the REP, which will go on with what is left of CX.
     fn next_round(&mut self) -> bool;
 
     #[inline]
@@ -85,7 +86,7 @@ pub(crate) trait Core {
         &mut self.state_mut().registers
     }
 
-    /// Reads the low `W` bits of a general register: `get::<u8>(Gpr::Ax)` is AL.
+    /// Reads the low `W` bits of a general register: `get::<u8>(Gpr::Ax)` is AL. AH is `registers().ah()`.
     #[inline]
     fn get<W: Width>(&self, register: Gpr) -> u32 {
         self.state().registers.read::<W>(register)
@@ -118,6 +119,7 @@ pub(crate) trait Core {
             Kind::HighByte => state.registers.read_high_byte(named.register),
             Kind::Segment => state.registers.segment(named.segment).into(),
             Kind::Memory => self.load::<W>(self.pointer())?,
+            // The other kinds belong to jumps, system registers and the x87, which do not come here.
             _ => self.immediate::<W>(),
         })
     }

@@ -75,11 +75,12 @@ pub(crate) fn aad(cpu: &mut impl Core) -> Outcome {
 fn adjust_packed(cpu: &mut impl Core, apply: Operation) -> Outcome {
     let (al, is_8086) = (cpu.get::<u8>(Gpr::Ax), cpu.model() == Model::I8086);
     let flags = cpu.flags();
+    // The 8086 alone lets 9Ah to 9Fh pass when the low digit has carried.
     let highest_valid = if is_8086 && flags.auxiliary() { 0x9F } else { 0x99 };
     let fix_low = al & 0x0F > 9 || flags.auxiliary();
     let fix_high = al > highest_valid || flags.carry;
     let result = apply(flags, al, 0x06 * u32::from(fix_low) + 0x60 * u32::from(fix_high));
-    // From the 286 on, a borrow from the adjustment itself is passed on too.
+    // The carry is now the adjustment's own. The 286 and 386 pass that on too, which shows when DAS takes AL below zero.
     flags.carry = fix_high || !is_8086 && flags.carry;
     flags.set_auxiliary(fix_low);
     cpu.set::<u8>(Gpr::Ax, result);
