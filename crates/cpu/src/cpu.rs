@@ -125,6 +125,11 @@ impl Cpu {
         self.address_mask = self.model.address_mask() & !(u32::from(!on) << 20);
     }
 
+    /// Lets the x87 compute with all 64 bits of a wide value, as it does at first, or makes it compute only in doubles.
+    pub fn set_extended_precision(&mut self, on: bool) {
+        self.fpu.has_extended_precision = on;
+    }
+
     /// The x87, on the one model that has it.
     pub fn fpu(&self) -> Option<&Fpu> {
         (self.model == Model::I386).then_some(&self.fpu)

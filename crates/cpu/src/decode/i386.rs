@@ -30,6 +30,7 @@ fn form(instruction: &Instruction) -> Form {
         Set::INTEL8086 | Set::INTEL186 | Set::INTEL286 | Set::INTEL386 | Set::INTEL486 => Form::Ordinary,
         Set::FPU | Set::FPU287 | Set::FPU387 => Form::Ordinary,
         Set::CMOV | Set::CPUID | Set::TSC | Set::MULTIBYTENOP => Form::Ordinary,
+        Set::SSE3 if instruction.mnemonic() == Mnemonic::Fisttp => Form::Ordinary,
         Set::MMX => Form::Unsupported(Feature::Mmx),
         Set::SSE | Set::SSE2 | Set::SSE3 | Set::SSSE3 | Set::SSE4_1 | Set::SSE4_2 | Set::SSE4A | Set::FXSR => {
             Form::Unsupported(Feature::Sse)

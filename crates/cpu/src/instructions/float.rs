@@ -7,7 +7,7 @@
 use iced_x86::{ConditionCode, MemorySize};
 
 use super::{Core, Outcome, Pointer};
-use crate::x87::{Extended, Fpu, Operator, Value};
+use crate::x87::{Extended, Fpu, Operator, TRUNCATE, Value};
 
 /// Which operand of a subtraction or division comes first.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,6 +45,18 @@ pub(crate) fn fst(cpu: &mut impl Core, format: MemorySize, pops: usize) -> Outco
     let value = begin(cpu).get(0);
     write(cpu, format, value)?;
     pop(cpu, pops)
+}
+
+/// FISTTP m (Pentium 4)
+///
+/// As FISTP, but it rounds towards zero whatever the control word says.
+#[inline]
+pub(crate) fn fisttp(cpu: &mut impl Core, format: MemorySize) -> Outcome {
+    let control = fpu(cpu).control();
+    fpu(cpu).set_control(control | TRUNCATE);
+    let outcome = fst(cpu, format, 1);
+    fpu(cpu).set_control(control);
+    outcome
 }
 
 /// FADD, FSUB, FMUL and FDIV, their forms with I and R, with m | ST(0), ST(i)
@@ -234,12 +246,22 @@ fn read(cpu: &mut impl Core, format: MemorySize) -> Outcome<Value> {
     Ok(match format {
         MemorySize::Int16 => f64::from(cpu.load::<u16>(pointer)? as i16).into(),
         MemorySize::Int32 => f64::from(cpu.load::<u32>(pointer)? as i32).into(),
-        MemorySize::Int64 => Value::from_integer(i64::from_le_bytes(load_bytes(cpu, pointer)?)),
+        MemorySize::Int64 => load_wide(cpu, pointer, |bytes| Extended::from_integer(i64::from_le_bytes(bytes)))?,
         MemorySize::Float32 => cpu.load::<u32>(pointer).map(|bits| fpu(cpu).load_single(bits))?,
         MemorySize::Float64 => load_bytes(cpu, pointer).map(|bytes| fpu(cpu).load_double(u64::from_le_bytes(bytes)))?,
-        MemorySize::Bcd => Value::from_bcd(load_bytes(cpu, pointer)?),
-        _ => Extended::from_bytes(load_bytes(cpu, pointer)?).into(),
+        MemorySize::Bcd => load_wide(cpu, pointer, Extended::from_bcd)?,
+        _ => load_wide(cpu, pointer, Extended::from_bytes)?,
     })
+}
+
+/// Reads one of the formats that have more digits than a double.
+fn load_wide<const N: usize>(
+    cpu: &mut impl Core,
+    pointer: Pointer,
+    convert: fn([u8; N]) -> Extended,
+) -> Outcome<Value> {
+    let number = convert(load_bytes(cpu, pointer)?);
+    Ok(fpu(cpu).load_wide(number))
 }
 
 /// Converts a number to the operand's format, and writes it there.

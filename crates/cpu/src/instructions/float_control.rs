@@ -118,7 +118,8 @@ pub(crate) fn frstor<W: Width>(cpu: &mut impl Core) -> Outcome {
     fldenv::<W>(cpu)?;
     for index in 0..8 {
         let bytes = load_bytes(cpu, saved_register::<W>(cpu, index))?;
-        fpu(cpu).set_raw(index, Extended::from_bytes(bytes).into());
+        let value = fpu(cpu).load_wide(Extended::from_bytes(bytes));
+        fpu(cpu).set_raw(index, value);
     }
     Ok(())
 }

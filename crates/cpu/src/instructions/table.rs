@@ -1,7 +1,5 @@
 //! The table from each mnemonic to its function.
 
-use std::f64::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2, PI};
-
 use iced_x86::{ConditionCode, Mnemonic::*};
 
 use super::{
@@ -14,10 +12,10 @@ use crate::{
     cpu::Table,
     decode::{Form, Instruction},
     width::Width,
-    x87::{Fpu, Operator},
+    x87::{Fpu, Operator, Value},
 };
 
-/// Carries out the instruction that `cpu` has decoded.
+/// Carries out the instruction that `cpu` has decoded. Its `form` says whether this processor has it at all.
 #[inline]
 pub(crate) fn execute(cpu: &mut impl Core) -> Outcome {
     match (cpu.instruction().form, cpu.instruction().width) {
@@ -135,6 +133,7 @@ fn integer<W: Width>(cpu: &mut impl Core) -> Outcome {
         Iret | Iretd => interrupt::iret::<W>(cpu),
         Bound => interrupt::bound::<W>(cpu),
 
+        // `rep` does an instruction just once unless it has the prefix.
         Movsb | Movsw | Movsd => string::rep(cpu, string::movs::<W>),
         Stosb | Stosw | Stosd => string::rep(cpu, string::stos::<W>),
         Lodsb | Lodsw | Lodsd => string::rep(cpu, string::lods::<W>),
@@ -187,6 +186,7 @@ fn x87(cpu: &mut impl Core) -> Outcome {
         Fld | Fild | Fbld => float::fld(cpu, format),
         Fst | Fist => float::fst(cpu, format, 0),
         Fstp | Fistp | Fbstp | Fstpnce => float::fst(cpu, format, 1),
+        Fisttp => float::fisttp(cpu, format),
         Fxch => float::fxch(cpu),
         Fcmovb => float::fcmov(cpu, ConditionCode::b),
         Fcmovnb => float::fcmov(cpu, ConditionCode::ae),
@@ -196,13 +196,13 @@ fn x87(cpu: &mut impl Core) -> Outcome {
         Fcmovnbe => float::fcmov(cpu, ConditionCode::a),
         Fcmovu => float::fcmov(cpu, ConditionCode::p),
         Fcmovnu => float::fcmov(cpu, ConditionCode::np),
-        Fldz => constant(cpu, 0.0),
-        Fld1 => constant(cpu, 1.0),
-        Fldpi => constant(cpu, PI),
-        Fldl2t => constant(cpu, LOG2_10),
-        Fldl2e => constant(cpu, LOG2_E),
-        Fldlg2 => constant(cpu, LOG10_2),
-        Fldln2 => constant(cpu, LN_2),
+        Fldz => constant(cpu, 0.0.into()),
+        Fld1 => constant(cpu, 1.0.into()),
+        Fldpi => constant(cpu, Value::PI),
+        Fldl2t => constant(cpu, Value::LOG2_10),
+        Fldl2e => constant(cpu, Value::LOG2_E),
+        Fldlg2 => constant(cpu, Value::LOG10_2),
+        Fldln2 => constant(cpu, Value::LN_2),
 
         Fadd | Fiadd | Faddp => combine(cpu, Operator::Add, DestinationFirst),
         Fsub | Fisub | Fsubp => combine(cpu, Operator::Subtract, DestinationFirst),
@@ -254,8 +254,8 @@ fn x87(cpu: &mut impl Core) -> Outcome {
     }
 }
 
-fn constant(cpu: &mut impl Core, number: f64) -> Outcome {
-    float::on_stack(cpu, |fpu| fpu.push(number.into()))
+fn constant(cpu: &mut impl Core, number: Value) -> Outcome {
+    float::on_stack(cpu, |fpu| fpu.push_constant(number))
 }
 
 /// The x87's four operations each have a form into ST(0), one into ST(i), and one into ST(i) that pops.

@@ -23,7 +23,7 @@ pub(super) fn instruction(instruction: &Instruction) -> Option<Row> {
         (Fst | Fstp, Float64) => [45, 8],
         (Fstp, Float80) => [53, 6],
         (Fst | Fstp | Fstpnce, _) => [11, 3],
-        (Fist | Fistp, _) => [88, 31],
+        (Fist | Fistp | Fisttp, _) => [88, 31],
         (Fbstp, _) => [523, 174],
         (Fxch, _) => [18, 4],
         (Fldz | Fld1, _) => [22, 4],

@@ -52,6 +52,9 @@ fn is_normal(number: f64) -> bool {
 impl Fpu {
     #[inline]
     pub(crate) fn compute(&mut self, operator: Operator, first: Value, second: Value) -> Value {
+        if !(first.is_just_a_double() && second.is_just_a_double()) {
+            return self.compute_fully(operator, first, second);
+        }
         let (a, b) = (first.double(), second.double());
         let result = operator.apply(a, b);
         let is_exact_zero = || {
@@ -71,7 +74,10 @@ impl Fpu {
 
     #[cold]
     fn compute_fully(&mut self, operator: Operator, first: Value, second: Value) -> Value {
-        let (a, b) = (first.double(), second.double());
+        if let Some(result) = self.compute_wide(operator, first, second) {
+            return result;
+        }
+        let (a, b) = (self.double_for(first), self.double_for(second));
         let result = operator.apply(a, b);
         let is_sum = operator.is_sum();
         if result.is_nan() {
@@ -109,13 +115,16 @@ impl Fpu {
 
     #[inline]
     pub(crate) fn square_root(&mut self, value: Value) -> Value {
-        let is_ordinary = value.double() >= 0.0 && self.keeps_host_results();
+        let is_ordinary = value.is_just_a_double() && value.double() >= 0.0 && self.keeps_host_results();
         if is_ordinary { value.double().sqrt().into() } else { self.square_root_fully(value) }
     }
 
     #[cold]
     fn square_root_fully(&mut self, value: Value) -> Value {
-        let root = value.double().sqrt();
+        if let Some(root) = self.square_root_wide(value) {
+            return root;
+        }
+        let root = self.double_for(value).sqrt();
         match root {
             _ if root.is_nan() => self.not_a_number(&[value]),
             _ if root.is_normal() => self.round(root, libm::fma(-root, root, value.double()), 0),
@@ -145,7 +154,7 @@ impl Fpu {
         if result.is_nan() {
             return self.not_a_number(operands);
         }
-        if operands.iter().all(|operand| operand.double().is_finite() && operand.double() != 0.0) {
+        if operands.iter().map(|&operand| self.double_for(operand)).all(|x| x.is_finite() && x != 0.0) {
             self.status |=
                 INEXACT | (OVERFLOW * u16::from(result.is_infinite())) | (UNDERFLOW * u16::from(result.is_subnormal()));
         }

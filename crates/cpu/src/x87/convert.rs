@@ -8,16 +8,16 @@ use super::{
 const BCD_DIGITS: u32 = 18;
 const BCD_INDEFINITE: [u8; 10] = [0, 0, 0, 0, 0, 0, 0, 0xC0, 0xFF, 0xFF];
 
-impl Value {
+impl Extended {
     pub(crate) fn from_integer(integer: i64) -> Self {
-        Extended::scaled(integer < 0, integer.unsigned_abs(), 0).into()
+        Self::scaled(integer < 0, integer.unsigned_abs(), 0)
     }
 
     pub(crate) fn from_bcd(bytes: [u8; 10]) -> Self {
         let [digits @ .., sign] = bytes;
         let magnitude =
             digits.iter().rev().fold(0, |sum, pair| sum * 100 + u64::from((pair >> 4) * 10 + (pair & 0x0F)));
-        Extended::scaled(sign >= 0x80, magnitude, 0).into()
+        Self::scaled(sign >= 0x80, magnitude, 0)
     }
 }
 

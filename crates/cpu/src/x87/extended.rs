@@ -2,9 +2,9 @@
 
 use super::{INEXACT, INVALID, OVERFLOW, UNDERFLOW};
 
-const BIAS: i32 = 0x3FFF;
-const SPECIAL_EXPONENT: u16 = 0x7FFF;
-const INTEGER_BIT: u64 = 1 << 63;
+pub(super) const BIAS: i32 = 0x3FFF;
+pub(super) const SPECIAL_EXPONENT: u16 = 0x7FFF;
+pub(super) const INTEGER_BIT: u64 = 1 << 63;
 const QUIET_BIT: u64 = 1 << 62;
 
 /// A number in the x87's own format, whose significand has an explicit integer bit.
@@ -69,14 +69,25 @@ impl Class {
 impl Rounding {
     /// `value` without its lowest `bits`, and whether those held anything.
     fn shorten(self, negative: bool, value: u64, bits: u32) -> (u64, bool) {
-        // The upper half is kept. Further down than 65 bits, all that matters is that something is there.
-        let fixed_point = u128::from(value) << 64 >> bits.min(66);
-        let (kept, dropped) = ((fixed_point >> 64) as u64, fixed_point as u64 | u64::from(bits > 64 && value != 0));
+        // Further down than 65 bits, all that matters is that something is there.
+        let fixed_point = u128::from(value) << 64 >> bits.min(66) | u128::from(bits > 64 && value != 0);
+        let (kept, is_inexact) = self.whole(negative, fixed_point);
+        (kept as u64, is_inexact)
+    }
+
+    /// The whole part of a number with 64 bits after its point, and whether those held anything.
+    pub(super) fn whole(self, negative: bool, fixed_point: u128) -> (u128, bool) {
+        let (kept, dropped) = (fixed_point >> 64, fixed_point as u64);
         let away_from_zero = match self {
             Self::Nearest => dropped > 1 << 63 || dropped == 1 << 63 && kept % 2 == 1,
             _ => dropped != 0 && self.leads_away_from_zero(negative),
         };
-        (kept + u64::from(away_from_zero), dropped != 0)
+        (kept + u128::from(away_from_zero), dropped != 0)
+    }
+
+    /// Otherwise a result that is too large becomes the largest number.
+    pub(super) fn overflows_to_infinity(self, negative: bool) -> bool {
+        self == Self::Nearest || self.leads_away_from_zero(negative)
     }
 
     fn leads_away_from_zero(self, negative: bool) -> bool {
@@ -135,7 +146,7 @@ impl Extended {
         // The integer bit adds one to the exponent, and so does a carry out of the rounding.
         let magnitude = (((exponent - 1).clamp(0, layout.special_exponent() as i32) as u64) << fraction_bits) + digits;
         if magnitude >= infinity {
-            let stays_finite = rounding != Rounding::Nearest && !rounding.leads_away_from_zero(self.negative);
+            let stays_finite = !rounding.overflows_to_infinity(self.negative);
             return (sign | (infinity - u64::from(stays_finite)), OVERFLOW | INEXACT);
         }
         let is_tiny = magnitude < 1 << fraction_bits;

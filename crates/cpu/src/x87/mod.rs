@@ -1,7 +1,9 @@
 //! The 387 coprocessor: its register stack, status and arithmetic.
 //!
-//! It computes in doubles, so results have 53 significant bits and a double's range, and are the same on every host.
-//! A value loaded from a wider format keeps all its bits until it is computed with.
+//! Ordinary code computes in doubles, so its results have 53 significant bits and a double's range. A value that was
+//! loaded as an 80-bit number, a 64-bit integer or packed decimal is `wide`, and so is whatever is computed from it: it
+//! has the chip's 64 bits and range, which run-time libraries need to print the right digits. Either way, the results
+//! are the same on every host.
 //!
 //! The commonest operations take the host's answer for ordinary numbers, and leave the rest to a `_fully` twin.
 //!
@@ -12,7 +14,10 @@ mod arithmetic;
 mod convert;
 mod extended;
 mod functions;
+mod real;
+mod series;
 mod value;
+mod wide;
 
 pub(crate) use arithmetic::Operator;
 pub(crate) use extended::Extended;
@@ -38,6 +43,8 @@ const C3: u16 = 1 << 14;
 const CONDITION: u16 = C0 | C1 | C2 | C3;
 const TOP_SHIFT: u16 = 11;
 
+/// The bits of the control word that say how to round. With both set, it is towards zero.
+pub(crate) const TRUNCATE: u16 = 0x0C00;
 const INITIAL_CONTROL: u16 = 0x037F;
 const EMPTY_TAG: u16 = 3;
 
@@ -50,6 +57,8 @@ pub struct Fpu {
     /// Without the top of the stack and the error summary, which are worked out when asked for.
     status: u16,
     pub(crate) last: LastInstruction,
+    /// Without it, a wide value keeps its bits only until it is computed with.
+    pub(crate) has_extended_precision: bool,
 }
 
 /// What an exception handler is told of the latest instruction that was not one of the control group.
@@ -63,7 +72,7 @@ pub(crate) struct LastInstruction {
 impl Fpu {
     pub(crate) fn new() -> Self {
         let (registers, last) = ([Register::holding(0.0.into()).emptied(); 8], LastInstruction::default());
-        Self { registers, top: 0, control: INITIAL_CONTROL, status: 0, last }
+        Self { registers, top: 0, control: INITIAL_CONTROL, status: 0, last, has_extended_precision: true }
     }
 
     /// ST(`index`), or `None` if it is empty.
@@ -84,7 +93,8 @@ impl Fpu {
 
     /// FNINIT. The registers are marked empty, but keep their bits.
     pub(crate) fn initialise(&mut self) {
-        *self = Self { registers: self.registers.map(Register::emptied), ..Self::new() };
+        let (registers, has_extended_precision) = (self.registers.map(Register::emptied), self.has_extended_precision);
+        *self = Self { registers, has_extended_precision, ..Self::new() };
     }
 
     pub(crate) fn set_control(&mut self, word: u16) {
@@ -145,7 +155,7 @@ impl Fpu {
     #[inline]
     pub(crate) fn get(&mut self, index: usize) -> Value {
         if let Some(double) = self.register(index).double() {
-            return double.into();
+            return double;
         }
         std::hint::cold_path();
         self.register(index).content().unwrap_or_else(|| self.stack_fault(0))

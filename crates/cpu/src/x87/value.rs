@@ -1,14 +1,15 @@
 //! What a register holds.
 
+use std::f64::consts;
+
 use super::extended::{DOUBLE, Extended, Rounding};
 
-/// A double, or an 80-bit number that no double equals: programs copy memory with FILD and FISTP, or FLD and FSTP, and
-/// expect every bit to arrive. Two plain integers, so that it stays in the host's registers.
+/// A double, or a wide number of 80 bits. Two plain integers, so that it stays in the host's registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Value {
     /// The double's bits, or the wide number's significand.
     bits: u64,
-    /// Zero for a double. Otherwise `WIDE`, and the wide number's sign and exponent.
+    /// `WIDE`, and the wide number's sign and exponent. For a double it is zero, unless that is a constant.
     wide_top: u32,
 }
 
@@ -24,6 +25,28 @@ impl Value {
     /// The NaN that an invalid operation gives.
     pub(crate) const INDEFINITE: Self = Self { bits: 0xFFF8 << 48, wide_top: 0 };
 
+    pub(crate) const PI: Self = Self::constant(consts::PI, 0xC90F_DAA2_2168_C235);
+    pub(crate) const LOG2_10: Self = Self::constant(consts::LOG2_10, 0xD49A_784B_CD1B_8AFE);
+    pub(crate) const LOG2_E: Self = Self::constant(consts::LOG2_E, 0xB8AA_3B29_5C17_F0BC);
+    pub(crate) const LOG10_2: Self = Self::constant(consts::LOG10_2, 0x9A20_9A84_FBCF_F799);
+    pub(crate) const LN_2: Self = Self::constant(consts::LN_2, 0xB172_17F7_D1CF_79AC);
+
+    /// A double that remembers by how much the chip's `significand` differs from its own. So it is quick among doubles,
+    /// and exact among wide numbers.
+    const fn constant(double: f64, significand: u64) -> Self {
+        Self { bits: double.to_bits(), wide_top: significand.wrapping_sub(double.to_bits() << 11) as u16 as u32 }
+    }
+
+    /// It is wide even if a double equals it.
+    pub(super) fn wide(number: Extended) -> Self {
+        Self { bits: number.significand, wide_top: WIDE | u32::from(number.exponent) }.with_sign(number.negative)
+    }
+
+    /// A `number` that was computed exactly from this one, and so is wide if this is.
+    pub(super) fn giving(self, number: Extended) -> Self {
+        if self.is_just_a_double() { number.into() } else { Self::wide(number) }
+    }
+
     /// The nearest double.
     #[inline]
     pub(crate) fn double(self) -> f64 {
@@ -37,12 +60,14 @@ impl Value {
 
     #[inline]
     pub(super) fn is_just_a_double(self) -> bool {
-        self.wide_top == 0
+        self.wide_top < WIDE
     }
 
     pub(crate) fn extended(self) -> Extended {
         if self.is_just_a_double() {
-            return Extended::unpack(self.bits, DOUBLE);
+            let number = Extended::unpack(self.bits, DOUBLE);
+            let significand = number.significand.wrapping_add_signed((self.wide_top as i16).into());
+            return Extended { significand, ..number };
         }
         Extended { negative: self.is_negative(), exponent: (self.wide_top % WIDE_SIGN) as u16, significand: self.bits }
     }
@@ -86,8 +111,8 @@ impl Register {
 
     /// Its content, if that is just a double.
     #[inline]
-    pub(super) fn double(self) -> Option<f64> {
-        self.0.is_just_a_double().then(|| f64::from_bits(self.0.bits))
+    pub(super) fn double(self) -> Option<Value> {
+        self.0.is_just_a_double().then_some(self.0)
     }
 }
 
@@ -98,12 +123,10 @@ impl From<f64> for Value {
     }
 }
 
+/// It is wide only if no double equals it.
 impl From<Extended> for Value {
     fn from(number: Extended) -> Self {
         let (bits, _) = number.pack(DOUBLE, Rounding::Nearest);
-        if Extended::unpack(bits, DOUBLE) == number {
-            return Self { bits, wide_top: 0 };
-        }
-        Self { bits: number.significand, wide_top: WIDE | u32::from(number.exponent) }.with_sign(number.negative)
+        if Extended::unpack(bits, DOUBLE) == number { Self { bits, wide_top: 0 } } else { Self::wide(number) }
     }
 }

@@ -23,7 +23,8 @@ const PIECES: &str = "add ax, bx | adc cl, dh | sub si, 1234h | sbb bl, 7 | cmp 
     xchg al, ah | xchg dh, bl | xchg bh, ch | xchg [si], dh | xchg [di], bp
     mov al, [es:di] | add [es:bx], dl | mov bx, [es:si] | mov [es:di], eax | es lodsb | add al, [es:ebx] | push es | pop es
     call 1010h:3 | call 1000h:104h | call far [114h] | int 22h | int 23h | int 23h | mov [fs:88h], bl | mov es, dx | mov bx, es | push 7 | mul bp
-    or dx, dx | or al, bl | nop | jcxz $+3 | jmp $+2 | call $+3 | call 100h | mov es, [110h] | mov es, [112h] | fld1 | fadd st0, st0 | fistp word [8]";
+    or dx, dx | or al, bl | nop | jcxz $+3 | jmp $+2 | call $+3 | call 100h | mov es, [110h] | mov es, [112h] | fld1 | fadd st0, st0 | fistp word [8]
+    fldpi | fild qword [8] | fmul st0, st1 | fsin | fisttp dword [8] | fstp tword [16]";
 
 /// So few that the pairs which a block merges, and their near misses, often meet.
 const MERGING_PIECES: &str = "shl ax, 1 | shl bx, 1 | shr ax, 1 | sar bx, 1 | shl word [si], 1 | xor ah, ah | sub bh, bh

@@ -1,8 +1,8 @@
 //! The x87 against the host's own, on random states.
 //!
 //! NASM builds a native program that runs every case and prints the results. The same instruction bytes serve both
-//! sides, since what means `[bx]` in 16-bit code means `[rdi]` in 64-bit code. The host is set to 53 or 24 bits of
-//! precision, at which its results must be ours exactly.
+//! sides, since what means `[bx]` in 16-bit code means `[rdi]` in 64-bit code. For our doubles the host is set to 53
+//! or 24 bits of precision, and for our wide numbers to 64 as well. Its results must then be ours exactly.
 
 #[test]
 #[cfg(not(all(target_arch = "x86_64", target_os = "linux")))]
@@ -41,7 +41,7 @@ mod native {
             rig.memory.load(START.linear(), &code);
             (code, rig.first_instruction())
         };
-        let left_out = ["db", "fstpnce", "fisttp", "fldenv", "fnstenv", "frstor", "fnsave", "fldcw", "fnstsw ax"];
+        let left_out = ["db", "fstpnce", "fldenv", "fnstenv", "frstor", "fnsave", "fldcw", "fnstsw ax"];
         let all = (0xD8..=0xDF).flat_map(|escape| modrms.clone().map(move |modrm| [escape, modrm])).map(&mut describe);
         all.filter(|(_, text)| !left_out.iter().any(|name| text.starts_with(name))).collect()
     }
@@ -58,36 +58,57 @@ mod native {
         (sign | magnitude).to_le_bytes()[..10].try_into().unwrap()
     }
 
-    fn approximate(bytes: &[u8]) -> f64 {
-        let (significand, top) = (u64::from_le_bytes(bytes[..8].try_into().unwrap()), word(bytes, 8));
-        let magnitude = significand as f64 * 2f64.powi(i32::from(top & 0x7FFF) - 0x3FFF - 63);
-        if top >= 0x8000 { -magnitude } else { magnitude }
+    /// Numbers with all 64 bits in use, some beyond a double's range, among the doubles.
+    fn wide_numbers() -> impl Strategy<Value = [u8; 10]> + Clone {
+        let significands = prop_oneof![4 => any::<u64>(), 1 => 0..4u64, 1 => u64::MAX - 3..];
+        let exponents = prop_oneof![8 => 0x3FFA..0x4004u16, 3 => 0x3FB0..0x4050u16, 1 => 1..0x7FFFu16];
+        let wide = (any::<bool>(), exponents, significands).prop_map(|(sign, exponent, significand)| {
+            let bits = u128::from(sign) << 79 | u128::from(exponent) << 64 | u128::from(1 << 63 | significand);
+            bits.to_le_bytes()[..10].try_into().unwrap()
+        });
+        prop_oneof![3 => wide, 1 => numbers().prop_map(extended)]
+    }
+
+    /// How many 80-bit numbers lie between two, if they are normal.
+    fn distance(a: &[u8], b: &[u8]) -> u128 {
+        let rank = |bytes: &[u8]| {
+            u128::from(word(bytes, 8)) << 63 | u128::from(u64::from_le_bytes(bytes[..8].try_into().unwrap()) << 1 >> 1)
+        };
+        rank(a).abs_diff(rank(b))
     }
 
     fn word(bytes: &[u8], at: usize) -> u16 {
         u16::from_le_bytes([bytes[at], bytes[at + 1]])
     }
 
-    fn cases() -> impl Strategy<Value = Case> {
+    fn cases(is_wide: bool) -> impl Strategy<Value = Case> {
         let instructions = instructions();
         let mut mnemonics: Vec<String> = instructions.iter().map(|(_, text)| mnemonic(text).to_owned()).collect();
         mnemonics.sort();
         mnemonics.dedup();
         let forms = |name: &String| instructions.iter().filter(|(_, text)| mnemonic(text) == name).cloned().collect();
         let instruction = select(mnemonics.iter().map(forms).collect::<Vec<Vec<_>>>()).prop_flat_map(select);
-        let stack = proptest::array::uniform8(numbers());
+        let stack = proptest::array::uniform8(if is_wide {
+            wide_numbers().boxed()
+        } else {
+            numbers().prop_map(extended).boxed()
+        });
         let depths = select(vec![0, 1, 2, 5, 7, 7, 7, 8]);
         (instruction, stack, depths, numbers(), any::<[u8; 12]>(), any::<[u16; 3]>()).prop_map(
-            |((code, text), mut stack, depth, number, noise, [control, status, flags])| {
+            move |((code, text), mut stack, depth, number, noise, [control, status, flags])| {
                 keep_within_domain(&text, &mut stack);
+                let precision = if is_wide && control & 0x0003 != 0 { 0x0300 } else { control & 0x0200 };
                 let (top, mut record) = (status >> 11 & 7, [0; RECORD]);
                 let tags: u16 = (depth..8).map(|index| 3 << (2 * ((top + index) % 8))).sum();
-                for (at, value) in
-                    [(0, 0x007F | control & 0x0E00), (4, status & 0x3820), (8, tags), (FLAGS, flags & 0x8D5)]
-                {
+                for (at, value) in [
+                    (0, 0x007F | control & 0x0C00 | precision),
+                    (4, status & 0x3820),
+                    (8, tags),
+                    (FLAGS, flags & 0x8D5),
+                ] {
                     record[at..][..2].copy_from_slice(&value.to_le_bytes());
                 }
-                record[REGISTERS..OPERAND].copy_from_slice(stack.map(extended).as_flattened());
+                record[REGISTERS..OPERAND].copy_from_slice(stack.as_flattened());
                 let operand = match &text {
                     text if text.starts_with("fb") => noise.map(|byte| (byte / 16 % 10) << 4 | (byte % 10)).to_vec(),
                     text if text.starts_with("fi") || mnemonic(text) == "fld" && noise[11] < 128 => noise.to_vec(),
@@ -102,15 +123,20 @@ mod native {
     }
 
     /// Outside these ranges the chip promises nothing, answers in parts, or goes beyond a double's range.
-    fn keep_within_domain(text: &str, stack: &mut [f64; 8]) {
-        match text {
-            "f2xm1" => stack[0] %= 1.0,
-            "fyl2xp1" => stack[0] %= 0.29,
-            "fscale" if stack[1].is_finite() => stack[1] %= 500.0,
-            "fprem" | "fprem1" if stack[0].is_finite() => stack[0] %= 1e6,
+    fn keep_within_domain(text: &str, stack: &mut [[u8; 10]; 8]) {
+        let (index, largest_power) = match text {
+            "f2xm1" => (0, -1),
+            "fyl2xp1" => (0, -3),
+            "fscale" => (1, 8),
+            "fprem" | "fprem1" if word(&stack[1], 8) & 0x7FFF == 0 => return,
+            "fprem" | "fprem1" => (0, i32::from(word(&stack[1], 8) & 0x7FFF) - 0x3FFF + 60),
             _ => return,
+        };
+        let (sign, exponent) = (word(&stack[index], 8) & 0x8000, word(&stack[index], 8) & 0x7FFF);
+        if exponent != 0x7FFF || largest_power < 0 && stack[index][7] == 0x80 {
+            let exponent = i32::from(exponent).min(0x3FFF + largest_power) as u16;
+            stack[index][8..].copy_from_slice(&(sign | exponent).to_le_bytes());
         }
-        stack.iter_mut().filter(|number| number.is_nan()).for_each(|number| *number = f64::NAN);
     }
 
     fn mnemonic(text: &str) -> &str {
@@ -144,7 +170,7 @@ mod native {
         output.stdout
     }
 
-    fn assert_agree(case: &Case, ours: &[u8], hosts: &[u8]) {
+    fn assert_agree(case: &Case, ours: &[u8], hosts: &[u8], is_wide: bool) {
         const INEXACT: u16 = 0x20;
         const C1: u16 = 0x200;
         let name = mnemonic(&case.text);
@@ -165,27 +191,39 @@ mod native {
         assert_eq!(ours[OPERAND..FLAGS], hosts[OPERAND..FLAGS], "memory after {context}");
         for index in (0..8).filter(|index| word(hosts, 8) >> (2 * ((status >> 11) + index) % 16) & 3 != 3) {
             let [ours, hosts] = [ours, hosts].map(|record| &record[REGISTERS + 10 * usize::from(index)..][..10]);
-            let is_close = is_approximate && (approximate(ours) / approximate(hosts) - 1.0).abs() < 1e-11;
+            // The host's own functions may be wrong in their last bit.
+            let is_close = is_approximate && distance(ours, hosts) <= if is_wide { 2 } else { 1 << 27 };
             assert!(ours == hosts || is_close, "ST({index}) after {context}");
         }
     }
 
     #[test]
-    fn every_instruction_agrees_with_the_host() {
-        let (strategy, mut runner) = (cases(), seeded(1));
+    fn every_instruction_agrees_with_the_host_on_doubles() {
+        compare(false);
+    }
+
+    #[test]
+    fn every_instruction_agrees_with_the_host_on_wide_numbers() {
+        compare(true);
+    }
+
+    fn compare(is_wide: bool) {
+        let (strategy, mut runner) = (cases(is_wide), seeded(1));
         let cases: Vec<Case> = (0..CASES).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect();
         let lines = format!(
             "jmp on | code: nop | nop | pushf | pop word [si+{FLAGS}] | o32 fnsave [si] | hlt
             on: mov si, 100h | lea bx, [si+{OPERAND}] | o32 frstor [si] | push word [si+{FLAGS}] | popf | jmp code"
         );
         let mut rig = Rig::new(Model::I386, &lines);
+        // FRSTOR loads 80-bit numbers, so only this makes doubles of them.
+        rig.cpu.set_extended_precision(is_wide);
         let fresh = rig.cpu.clone();
         for (case, hosts) in cases.iter().zip(on_host(&cases).chunks(RECORD)) {
             rig.cpu = fresh.clone();
             rig.memory.load(START.advanced(2).linear(), &case.code);
             rig.memory.load(START.advanced(0x100).linear(), &case.record);
             rig.finish();
-            assert_agree(case, rig.bytes(0x100, RECORD), hosts);
+            assert_agree(case, rig.bytes(0x100, RECORD), hosts, is_wide);
         }
     }
 }

@@ -58,3 +58,36 @@ fn the_environment_points_at_the_last_instruction_and_its_operand() {
     let fields = [0, 1, 2, 3, 4, 5, 6].map(|field| rig.word(0x110 + 2 * field));
     assert_eq!(fields, [0x037F, 0x3800, 0x3FFF, 0x0002, 0x1106, 0x0100, 0x1000]);
 }
+
+/// Run-time libraries print a number by scaling it to eighteen digits and storing those as packed decimal.
+#[test]
+fn what_is_computed_from_wide_numbers_has_eighteen_right_digits() {
+    for (lines, number, expected) in [
+        ("fld tword [y]", "dt 0.07", "070000000000000000"),
+        ("fld tword [y]", "dt 0.123456789012345678", "123456789012345678"),
+        ("fld1 | fild qword [y] | fdivp", "dq 3", "333333333333333333"),
+        ("fld1 | fbld [y] | fdivp", "dt 7p", "142857142857142857"),
+        ("fld1 | fild qword [y] | fnsave [y] | frstor [y] | frndint | fdivp", "dq 3", "333333333333333333"),
+        ("fldlg2", "", "301029995663981195"),
+        ("fld tword [y] | fsqrt", "dt 0.5", "707106781186547524"),
+        ("fld tword [y] | fsin", "dt 1.0", "841470984807896507"),
+        ("fld tword [y] | fld1 | fpatan", "dt 1.0", "785398163397448310"),
+        ("fld tword [y] | f2xm1", "dt 0.5", "414213562373095049"),
+        ("fldln2 | fld tword [y] | fyl2x", "dt 1.5", "405465108108164382"),
+        ("fld tword [y] | fld tword [y+10] | fdivp", "dt 1.0e4000, 8.0e4000", "125000000000000000"),
+    ] {
+        let rig = run(&format!("{lines} | fld tword [x] | fmulp | fbstp [x]"), &format!("dt 1.0e18 | y: {number}"));
+        let digits: String = rig.bytes(0x100, 9).iter().rev().map(|pair| format!("{pair:02X}")).collect();
+        assert_eq!(digits, expected, "{lines}");
+    }
+}
+
+#[test]
+fn fisttp_truncates_and_leaves_the_control_word_alone() {
+    let lines =
+        "fld dword [x] | fisttp word [x] | fld dword [x+4] | fisttp dword [x+4] | fld dword [x+8] | fisttp qword [x+8]";
+    let rig = run(lines, "dd 2.9, -2.9, 3.5, 1.0");
+    assert_eq!([0x100, 0x104, 0x106, 0x108, 0x10E].map(|offset| rig.word(offset) as i16), [2, -2, -1, 3, 0]);
+    let fpu = rig.cpu.fpu().unwrap();
+    assert_eq!((fpu.control(), fpu.stack(0)), (0x037F, None));
+}

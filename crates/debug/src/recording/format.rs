@@ -29,6 +29,9 @@ pub(super) struct Header {
     /// Version 1 has none.
     #[serde(default)]
     pub(super) devices: Vec<String>,
+    /// Version 1 lacks it.
+    #[serde(default)]
+    pub(super) extended_precision: bool,
     pub(super) dos_path: String,
     pub(super) arguments: String,
     #[serde(default)]

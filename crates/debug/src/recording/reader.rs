@@ -102,6 +102,7 @@ impl Contents {
         (config.model, config.speed, config.clock) = (header.cpu.parse()?, header.speed, header.clock);
         config.pc = header.machine.map(|name| name.parse()).transpose()?;
         config.rom = BASE64_STANDARD.decode(header.rom)?.into();
+        config.extended_precision = header.extended_precision;
         for name in header.devices {
             config.devices.insert(Device::named(&name).ok_or(format!("it names an unknown device, {name:?}"))?);
         }

@@ -26,6 +26,9 @@ pub struct Config {
     /// Default: none. A guest that finds a sound card leaves the speaker silent, so adding one unasked would change
     /// what your program hears and sees.
     pub devices: BTreeSet<Device>,
+    /// Whether the x87 keeps 64 significant bits in what it computes from 80-bit numbers and 64-bit integers. The first
+    /// release computed only in doubles. Default: it does.
+    pub extended_precision: bool,
 }
 
 impl Config {
@@ -45,6 +48,7 @@ impl Config {
             clock: clock.expect("the date exists"),
             rom: Cow::Borrowed(vgarun_roms::BIOS),
             devices: BTreeSet::new(),
+            extended_precision: false,
         }
     }
 
@@ -64,6 +68,6 @@ impl Config {
 
 impl Default for Config {
     fn default() -> Config {
-        Config::first_release()
+        Config { extended_precision: true, ..Config::first_release() }
     }
 }

@@ -104,6 +104,7 @@ impl Machine {
             key_wait_is_reported: false,
             end: None,
         };
+        machine.cpu.set_extended_precision(config.extended_precision);
         machine.call(&mut (), None, |services, call| services.power_on(call, config, program))?;
         machine.board.busy_until = 0;
         Ok(machine)

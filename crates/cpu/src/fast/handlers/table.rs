@@ -176,6 +176,7 @@ fn x87(instruction: &Instruction) -> Option<Handler> {
         Fld | Fild => by_format!(float::fld),
         Fst | Fist => by_format!(float::fst, 0),
         Fstp | Fistp => by_format!(float::fst, 1),
+        Fisttp => by_format!(float::fisttp),
         Fxch => handler!(float::fxch),
         Fldz => handler!(float::on_stack, |fpu| fpu.push(0.0.into())),
         Fld1 => handler!(float::on_stack, |fpu| fpu.push(1.0.into())),
