@@ -10,11 +10,14 @@ use vgarun_machine::Picture;
 const LARGEST_SIDE: u32 = 4096;
 const LARGEST_FILE: u64 = 256 << 20;
 
+/// Red, green and blue.
+pub(super) type Colour = [u8; 3];
+
 #[derive(Clone, PartialEq)]
 pub(crate) struct Image {
     pub(super) width: usize,
     pub(super) height: usize,
-    pub(super) pixels: Vec<[u8; 3]>,
+    pub(super) pixels: Vec<Colour>,
 }
 
 /// A rectangle of pixels, edges included.
@@ -52,19 +55,21 @@ impl Image {
         Image { width, height, pixels }
     }
 
-    pub(super) fn row(&self, y: usize) -> &[[u8; 3]] {
+    pub(super) fn row(&self, y: usize) -> &[Colour] {
         &self.pixels[y * self.width..][..self.width]
     }
 
     /// The smallest area that holds every difference from an image of the same size.
     pub(super) fn difference(&self, other: &Image) -> Option<Area> {
-        let changed_rows = (0..self.height).filter(|&y| self.row(y) != other.row(y));
-        let spans = changed_rows.filter_map(|y| {
-            let pairs = || self.row(y).iter().zip(other.row(y));
-            let (left, right) = (pairs().position(|(a, b)| a != b)?, pairs().rposition(|(a, b)| a != b)?);
-            Some(Area { left, top: y, right, bottom: y })
-        });
-        spans.reduce(|a, b| Area { left: a.left.min(b.left), right: a.right.max(b.right), top: a.top, ..b })
+        let mut changed_rows = (0..self.height).filter(|&y| self.row(y) != other.row(y)).peekable();
+        let top = *changed_rows.peek()?;
+        let nothing = Area { left: self.width, top, right: 0, bottom: top };
+        // Only what lies outside the area so far can widen it.
+        Some(changed_rows.fold(nothing, |Area { left, right, .. }, y| {
+            let (row, other) = (self.row(y), other.row(y));
+            let last = row[right..].iter().zip(&other[right..]).rposition(|(a, b)| a != b);
+            Area { left: common_start(&row[..left], other), top, right: right + last.unwrap_or(0), bottom: y }
+        }))
     }
 
     pub(crate) fn png(&self) -> Vec<u8> {
@@ -88,4 +93,12 @@ impl Image {
         let pixels = samples.chunks_exact(channels).map(|pixel| *pixel.first_chunk().unwrap_or(&[pixel[0]; 3]));
         Ok(Image { width: width as usize, height: height as usize, pixels: pixels.collect() })
     }
+}
+
+/// How many pixels two rows have in common before the first that differs. It compares eight bytes at a time.
+pub(super) fn common_start(a: &[Colour], b: &[Colour]) -> usize {
+    let (a, b) = (a.as_flattened(), b.as_flattened());
+    let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
+    let same = 8 * words.take_while(|(a, b)| a == b).count();
+    (same + a[same..].iter().zip(&b[same..]).take_while(|(a, b)| a == b).count()) / 3
 }

@@ -4,6 +4,7 @@ mod animation;
 mod expect;
 mod frames;
 mod image;
+mod lzw;
 mod matroska;
 mod pattern;
 mod placard;

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::image::{Area, Image};
+use super::image::{Area, Colour, Image, common_start};
+use super::lzw::{Compressor, Run};
 
 /// The shortest delay that browsers honour, in the GIF's hundredths of a second.
 pub(super) const SHORTEST_DELAY: u64 = 2;
@@ -16,6 +17,7 @@ const QUANTISER_SPEED: i32 = 10;
 /// The latest image is held back until its delay is known.
 pub(super) struct Reel {
     encoder: gif::Encoder<BufWriter<File>>,
+    compressor: Compressor,
     latest: Image,
     /// The part of `latest` that differs from what has been written.
     changed: Area,
@@ -32,7 +34,7 @@ impl Reel {
         let mut encoder = gif::Encoder::new(BufWriter::new(file), image.width as u16, image.height as u16, &[])?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
         let changed = Area { left: 0, top: 0, right: image.width - 1, bottom: image.height - 1 };
-        Ok(Reel { encoder, latest: image, changed, since: start, start, hundredths: 0 })
+        Ok(Reel { encoder, compressor: Compressor::new(), latest: image, changed, since: start, start, hundredths: 0 })
     }
 
     pub(super) fn size(&self) -> (usize, usize) {
@@ -53,8 +55,16 @@ impl Reel {
         let rows: Vec<_> = (top..=bottom).map(|y| &self.latest.row(y)[left..=right]).collect();
         let (width, height) = ((right - left + 1) as u16, rows.len() as u16);
         let mut frame = match indexed(&rows) {
-            Some((pixels, palette)) => gif::Frame::from_palette_pixels(width, height, pixels, palette, None),
-            None => gif::Frame::from_rgb_speed(width, height, rows.concat().as_flattened(), QUANTISER_SPEED),
+            Some((runs, palette)) => {
+                let buffer = self.compressor.compress(&runs, palette.len()).into();
+                gif::Frame { width, height, buffer, palette: Some(palette.into_flattened()), ..Default::default() }
+            }
+            None => {
+                let mut frame =
+                    gif::Frame::from_rgb_speed(width, height, rows.concat().as_flattened(), QUANTISER_SPEED);
+                frame.make_lzw_pre_encoded();
+                frame
+            }
         };
         (frame.left, frame.top, frame.dispose) = (left as u16, top as u16, gif::DisposalMethod::Keep);
 
@@ -62,7 +72,7 @@ impl Reel {
         let due = ((until - self.start).as_millis() as u64 + 5) / 10;
         loop {
             frame.delay = due.saturating_sub(self.hundredths).clamp(SHORTEST_DELAY, u16::MAX.into()) as u16;
-            self.encoder.write_frame(&frame)?;
+            self.encoder.write_lzw_pre_encoded_frame(&frame)?;
             self.hundredths += u64::from(frame.delay);
             if self.hundredths >= due {
                 return Ok(());
@@ -102,22 +112,29 @@ impl Reel {
     }
 }
 
-/// The pixels as indices into a palette, unless they have more than 256 colours. The `gif` crate's own conversion
-/// hashes every pixel twice, which is too slow to keep up with the guest.
-fn indexed(rows: &[&[[u8; 3]]]) -> Option<(Vec<u8>, Vec<u8>)> {
+/// The pixels as runs of indices into a palette, unless they have more than 256 colours. The `gif` crate's own
+/// conversion hashes every pixel twice, which is too slow to keep up with the guest.
+fn indexed(rows: &[&[Colour]]) -> Option<(Vec<Run>, Vec<Colour>)> {
     const GUESSES: usize = 4096;
-    let (mut pixels, mut palette) = (Vec::with_capacity(rows.len() * rows[0].len()), vec![rows[0][0]]);
+    let (mut runs, mut palette) = (Vec::<Run>::new(), vec![rows[0][0]]);
     // The index that the last colour with each hash had.
     let mut guesses = [0u8; GUESSES];
-    for run in rows.iter().flat_map(|row| row.chunk_by(|a, b| a == b)) {
-        let [red, green, blue] = run[0].map(usize::from);
-        let guess = &mut guesses[(red * 961 + green * 31 + blue) % GUESSES];
-        if palette[usize::from(*guess)] != run[0] {
-            let index = palette.iter().position(|&colour| colour == run[0]).unwrap_or(palette.len());
-            palette.resize(palette.len().max(index + 1), run[0]);
-            *guess = index.try_into().ok()?;
+    for mut row in rows.iter().copied() {
+        while let Some(&colour) = row.first() {
+            let [red, green, blue] = colour.map(usize::from);
+            let guess = &mut guesses[(red * 961 + green * 31 + blue) % GUESSES];
+            if palette[usize::from(*guess)] != colour {
+                let index = palette.iter().position(|&known| known == colour).unwrap_or(palette.len());
+                palette.resize(palette.len().max(index + 1), colour);
+                *guess = index.try_into().ok()?;
+            }
+            let length = 1 + common_start(row, &row[1..]);
+            match runs.last_mut() {
+                Some((index, earlier)) if index == guess => *earlier += length,
+                _ => runs.push((*guess, length)),
+            }
+            row = &row[length..];
         }
-        pixels.resize(pixels.len() + run.len(), *guess);
     }
-    Some((pixels, palette.into_flattened()))
+    Some((runs, palette))
 }
