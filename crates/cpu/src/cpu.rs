@@ -147,6 +147,11 @@ impl Cpu {
         self.instructions
     }
 
+    /// How many ticks have been spent on anything but instructions.
+    pub fn idle_ticks(&self) -> u64 {
+        self.idle_ticks
+    }
+
     /// Whether it is waiting in HLT.
     pub fn is_halted(&self) -> bool {
         self.halted

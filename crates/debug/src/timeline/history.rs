@@ -4,8 +4,10 @@ use vgarun_machine::Machine;
 
 use super::journal::Journal;
 
-/// The longest replay, in ticks, that going back a little can cost.
+/// The longest replay that going back a little can cost, in ticks of work.
 const SNAPSHOT_INTERVAL: u64 = 1 << 21;
+/// Waiting is nearly free to replay, so it draws out an interval, by up to so many of the shortest.
+const MOST_WAITING: u64 = 15;
 /// Beyond this the oldest history is dropped. Only a guest that reads many megabytes of files gets there.
 const LARGEST_JOURNAL: usize = 48 << 20;
 /// What Super VGA, expanded and extended memory may add to all the snapshots together. Beyond it, fewer are kept.
@@ -46,6 +48,7 @@ pub(super) struct History {
     snapshots: Vec<Snapshot>,
     most_snapshots: usize,
     interval: u64,
+    pub(super) depth: Depth,
 }
 
 impl History {
@@ -55,7 +58,7 @@ impl History {
             Depth::Full => (64, SNAPSHOT_INTERVAL),
         };
         let snapshots = vec![Snapshot { moment: start.clone(), is_edit: false }];
-        History { journal: Journal::default(), snapshots, most_snapshots, interval }
+        History { journal: Journal::default(), snapshots, most_snapshots, interval, depth }
     }
 
     pub(super) fn start(&self) -> u64 {
@@ -71,8 +74,10 @@ impl History {
         &self.snapshots[self.count_until(tick) - 1].moment
     }
 
-    pub(super) fn next_snapshot_due(&self, now: u64) -> u64 {
-        self.latest_at(now).machine.now() + self.interval
+    pub(super) fn next_snapshot_due(&self, present: &Machine) -> u64 {
+        let latest = &self.latest_at(present.now()).machine;
+        let waited = present.free_ticks().saturating_sub(latest.free_ticks());
+        latest.now() + self.interval + waited.min(MOST_WAITING * SNAPSHOT_INTERVAL)
     }
 
     pub(super) fn next_edit(&self, now: u64) -> Option<&Moment> {

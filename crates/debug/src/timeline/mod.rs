@@ -95,7 +95,7 @@ impl Timeline {
     }
 
     fn snapshot_due(&self) -> u64 {
-        let due = self.history.as_ref().map_or(u64::MAX, |history| history.next_snapshot_due(self.now()));
+        let due = self.history.as_ref().map_or(u64::MAX, |history| history.next_snapshot_due(self.machine()));
         due.max(self.now() + 1)
     }
 
@@ -121,7 +121,8 @@ impl Timeline {
                 let now = machine.now();
                 if let Some(edit) = history.next_edit(began).filter(|edit| edit.machine.now() == now) {
                     self.present = edit.clone();
-                } else if now >= self.exact_from && (now >= history.next_snapshot_due(now) || history.is_journal_full())
+                } else if now >= self.exact_from
+                    && (now >= history.next_snapshot_due(machine) || history.is_journal_full())
                 {
                     history.keep(&self.present);
                 }
@@ -168,6 +169,10 @@ impl Timeline {
         let snapshot = history.latest_at(tick);
         if !(snapshot.machine.now()..=tick).contains(&self.now()) {
             (self.present, self.exact_from) = (snapshot.clone(), 0);
+        }
+        // With light history, only searches visit the past, and nobody sees their frames.
+        if history.depth == Depth::Light {
+            self.present.machine.set_drawing(false);
         }
         if tick - self.now() > 4 * RUN_UP {
             self.replay_until(tick - RUN_UP);

@@ -165,6 +165,13 @@ impl Machine {
         self.polling.skip(&mut self.cpu, &self.memory, &self.board, deadline)
     }
 
+    /// How many ticks have passed at no cost to the host, in waits and in skipped polling. Unlike the machine's state,
+    /// this depends on how it was run.
+    #[doc(hidden)]
+    pub fn free_ticks(&self) -> u64 {
+        self.cpu.idle_ticks() + self.polling.skipped_ticks
+    }
+
     /// Keeps the round in progress from being skipped, because a tool has found something in it.
     #[doc(hidden)]
     pub fn forget_polling(&mut self) {

@@ -50,6 +50,8 @@ pub(crate) struct Polling {
     ends_at: u64,
     /// Set by a BIOS or DOS call that may have changed something out of sight.
     pub(crate) is_spoiled: bool,
+    /// How long all the skipped rounds have lasted.
+    pub(crate) skipped_ticks: u64,
     probe_from: u64,
     probed_steps: u64,
     patience: u64,
@@ -166,6 +168,7 @@ impl Polling {
         // The last round runs for real, and so leaves the bits that the loop ignores as they should be.
         let rounds = (horizon.checked_sub(cpu.now())? / round_ticks).checked_sub(1).filter(|&rounds| rounds > 0)?;
         cpu.count(rounds * round_length, rounds * round_ticks);
+        self.skipped_ticks += rounds * round_ticks;
         if rounds * round_length >= WORTHWHILE_SKIP {
             (self.probe_from, self.patience) = (cpu.now() + PATIENCE[0], PATIENCE[0]);
         }

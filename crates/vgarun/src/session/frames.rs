@@ -108,12 +108,13 @@ impl Session<'_> {
         }
         let machine = self.runner.machine();
         let frame = machine.frames() + 1;
-        let may_be_last = self.options.running.frames == Some(frame)
+        let is_interactive = self.options.debugging.is_interactive();
+        let may_be_last = is_interactive
+            || self.options.running.frames == Some(frame)
             || machine.tick_at(machine.time() + LONGER_THAN_A_FRAME) >= self.limits.last_tick(machine);
         self.frames.is_drawing = self.captures.records(frame, self.frames.began)
             || may_be_last && self.captures.wants_last_picture()
-            || self.options.debugging.is_interactive()
-            || self.front_end.window.as_ref().is_some_and(|window| window.wants_picture());
+            || self.front_end.window.as_ref().is_some_and(|window| is_interactive || window.wants_picture());
         self.runner.set_drawing(self.frames.is_drawing);
     }
 }
