@@ -31,6 +31,8 @@ pub struct Watchlist {
     pub interrupts: bool,
     /// Whether each instruction with a [`Role`] is [`Logged`] as it runs, which takes no pause.
     pub logs: bool,
+    /// The tick at which the list must be made afresh. The caller sees to that, by its deadline.
+    pub expires_at: Option<u64>,
 }
 
 /// Memory that is watched until it is written.
@@ -80,7 +82,7 @@ impl Watchlist {
         self.writes.clear();
         self.inputs.clear();
         self.outputs.clear();
-        self.every_trap = false;
+        (self.every_trap, self.expires_at) = (false, None);
         (self.video_writes, self.unwritten, self.interrupts, self.logs) = (false, None, false, false);
     }
 

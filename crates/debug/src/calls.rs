@@ -27,10 +27,11 @@ pub(crate) struct Move {
 }
 
 impl Move {
-    /// Those that a step has made, in order.
+    /// Those that a step has made, in order. Unlike a chain, this has its consumer compiled into the loop.
     #[inline]
     pub(crate) fn all_of(step: &Step, machine: &Machine) -> impl Iterator<Item = Move> {
-        step.log.iter().map(Move::logged).chain(Move::stepped(step, machine))
+        let (mut logged, mut stepped) = (step.log.iter(), Move::stepped(step, machine));
+        std::iter::from_fn(move || logged.next().map(Move::logged).or_else(|| stepped.take()))
     }
 
     #[inline]

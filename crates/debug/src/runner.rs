@@ -87,7 +87,7 @@ pub struct Runner {
     /// Unlike the instruments, these also time what runs again after going back.
     pub stopwatches: Vec<Stopwatch>,
     /// Whether a recording is being made or played, which a change by a debugger would spoil.
-    pub is_on_tape: bool,
+    pub is_bound_to_recording: bool,
     pub(crate) timeline: Timeline,
     pub(crate) symbols: Rc<Symbols>,
     pub(crate) points: Points,
@@ -121,7 +121,7 @@ impl Runner {
         Runner {
             instruments,
             stopwatches: Vec::new(),
-            is_on_tape: false,
+            is_bound_to_recording: false,
             timeline,
             symbols,
             points,
@@ -261,7 +261,7 @@ impl Runner {
     }
 
     pub(crate) fn edit(&mut self, change: impl FnOnce(&mut Machine)) -> Result<(), &'static str> {
-        if self.is_on_tape {
+        if self.is_bound_to_recording {
             return Err("The guest cannot be changed while a recording is made or replayed.");
         }
         self.landmarks.split_off(&self.timeline.now());

@@ -108,6 +108,7 @@ impl Step {
     ) -> Option<Stop> {
         if !self.is_followed_by_step {
             self.begin(machine, true);
+            let end_of_stretch = end_of_stretch.min(list.expires_at.unwrap_or(u64::MAX).max(self.tick + 1));
             let stop;
             (stop, self.is_followed_by_step) =
                 machine.run_watched(host, deadline.min(end_of_stretch), list, &mut self.log);

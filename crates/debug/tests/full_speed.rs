@@ -121,15 +121,28 @@ fn for_cases<S: Strategy>(
 fn checks_find_what_stepping_finds() {
     let kinds =
         ["off-screen", "dac-range", "uninitialised", "ran-off-end", "unbalanced-stack", "tearing", "not-restored"];
-    for_cases(100, any_guest(), &kinds, |guest| {
-        let checks = |machine: &Machine, size| Some(Checks::new(machine, &vec![0; size as usize], Rc::default()));
-        let instruments = |machine: &Machine, size| Instruments { checks: checks(machine, size), ..Default::default() };
-        guest.told(None, instruments, |mut runner| {
-            let end =
-                if matches!(guest.run(&mut runner), Event::Stop(Stop::Exit(_))) { End::Exited } else { End::CutShort };
-            format!("{:#?}", runner.instruments.checks.take().unwrap().finish(runner.machine(), end))
-        })
-    });
+    for_cases(100, any_guest(), &kinds, findings);
+}
+
+#[test]
+fn tearing_after_good_behaviour_is_found_as_stepping_finds_it() {
+    const BEHAVING: u64 = 76 * 1_000_000 / 60;
+    let drawing = select(vec!["pixels", "scattered_pixels", "fill", "copy_backwards", "retrace", "count", "scroll"]);
+    let guest = |(mode, habits): (u8, Vec<&'static str>)| {
+        let habits = [vec!["behave"], habits].concat();
+        Guest { pc: None, mode, timer: 0, rounds: 60_000, habits, end: BEHAVING + 120_000 }
+    };
+    for_cases(20, (select(vec![0x13, 0x13, 0x12]), vec(drawing, 1..5)).prop_map(guest), &["tearing"], findings);
+}
+
+fn findings(guest: Guest) -> Result<String, TestCaseError> {
+    let checks = |machine: &Machine, size| Some(Checks::new(machine, &vec![0; size as usize], Rc::default()));
+    let instruments = |machine: &Machine, size| Instruments { checks: checks(machine, size), ..Default::default() };
+    guest.told(None, instruments, |mut runner| {
+        let end =
+            if matches!(guest.run(&mut runner), Event::Stop(Stop::Exit(_))) { End::Exited } else { End::CutShort };
+        format!("{:#?}", runner.instruments.checks.take().unwrap().finish(runner.machine(), end))
+    })
 }
 
 #[test]

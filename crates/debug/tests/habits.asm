@@ -130,6 +130,16 @@
         jz %%wait
 %endmacro
 
+; Draws nothing for long enough to be trusted not to tear, in the first round only.
+%macro behave 0
+        cmp word [rounds], ROUNDS
+        jne %%done
+        mov cx, 75
+%%next: retrace
+        loop %%next
+%%done:
+%endmacro
+
 %macro halt 0
         hlt
 %endmacro

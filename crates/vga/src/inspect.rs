@@ -140,6 +140,11 @@ impl Vga {
         self.registers.dac.write_position()
     }
 
+    /// The tick at which the beam reaches a row of the frame in progress.
+    pub fn tick_of_row(&self, row: u32) -> u64 {
+        self.beam.line_start(row * self.frame.format.lines_per_pixel)
+    }
+
     /// Where the beam is at a tick of the frame in progress.
     pub fn beam_position(&self, now: u64) -> BeamPosition {
         self.beam.position(now, self.frame.format.lines_per_pixel)

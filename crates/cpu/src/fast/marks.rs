@@ -22,7 +22,8 @@ impl Marked {
     pub(super) fn update(marked: &mut Option<Self>, context: &mut Context, blocks: &mut BlockCache) {
         let (nothing, marks) = (Watchlist::default(), context.environment.ram.marks_mut());
         let (old, new) = (marked.get_or_insert_default(), context.watch.as_ref().map_or(&nothing, |watch| watch.list));
-        if old.places != new.places {
+        // `!=` would call `memcmp`, which some hosts are very slow to do on an empty vector.
+        if old.places.iter().ne(&new.places) {
             let bytes = |places: &[u32]| places.iter().map(|&place| place..place.saturating_add(1)).collect::<Vec<_>>();
             move_mark(marks, mark::EXECUTE, &bytes(&old.places), &bytes(&new.places));
             blocks.drop_blocks(context.history, |block| new.places.iter().any(|&at| block.has_instruction_at(at)));
@@ -30,7 +31,11 @@ impl Marked {
         }
         for (bit, old, new) in [(mark::READ, &mut old.reads, &new.reads), (mark::WRITE, &mut old.writes, &new.writes)] {
             if old != new {
-                move_mark(marks, bit, old, new);
+                // A list that only grows is common, and its first ranges may be long.
+                match new.strip_prefix(&old[..]) {
+                    Some(added) => move_mark(marks, bit, &[], added),
+                    None => move_mark(marks, bit, old, new),
+                }
                 old.clone_from(new);
             }
         }

@@ -93,8 +93,8 @@ impl Checks {
         self.memory.watch(list);
         self.screen.watch(machine, list);
         self.stack.watch(list);
-        self.tearing.watch(list);
         self.leaving.watch(list);
+        self.tearing.watch(machine, list);
         true
     }
 

@@ -40,6 +40,8 @@ enum Routine {
 struct Path {
     routine: Routine,
     caller: Option<usize>,
+    /// Likely to be called next, which saves looking it up.
+    latest_callee: Option<usize>,
     depth: u32,
     calls: u64,
     cost: u64,
@@ -85,7 +87,8 @@ impl Profile {
     /// A profile of a machine that is about to start.
     pub fn new(machine: &Machine) -> Profile {
         let (routine, pc) = (Routine::At(machine.registers().location()), machine.cpu().pc());
-        let paths = vec![Path { routine, caller: None, depth: 0, calls: 1, cost: 0, video_wait: 0 }];
+        let paths =
+            vec![Path { routine, caller: None, latest_callee: None, depth: 0, calls: 1, cost: 0, video_wait: 0 }];
         let (path_numbers, calls, recent, counted, waiting, per_frame, beam) = Default::default();
         let lines = pc.map(|_| Lines::default());
         Profile { pc, paths, path_numbers, calls, recent, counted, waiting, per_frame, lines, beam }
@@ -127,8 +130,10 @@ impl Profile {
             }
             self.count_up_to(costs.1);
             self.follow(&made);
-            let routine = self.paths[self.path()].routine;
-            self.beam.iter_mut().for_each(|beam| beam.note_routine(ticks.1, routine));
+            let path = self.path();
+            if let Some(beam) = &mut self.beam {
+                beam.note_routine(ticks.1, self.paths[path].routine);
+            }
         });
         self.count_up_to(after);
         if let Some(lines) = &mut self.lines {
@@ -167,10 +172,22 @@ impl Profile {
             if self.paths.len() == MOST_PATHS || depth > DEEPEST_PATH || is_in_rom(made.at) && is_in_rom(made.next) {
                 return caller;
             }
-            let number = *self.path_numbers.entry((caller, routine)).or_insert_with(|| {
-                self.paths.push(Path { routine, caller: Some(caller), depth, calls: 0, cost: 0, video_wait: 0 });
-                self.paths.len() - 1
+            let again = self.paths[caller].latest_callee.filter(|&callee| self.paths[callee].routine == routine);
+            let number = again.unwrap_or_else(|| {
+                *self.path_numbers.entry((caller, routine)).or_insert_with(|| {
+                    self.paths.push(Path {
+                        routine,
+                        caller: Some(caller),
+                        latest_callee: None,
+                        depth,
+                        calls: 0,
+                        cost: 0,
+                        video_wait: 0,
+                    });
+                    self.paths.len() - 1
+                })
             });
+            self.paths[caller].latest_callee = Some(number);
             self.paths[number].calls += 1;
             number
         });

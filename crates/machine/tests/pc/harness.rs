@@ -28,7 +28,7 @@ pub(crate) fn assemble(source: &str) -> Vec<u8> {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Outside {
+pub(crate) struct TestHost {
     pub(crate) drive: Drive,
     pub(crate) printed: String,
     pub(crate) notices: Vec<String>,
@@ -39,7 +39,7 @@ pub(crate) struct Outside {
     has_echo: bool,
 }
 
-impl Host for Outside {
+impl Host for TestHost {
     fn input(&mut self, frame: u64) -> Vec<Input> {
         self.frame = frame;
         let plug = (frame == 0 && self.has_echo).then_some(Input::SerialCable { connected: true });
@@ -72,7 +72,7 @@ impl Host for Outside {
 pub(crate) struct Guest {
     config: Config,
     program: Program,
-    outside: Outside,
+    outside: TestHost,
 }
 
 /// A DOS program on a slow 386, which keeps stepping quick.
@@ -84,7 +84,7 @@ impl Guest {
     pub(crate) fn new(program: Program) -> Guest {
         let mut config = Config::default();
         config.speed = 1_000_000;
-        Guest { config, program, outside: Outside::default() }
+        Guest { config, program, outside: TestHost::default() }
     }
 
     pub(crate) fn on(mut self, model: Model) -> Guest {
@@ -204,7 +204,7 @@ impl Guest {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Run {
     pub(crate) machine: Machine,
-    pub(crate) outside: Outside,
+    pub(crate) outside: TestHost,
     pub(crate) stop: Stop,
 }
 

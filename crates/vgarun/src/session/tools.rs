@@ -41,7 +41,7 @@ pub(super) fn equip(options: &Options, machine: Machine, program: &[u8], source:
     let history = if debugging.is_interactive() { Some(Depth::Full) } else { may_blame.then_some(Depth::Light) };
     let mut runner = Runner::new(machine, symbols, instruments, history, signals::ends_search);
     runner.stopwatches = stopwatches?;
-    runner.is_on_tape = options.running.save_input.is_some() || options.running.replay.is_some();
+    runner.is_bound_to_recording = options.running.save_input.is_some() || options.running.replay.is_some();
     Ok(runner)
 }
 
