@@ -1,6 +1,6 @@
 //! The target for the assembler and linker.
 
-use vgarun_assembler::{Dialect, File, Files, Options, build, guess};
+use vgarun_assembler::{Dialect, File, Files, Options, Reach, build, guess};
 use vgarun_debug::Symbols;
 use vgarun_machine::FarAddress;
 
@@ -12,7 +12,7 @@ impl Files for Other {
         Some(self.0.clone())
     }
 
-    fn siblings(&mut self) -> Vec<File> {
+    fn modules(&mut self, _: Reach) -> Vec<File> {
         vec![self.0.clone()]
     }
 }

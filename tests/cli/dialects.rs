@@ -102,6 +102,8 @@ fn includes_are_found_as_dos_would_find_them() {
     sandbox.write("Game/a.asm", exiting(head, "mov al, A + B + C + D + E + F"));
     sandbox.headless("-I other -D E=16 -DF Game/a.asm").has_status(32).says_nothing();
     sandbox.headless("Game/a.asm").has_status(125).says("cannot find `d.inc`");
+    sandbox.write("Game/inc/D.INC", "D = 9");
+    sandbox.headless("-D E=16 -DF Game/a.asm").has_status(33);
     sandbox.headless("-I other --screen-text other/d.inc Game/a.asm").has_status(125);
     assert_eq!(sandbox.text("other/d.inc"), "D = 8");
 }
@@ -112,8 +114,9 @@ fn modules_are_found_beside_the_program_or_named() {
     let module = |status| format!(".model small\npublic get\n.code\nget: mov al, {status}\nret\nend");
     sandbox.write("a.asm", exiting("extrn get:near", "call get"));
     sandbox.headless("a.asm").has_status(125).says("no module defines `get`").says("a.asm:6");
-    sandbox.write("B.ASM", module(3));
     sandbox.write("lib/c.asm", module(4));
+    sandbox.headless("a.asm").has_status(4);
+    sandbox.write("B.ASM", module(3));
     sandbox.headless("a.asm").has_status(3);
     sandbox.headless("--link lib/c.asm a.asm").has_status(4);
     sandbox.write("d.nasm", "segment _TEXT public class=CODE\nglobal get\nget: mov al, 5\nret");
@@ -125,7 +128,7 @@ fn modules_are_found_beside_the_program_or_named() {
 fn a_source_that_nasm_takes_stays_with_nasm_unless_a_dialect_is_named() {
     let sandbox = Sandbox::new();
     sandbox.write("a.asm", "org 100h\nmov ax, value\nmov ah, 4Ch\nint 21h\nvalue dw 42");
-    sandbox.headless("a.asm").has_status(7).says_nothing();
+    sandbox.headless("a.asm").has_status(7).says("to NASM `value` is an address").says("--dialect emu8086");
     sandbox.headless("--dialect emu8086 a.asm").has_status(42).says_nothing();
     sandbox.write("lib/b.inc", "mov ax, 4C00h + STATUS");
     sandbox.write("a.asm", "org 100h\n%include \"b.inc\"\nint 21h");

@@ -1,9 +1,11 @@
 //! Works out which assembler a source was written for, from the marks that each one's syntax leaves.
 
-use rustc_hash::FxHashSet;
+use iced_x86::Register;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::diagnostic::Diagnostic;
 use crate::inputs::{Dialect, File};
-use crate::text::{Kind, Lexer, Line, Source, Token, lines_of, split_list};
+use crate::text::{Kind, Lexer, Line, Source, Span, Token, lines_of, split_list};
 
 /// A family of assemblers whose sources cannot be read as each other's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +26,8 @@ pub struct Guess {
     pub candidates: Vec<Syntax>,
     /// Whose errors to show if none of them builds it, where the source gives a sign.
     pub likeliest: Option<Syntax>,
+    /// What to say if NASM builds it, because a line of it seems to mean something else.
+    pub doubt: Option<Diagnostic>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -49,7 +53,11 @@ enum Mark {
     DataSegment,
     Assume,
     End,
+    Origin,
     ComOrigin,
+    Instruction,
+    /// `.DATA` stands before every instruction.
+    DataFirst,
     /// The program gives DS a value.
     LoadsDs,
 }
@@ -59,8 +67,13 @@ struct Marks(FxHashSet<Mark>);
 /// Tells NASM's and FASM's sources from those that this crate takes.
 pub fn guess(file: &File) -> Guess {
     use Syntax::*;
-    let marks = Marks::of(file);
-    let is_ours = marks.has(Mark::MasmFamily) || marks.has(Mark::Emu8086);
+    let source = Source::new(file);
+    let lines = lines_of(&source, 0, &mut Lexer::default());
+    let marks = Marks::of(&source, &lines);
+    let has_nasm_sign = marks.has(Mark::Nasm) || marks.has(Mark::NasmOrFasm) || marks.has(Mark::NasmMacros);
+    // NASM takes `.DATA` for a label. Its program would then run the variables, or look for them 100h too low.
+    let is_misread = marks.has(Mark::DataSegment) && (marks.has(Mark::DataFirst) || !marks.has(Mark::Origin));
+    let is_ours = marks.has(Mark::MasmFamily) || marks.has(Mark::Emu8086) || is_misread && !has_nasm_sign;
     let (candidates, likeliest) = match () {
         _ if marks.has(Mark::NasmMacros) && !is_ours => (vec![Nasm], Some(Nasm)),
         _ if marks.has(Mark::NasmMacros) => (vec![Nasm, Masm], Some(Nasm)),
@@ -70,12 +83,36 @@ pub fn guess(file: &File) -> Guess {
         _ if marks.has(Mark::NasmOrFasm) => (vec![Nasm, Fasm], Some(Nasm)),
         _ => (vec![Nasm, Masm, Fasm], None),
     };
-    Guess { candidates, likeliest }
+    let doubt = if is_ours || has_nasm_sign { None } else { bare_variable(&source, &lines) };
+    Guess { candidates, likeliest, doubt }
+}
+
+/// A line such as `mov al, count`, which reads the variable in emu8086 and takes its address in NASM. A source that
+/// anywhere puts a variable in brackets knows the difference.
+fn bare_variable(source: &Source, lines: &[Line]) -> Option<Diagnostic> {
+    let size = |line: &Line| Some(1 + ["db", "dw"].iter().position(|key| line.key(1) == *key)?);
+    let sizes: FxHashMap<_, _> = lines.iter().filter_map(|line| Some((line.tokens[0].name, size(line)?))).collect();
+    let is_bracketed = |pair: &[Token]| matches!(pair[0].key(), "[" | "+" | ":") && sizes.contains_key(&pair[1].name);
+    if lines.iter().any(|line| line.tokens.windows(2).any(is_bracketed)) {
+        return None;
+    }
+    lines.iter().find_map(|line| {
+        let [.., mnemonic, register, _, variable] = &line.tokens[..] else { return None };
+        let register = register.register.filter(|it| it.is_gpr8() || matches!(it, Register::AX | Register::CX))?;
+        if mnemonic.opcode.is_none() || mnemonic.is("lea") || *sizes.get(&variable.name)? != register.size() {
+            return None;
+        }
+        let Span { line, start, end } = variable.span;
+        let warning = Diagnostic::warning(format!("NASM built this source, and to NASM `{variable}` is an address"));
+        let help = format!("for its value write `[{variable}]`, or say --dialect emu8086 if the source is for that");
+        Some(warning.with_help(help).at(source.place(line, Some(start as usize..end as usize))))
+    })
 }
 
 /// The dialects to try, the likeliest first. `of_main` is that of the main source, if this is another module.
 pub(crate) fn dialects(file: &File, of_main: Option<Dialect>) -> Vec<Dialect> {
-    let marks = Marks::of(file);
+    let source = Source::new(file);
+    let marks = Marks::of(&source, &lines_of(&source, 0, &mut Lexer::default()));
     let has = |mark| marks.has(mark);
     let lacks_frame = !(has(Mark::End) && (has(Mark::Model) || has(Mark::Segment) && has(Mark::Assume)));
     // Only emu8086 makes a .COM of this, and as an .EXE it would never reach its data.
@@ -92,15 +129,14 @@ pub(crate) fn dialects(file: &File, of_main: Option<Dialect>) -> Vec<Dialect> {
 }
 
 impl Marks {
-    fn of(file: &File) -> Marks {
-        let source = Source::new(file);
+    fn of(source: &Source, lines: &[Line]) -> Marks {
         let mut marks = Marks(FxHashSet::default());
-        for line in lines_of(&source, 0, &mut Lexer::default()) {
-            marks.note_directive(&line);
+        for line in lines {
+            marks.note_directive(line);
             marks.note_operands(&line.tokens);
         }
         // emu8086 keeps a copy of each source that it builds, and signs it in a comment.
-        if file.name.ends_with(".~asm") || source.lines().any(|(_, line)| line.starts_with(b"; [SOURCE]: ")) {
+        if source.name.ends_with(".~asm") || source.lines().any(|(_, line)| line.starts_with(b"; [SOURCE]: ")) {
             marks.0.insert(Mark::Emu8086Habit);
         }
         marks
@@ -136,6 +172,7 @@ impl Marks {
             ("extrn" | "extern" | "public" | "dosseg" | "rept" | "irp" | "ifdef" | "ifndef", _)
             | (".186" | ".286" | ".386" | ".486" | ".586" | ".286p" | ".386p" | ".486p", _)
             | (_, "struc" | "struct" | "group" | "record") => &[MasmOrTasm],
+            (".data", _) if !self.has(Instruction) => &[Segment, DataSegment, DataFirst],
             (".data", _) => &[Segment, DataSegment],
             (".code", _) => &[Segment],
             (".startup", _) => &[LoadsDs],
@@ -143,11 +180,12 @@ impl Marks {
             ("end", _) => &[End],
             ("org", _) if second.is_some_and(|origin| origin.number == Some(0x100)) => {
                 if is_in_segment {
-                    &[ComOrigin]
+                    &[Origin, ComOrigin]
                 } else {
-                    &[ComOrigin, Emu8086Habit]
+                    &[Origin, ComOrigin, Emu8086Habit]
                 }
             }
+            ("org", _) => &[Origin],
             ("mov" | "pop", "ds") => &[LoadsDs],
             _ if line.tokens[0].opcode.is_some() || matches!(line.key(0), "global" | "db" | "dw" | "dd") => &[],
             (_, "segment") => &[MasmFamily, Segment],
@@ -166,6 +204,7 @@ impl Marks {
         if mnemonic.opcode.is_none() {
             return;
         }
+        self.0.insert(Mark::Instruction);
         for (index, operand) in split_list(operands).enumerate() {
             let mark = match operand {
                 [offset, name, ..] if offset.is("offset") && name.is_name() => Mark::MasmFamily,

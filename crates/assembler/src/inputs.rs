@@ -26,8 +26,17 @@ pub trait Files {
     /// The file that the one called `from` means by `INCLUDE name`.
     fn include(&mut self, name: &str, from: &str) -> Option<File>;
 
-    /// The other sources and object files of the project. This is asked only when an `EXTRN` is still undefined.
-    fn siblings(&mut self) -> Vec<File>;
+    /// The project's other sources, object files and libraries. This is asked only while an `EXTRN` is undefined.
+    fn modules(&mut self, reach: Reach) -> Vec<File>;
+}
+
+/// Where to look for modules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// In the program's folder.
+    Beside,
+    /// In the folders within that.
+    Below,
 }
 
 /// No files at all.
@@ -36,7 +45,7 @@ impl Files for () {
         None
     }
 
-    fn siblings(&mut self) -> Vec<File> {
+    fn modules(&mut self, _: Reach) -> Vec<File> {
         Vec::new()
     }
 }
@@ -49,6 +58,7 @@ pub struct Options {
     pub dialect: Option<Dialect>,
     /// Text equates that every source begins with, as name and text.
     pub defines: Vec<(String, String)>,
-    /// Modules that are linked after the main one, whether or not it refers to them.
+    /// Modules that are linked after the main one, whether or not it refers to them. A library gives
+    /// only those of its members that are needed.
     pub modules: Vec<File>,
 }

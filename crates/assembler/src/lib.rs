@@ -32,7 +32,7 @@ mod x86;
 
 pub use detect::{Guess, Syntax, guess};
 pub use diagnostic::{Diagnostic, Place, Severity};
-pub use inputs::{Dialect, File, Files, Options};
+pub use inputs::{Dialect, File, Files, Options, Reach};
 pub use link::{Format, Program};
 pub use object::is_object_file;
 pub use project::{Build, build};

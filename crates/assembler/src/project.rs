@@ -6,10 +6,10 @@ use rustc_hash::FxHashSet;
 
 use crate::detect;
 use crate::diagnostic::Diagnostic;
-use crate::inputs::{Dialect, File, Files, Options};
+use crate::inputs::{Dialect, File, Files, Options, Reach};
 use crate::language;
 use crate::link::{Program, Publics, link};
-use crate::object::{Module, is_object_file, read_object_file};
+use crate::object::{Module, is_object_file, library_members, read_object_file};
 use crate::text::Source;
 
 /// What came of a build.
@@ -37,13 +37,19 @@ struct Unit {
 pub fn build(main: &File, options: &Options, files: &mut dyn Files) -> Build {
     let Unit { module, mut diagnostics, dialect } = Unit::of(main, options, None, files);
     let mut modules = vec![module];
+    let mut members = Vec::new();
     for file in &options.modules {
+        if let Some(more) = library_members(file) {
+            members.extend(more);
+            continue;
+        }
         let unit = Unit::of(file, options, Some(dialect), files);
         modules.push(unit.module);
         diagnostics.extend(unit.diagnostics);
     }
     if !diagnostics.iter().any(Diagnostic::is_error) {
-        add_siblings(&mut modules, &mut diagnostics, options, dialect, files);
+        let mut search = Search { modules: &mut modules, diagnostics: &mut diagnostics, options, dialect };
+        search.run(members, files);
     }
     let program = if diagnostics.iter().any(Diagnostic::is_error) { None } else { link(&modules, &mut diagnostics) };
     diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
@@ -90,37 +96,45 @@ impl Unit {
     }
 }
 
-/// Adds those of the project's other modules that define what the program uses.
-fn add_siblings(
-    modules: &mut Vec<Module>,
-    diagnostics: &mut Vec<Diagnostic>,
-    options: &Options,
+/// The search for the modules that define what the program uses.
+struct Search<'a> {
+    modules: &'a mut Vec<Module>,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    options: &'a Options,
     dialect: Dialect,
-    files: &mut dyn Files,
-) {
-    let mut unread = None;
-    let mut candidates: Vec<Unit> = Vec::new();
-    loop {
-        let linked = Publics::of(modules);
-        let needs = modules.iter().flat_map(Module::needs).map(|(name, _)| name.to_ascii_lowercase());
-        let missing: FxHashSet<_> = needs.filter(|name| linked.find(name).is_none()).collect();
-        let missing = Vec::from_iter(missing);
-        if missing.is_empty() {
-            return;
+}
+
+impl Search<'_> {
+    /// Looks among the `unread` files first, and then ever further from the program.
+    fn run(&mut self, mut unread: Vec<File>, files: &mut dyn Files) {
+        let mut reaches = [Reach::Beside, Reach::Below].into_iter();
+        let mut candidates: Vec<Unit> = Vec::new();
+        loop {
+            let linked = Publics::of(self.modules);
+            let needs = self.modules.iter().flat_map(Module::needs).map(|(name, _)| name.to_ascii_lowercase());
+            let missing: FxHashSet<_> = needs.filter(|name| linked.find(name).is_none()).collect();
+            let missing = Vec::from_iter(missing);
+            if missing.is_empty() {
+                return;
+            }
+            for file in unread.extract_if(.., |file| may_define(file, &missing)) {
+                candidates.push(Unit::of(&file, self.options, Some(self.dialect), files));
+            }
+            let merit = |(index, unit): (usize, &Unit)| {
+                Some((unit.merit(&self.modules[0], &missing, &linked)?, Reverse(index)))
+            };
+            if let Some((_, Reverse(best))) = candidates.iter().enumerate().filter_map(merit).max() {
+                let unit = candidates.remove(best);
+                self.modules.push(unit.module);
+                self.diagnostics.extend(unit.diagnostics);
+            } else if let Some(reach) = reaches.next() {
+                let is_new = |file: &File| self.modules.iter().all(|module| module.name != file.name);
+                let found = files.modules(reach).into_iter().filter(is_new);
+                unread.extend(found.flat_map(|file| library_members(&file).unwrap_or_else(|| vec![file])));
+            } else {
+                return;
+            }
         }
-        let unread: &mut Vec<File> = unread.get_or_insert_with(|| files.siblings());
-        unread.retain(|file| modules.iter().all(|module| module.name != file.name));
-        for file in unread.extract_if(.., |file| may_define(file, &missing)) {
-            candidates.push(Unit::of(&file, options, Some(dialect), files));
-        }
-        let merits = candidates.iter().enumerate();
-        let best = merits
-            .filter_map(|(index, unit)| Some((unit.merit(&modules[0], &missing, &linked)?, Reverse(index))))
-            .max();
-        let Some((_, Reverse(index))) = best else { return };
-        let unit = candidates.remove(index);
-        modules.push(unit.module);
-        diagnostics.extend(unit.diagnostics);
     }
 }
 

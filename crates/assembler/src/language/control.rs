@@ -92,11 +92,22 @@ impl Assembler<'_> {
             }
             BlockKind::Repeat { top } if key == ".until" => self.jump_if(operands, false, &top),
             BlockKind::Repeat { top } if operands.is_empty() => self.jump("loop", &top),
-            BlockKind::Repeat { top } => {
-                self.jump_if(operands, true, &block.end).and_then(|()| self.jump("loop", &top))
-            }
+            BlockKind::Repeat { top } => self.loop_until(operands, &top),
         };
         self.define_label(&block.end, true).and(outcome)
+    }
+
+    /// `.UNTILCXZ` with a condition, which counts CX down even in the round that meets it.
+    fn loop_until(&mut self, condition: &[Token], top: &Token) -> Result {
+        let condition = match condition {
+            [open, inner @ .., close] if open.is("(") && close.is(")") => inner,
+            _ => condition,
+        };
+        let (left, relation, right) = split_at_top(condition, |token| matches!(token.key(), "==" | "!="))
+            .ok_or_else(|| Fault::new(".UNTILCXZ can test only `==` or `!=`").over(condition))?;
+        let operands = [left, &self.lexer.tokens(b","), right].concat();
+        self.generate_with("cmp", &operands)?;
+        self.jump(if relation.is("==") { "loopne" } else { "loope" }, top)
     }
 
     fn leave_loop(&mut self, key: &str, operands: &[Token]) -> Result {

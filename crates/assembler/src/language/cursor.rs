@@ -59,6 +59,7 @@ impl<'t> Cursor<'t> {
         }
         let help = match self.key() {
             "/" | "#" | ":" => "a comment begins with `;`",
+            "==" | "!=" | "<=" | ">=" | "<" | ">" => "to test as the program runs, use `cmp` and a jump, or `.IF`",
             ")" | "]" => "no bracket is open here",
             _ => "put a comma between operands, and `;` before a comment",
         };

@@ -10,7 +10,7 @@ use super::cursor::Cursor;
 use super::fault::{Fault, Result};
 use super::output::{fixup, fixup_for};
 use super::symbols::Role;
-use super::value::{Part, Type, TypeKind, Value, ValueKind, size_name};
+use super::value::{Lengths, Part, Type, TypeKind, Value, ValueKind, size_name};
 use crate::limits;
 use crate::object::{Fixup, FixupKind};
 use crate::text::{Kind, Token, split_at_top, split_list};
@@ -61,27 +61,28 @@ impl Assembler<'_> {
     pub(super) fn declare(&mut self, name: Option<&Token>, ty: Type, items: &[Token]) -> Result {
         let place = self.here(ty)?;
         let mut data = Data::default();
-        let first_length = self.items(ty, items, &mut data, 0);
+        let lengths = self.items(ty, items, &mut data, 0);
         self.pass.position.within_line = 0;
         // The name is defined even if an item is refused, so that its uses are not refused as well.
-        let place = Value { lengths: (*first_length.as_ref().unwrap_or(&1), data.size() / ty.size.max(1)), ..place };
+        let place = Value { lengths: *lengths.as_ref().unwrap_or(&Lengths::array(1)), ..place };
         if !self.pass.structures.is_empty() {
-            return self.add_member(name, place, &data).and(first_length.map(drop));
+            return self.add_member(name, place, &data).and(lengths.map(drop));
         }
         if let Some(name) = name {
             self.define_place(name, Role::Fixed, place)?;
+            self.doubt_variable(name, place.lengths)?;
         }
-        first_length?;
+        lengths?;
         self.begin_statement(Content::Data(ty.size.min(0xFFFF) as u16))?;
         if data.is_initialised { self.write(&data.bytes, &data.fixups) } else { self.reserve(data.size()) }
     }
 
-    /// Adds a list of items to `data`, and gives the count of the first one's `DUP`, which is what `LENGTH` means.
-    pub(super) fn items(&mut self, ty: Type, tokens: &[Token], data: &mut Data, depth: usize) -> Result<u32> {
+    /// Adds a list of items to `data`, which is empty, and counts them.
+    pub(super) fn items(&mut self, ty: Type, tokens: &[Token], data: &mut Data, depth: usize) -> Result<Lengths> {
         if depth == limits::EXPRESSION_DEPTH {
             return Err(Fault::new(format!("data may be nested only {depth} deep")));
         }
-        let mut first_length = None;
+        let mut first = None;
         let mut items = split_list(tokens).peekable();
         if tokens.is_empty() {
             self.item(ty, tokens, data, depth)?;
@@ -94,16 +95,18 @@ impl Assembler<'_> {
             if item.is_empty() && items.peek().is_none() && self.is_emu8086() {
                 break;
             }
-            let length = match split_at_top(item, |token| token.is("dup")) {
+            let repeats = match split_at_top(item, |token| token.is("dup")) {
                 Some((count, _, repeated)) if !count.is_empty() => self.duplicate(ty, count, repeated, data, depth),
                 _ => self.item(ty, item, data, depth).map(|()| 1),
             };
-            first_length.get_or_insert(length.map_err(|fault| fault.over(item))?);
+            first.get_or_insert((repeats.map_err(|fault| fault.over(item))?, data.size()));
             if data.size() > limits::PROGRAM_SIZE {
                 return Err(Fault::new("this is more data than real mode can address").fatal());
             }
         }
-        Ok(first_length.unwrap_or(1))
+        let (repeats, size) = first.unwrap_or((1, ty.size));
+        let count = |size: u32| size / ty.size.max(1);
+        Ok(Lengths { repeats, first: count(size) / repeats.max(1), all: count(data.size()) })
     }
 
     fn duplicate(
@@ -154,6 +157,11 @@ impl Assembler<'_> {
                 let mut cursor = Cursor::new(tokens);
                 data.push(&self.record_value(ty, &mut cursor)?.to_le_bytes()[..size]);
                 cursor.finish()?;
+            }
+            (_, [open, text, close])
+                if open.is("(") && text.kind == Kind::String && close.is(")") && sign.is_empty() =>
+            {
+                self.item(ty, std::slice::from_ref(text), data, depth)?;
             }
             (_, [text]) if text.kind == Kind::String && sign.is_empty() && self.is_text(ty, text) => {
                 data.push(&text.contents());
@@ -218,7 +226,10 @@ impl Assembler<'_> {
 }
 
 fn is_real(ty: Type, number: &Token) -> bool {
-    number.kind == Kind::Real || ty.kind == TypeKind::Real && number.text.iter().all(u8::is_ascii_digit)
+    // The lexer takes `1e3` for a whole number, and `.5` for a name.
+    let is_spelled_so = || matches!(number.text[0], b'0'..=b'9' | b'.') && number.to_string().parse::<f64>().is_ok();
+    let may_be_real = ty.kind == TypeKind::Real || ty.size >= 4 && !number.text.iter().all(u8::is_ascii_digit);
+    number.kind == Kind::Real || may_be_real && is_spelled_so()
 }
 
 fn real(text: &str, size: usize) -> Result<[u8; 16]> {

@@ -24,7 +24,11 @@ impl Assembler<'_> {
         if self.pass.exports.first_instruction.is_none() {
             self.pass.exports.first_instruction = self.here(Type::NEAR)?.address();
         }
-        let goes_on = !matches!(mnemonic, Jmp | Ret | Retf | Iret | Int | Call);
+        if let Some(procedure) = self.pass.procedures.last_mut() {
+            procedure.has_code = true;
+            procedure.returns |= matches!(mnemonic, Ret | Retf | Iret | Iretd);
+        }
+        let goes_on = !matches!(mnemonic, Jmp | Ret | Retf | Iret | Iretd | Int | Call);
         self.pass.open_end = self.pass.call_site.or(self.pass.line).filter(|_| goes_on);
         self.begin_statement(Content::Code)
     }
@@ -35,14 +39,16 @@ impl Assembler<'_> {
         let (bitness, at) = (self.bitness(), self.offset()?);
         let mut operands: Vec<_> = arguments.iter().map(|argument| argument.operand).collect();
         self.size_by_constant(&mut operands, arguments);
+        self.wrap_product(&mut operands, arguments);
         let encoded = match self.encoder.encode(opcode, &operands, bitness, at) {
             Ok(encoded) => encoded,
             Err(mismatch) => {
-                self.settle_size(opcode, &mut operands, &mismatch)?;
+                let has_cast = arguments.iter().any(|argument| argument.value.is_cast);
+                self.settle_size(opcode, &mut operands, &mismatch, has_cast)?;
                 self.encoder.encode(opcode, &operands, bitness, at).map_err(|_| Fault::new("this has no encoding"))?
             }
         };
-        let mut fixups = Vec::new();
+        let (mut fixups, mut is_cut) = (Vec::new(), false);
         for (argument, address) in arguments.iter().filter_map(|it| Some((it, it.value.address()?))) {
             let field =
                 if matches!(argument.operand, Operand::Memory(_)) { encoded.displacement } else { encoded.immediate };
@@ -54,13 +60,20 @@ impl Assembler<'_> {
                     fixup(field.at, FixupKind::Offset(field.size), address),
                     fixup(field.at + field.size, FixupKind::Paragraph, address),
                 ]),
-                _ => fixups.extend(fixup_for(&argument.value, field.at, field.size)?),
+                _ => {
+                    is_cut |= field.size == 1 && argument.value.part == Part::Offset;
+                    fixups.extend(fixup_for(&argument.value, field.at, field.size)?);
+                }
             }
         }
         let mut bytes = [0; 15];
         let bytes = &mut bytes[..encoded.bytes.len()];
         bytes.copy_from_slice(encoded.bytes);
         fixups.iter().for_each(|fixup| bytes[fixup.at as usize..][..fixup.kind.size() as usize].fill(0));
+        if is_cut {
+            let fault = Fault::new("an offset is a word, and this keeps only its low byte");
+            self.warn(fault.help("use a 16-bit register, or write `low offset` if that is meant"));
+        }
         self.write(bytes, &fixups)
     }
 
@@ -74,8 +87,28 @@ impl Assembler<'_> {
         }
     }
 
+    /// MASM 5 and TASM keep the low word of `320*215`, where they would refuse the same number written out.
+    fn wrap_product(&mut self, operands: &mut [Operand], arguments: &[Argument]) {
+        if let [destination, Operand::Immediate(constant)] = operands
+            && arguments[1].value.is_product
+            && destination.size() == Some(2)
+            && !constant.fits(2)
+        {
+            let (whole, kept) = (constant.value, constant.value & 0xFFFF);
+            let fault = Fault::new(format!("{whole} does not fit in a word, so it wraps around to {kept}"));
+            self.warn(fault.help("a word holds at most 65,535"));
+            constant.value = kept;
+        }
+    }
+
     /// Gives a memory operand the size that the dialect's assembler would, where the source's is missing or wrong.
-    fn settle_size(&mut self, opcode: &Opcode, operands: &mut [Operand], mismatch: &Mismatch) -> Result {
+    fn settle_size(
+        &mut self,
+        opcode: &Opcode,
+        operands: &mut [Operand],
+        mismatch: &Mismatch,
+        has_cast: bool,
+    ) -> Result {
         let with_size = |size: u32| {
             let sized = |operand: &Operand| match *operand {
                 Operand::Memory(memory) => Operand::Memory(Memory { size: Some(size), ..memory }),
@@ -97,8 +130,8 @@ impl Assembler<'_> {
                     self.warn(Fault::new(message).help("write `byte ptr` or `word ptr` before the brackets"));
                 })
             }
-            // MASM 5 only warns when a register and a variable differ in size.
-            Mismatch::Operands if self.dialect == Dialect::Masm => {
+            // MASM 5 only warns when a register and a variable differ in size, and emu8086 lets one outrank a cast.
+            Mismatch::Operands if self.dialect == Dialect::Masm || self.is_emu8086() && has_cast => {
                 let register = operands.iter().find(|operand| matches!(operand, Operand::Register(_)));
                 let size = register.and_then(Operand::size).filter(|_| operands.len() == 2);
                 size.and_then(with_size).inspect(|_| self.warn(explain(opcode, operands, mismatch)))

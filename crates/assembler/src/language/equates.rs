@@ -1,5 +1,6 @@
 //! `EQU` and `=`, and the replacing of text equates and macro functions in a line.
 
+use std::path::Path;
 use std::rc::Rc;
 
 use super::Assembler;
@@ -73,10 +74,29 @@ impl Assembler<'_> {
         self.define(name, self.scope_for(name), Role::Changeable, Meaning::Text(Rc::new(text)))
     }
 
+    /// The name of the source, and the time of the build. That is always the same, so that the program is too.
+    pub(super) fn predefine_texts(&mut self) {
+        let stem = Path::new(&self.sources[0].name).file_stem().unwrap_or_default().to_string_lossy().to_uppercase();
+        let texts = [
+            ("??date", "'01/01/98'"),
+            ("??time", "'12:00:00'"),
+            ("??filename", &format!("'{stem:8.8}'")),
+            ("@Date", "01/01/98"),
+            ("@Time", "12:00:00"),
+            ("@FileName", &stem),
+        ];
+        for (name, text) in texts {
+            let name = self.lexer.name(name);
+            let text = Text { bytes: text.into(), tokens: self.lexer.tokens(text.as_bytes()) };
+            self.predefined_texts.insert(name.name, Rc::new(text));
+        }
+    }
+
     pub(super) fn text_of(&self, name: &Token) -> Option<Rc<Text>> {
-        match &self.symbol(name)?.meaning {
-            Meaning::Text(text) => Some(Rc::clone(text)),
-            Meaning::Value(_) => None,
+        match self.symbol(name).map(|symbol| &symbol.meaning) {
+            Some(Meaning::Text(text)) => Some(Rc::clone(text)),
+            Some(Meaning::Value(_)) => None,
+            None => self.predefined_texts.get(&name.name).cloned(),
         }
     }
 

@@ -3,6 +3,7 @@
 use iced_x86::Register;
 
 use super::Assembler;
+use super::advice::{open_string, stray_mark};
 use super::cursor::Cursor;
 use super::fault::{Fault, Result};
 use super::value::{Part, Type, TypeKind, Value, ValueKind};
@@ -71,11 +72,16 @@ impl Parser<'_, '_, '_> {
             return Err(Fault::new(format!("an expression may be nested only {} deep", limits::EXPRESSION_DEPTH)));
         }
         let mut left = self.prefixed()?;
-        while let Some(level) = self.cursor.peek().and_then(binary_level).filter(|&level| level > floor) {
-            let operator = self.cursor.next().expect("it was just seen");
+        loop {
+            let (operator, level) = match self.cursor.peek().and_then(binary_level) {
+                Some(level) if level > floor => (self.cursor.next().expect("it was just seen").key(), level),
+                // An index is added to the whole of the constant before it, as in `-2[bp]` and `80*2[di]`.
+                None if self.cursor.key() == "[" && Level::Sum > floor => ("+", Level::Sum),
+                _ => break,
+            };
             // All of `9*4` is the offset in `es:9*4`.
             let right = self.above(if level == Level::Colon { Level::Sum } else { level })?;
-            left = self.binary(operator.key(), left, right)?;
+            left = self.binary(operator, left, right)?;
         }
         self.depth -= 1;
         Ok(left)
@@ -98,6 +104,8 @@ impl Parser<'_, '_, '_> {
             true => (left.number, right.number),
             false => (self.assembler.number_of(left)?, self.assembler.number_of(right)?),
         };
+        // The 8086's assemblers have one 16-bit TRUE, whether it is written as 0FFFFh or as `NOT 0`.
+        let is_equal = a == b || !self.assembler.pass.settings.has_386 && a.min(b) < 0 && a.abs_diff(b) == 0x1_0000;
         let shift = u32::try_from(b).unwrap_or(u32::MAX);
         let number = match operator {
             "/" | "mod" | "%" if b == 0 => return Err(Fault::new("this divides by zero")),
@@ -109,14 +117,15 @@ impl Parser<'_, '_, '_> {
             "and" | "&" => a & b,
             "or" | "|" => a | b,
             "xor" | "^" => a ^ b,
-            "eq" => -i64::from(a == b),
-            "ne" => -i64::from(a != b),
+            "eq" => -i64::from(is_equal),
+            "ne" => -i64::from(!is_equal),
             "lt" => -i64::from(a < b),
             "le" => -i64::from(a <= b),
             "gt" => -i64::from(a > b),
             _ => -i64::from(a >= b),
         };
-        Ok(Value { is_forward: left.is_forward || right.is_forward, ..Value::number(number) })
+        let is_forward = left.is_forward || right.is_forward;
+        Ok(Value { is_forward, is_product: operator == "*", ..Value::number(number) })
     }
 
     fn add(&mut self, left: Value, mut right: Value) -> Result<Value> {
@@ -167,6 +176,10 @@ impl Parser<'_, '_, '_> {
             _ => operand.ty.map_or(0, |ty| ty.size.into()),
         };
         Ok(match operator {
+            "small" | "large" if operand.kind == ValueKind::Number && !operand.is_bracketed => {
+                let ty = Type::unsigned(if operator == "small" { 2 } else { 4 });
+                Value { ty: Some(ty), is_cast: true, ..operand }
+            }
             "+" | "small" | "large" => operand,
             "short" => Value { is_short: true, ..operand },
             "offset" | "lroffset" if matches!(operand.kind, ValueKind::Register(_)) => {
@@ -175,10 +188,14 @@ impl Parser<'_, '_, '_> {
             "offset" | "lroffset" if operand.has_registers() => {
                 Value { kind: ValueKind::Place, is_bracketed: true, ..as_number }
             }
-            "offset" | "lroffset" => Value { segment: Register::None, part: Part::Offset, ..as_number },
-            "seg" if is_address => {
-                Value { frame: operand.frame, ..Value::paragraph(operand.target.expect("it has one")) }
+            "offset" | "lroffset" => {
+                let frame = self.assembler.offset_frame(&operand);
+                Value { segment: Register::None, part: Part::Offset, frame, ..as_number }
             }
+            "seg" if is_address => Value {
+                frame: self.assembler.offset_frame(&operand),
+                ..Value::paragraph(operand.target.expect("it has one"))
+            },
             "seg" => return Err(Fault::new("SEG needs the name of a variable or a label")),
             "low" if is_address => Value { part: Part::LowByte, ..as_number },
             "high" if is_address => Value { part: Part::HighByte, ..as_number },
@@ -190,10 +207,11 @@ impl Parser<'_, '_, '_> {
                 Some(ty) => Value { is_forward: operand.is_forward, ..Value::of_type(ty) },
                 None => number(size),
             },
-            "length" => number(operand.lengths.0.max(1).into()),
-            "lengthof" => number(operand.lengths.1.into()),
-            "size" => number(size * i64::from(operand.lengths.0.max(1))),
-            "sizeof" => number(size * i64::from(operand.lengths.1.max(1))),
+            "length" => number(operand.lengths.repeats.max(1).into()),
+            "lengthof" => number(operand.lengths.all.into()),
+            "size" if self.assembler.pass.settings.is_ideal => number(size * i64::from(operand.lengths.first.max(1))),
+            "size" => number(size * i64::from(operand.lengths.repeats.max(1))),
+            "sizeof" => number(size * i64::from(operand.lengths.all.max(1))),
             _ => {
                 let value = self.assembler.number_of(operand)?;
                 number(match operator {
@@ -239,7 +257,7 @@ impl Parser<'_, '_, '_> {
                     return self.cast(value, true);
                 }
                 _ if value.kind == ValueKind::Type && self.begins_cast(token, value) => return self.cast(value, false),
-                "[" | "(" if !value.is_constant() || self.cursor.key() == "[" => {
+                "[" | "(" if !value.is_constant() || self.cursor.key() == "[" && value.ty.is_some() => {
                     let open = self.cursor.next().expect("it was just seen");
                     let index = self.primary(open)?;
                     self.add(value, Value { is_bracketed: true, ..index })?
@@ -267,7 +285,13 @@ impl Parser<'_, '_, '_> {
     }
 
     fn cast(&mut self, ty: Value, has_ptr: bool) -> Result<Value> {
-        let operand = self.above(Level::Prefix)?;
+        // IDEAL mode's `[word high pointer]` is the top word of that variable.
+        let names_part = !has_ptr && self.cursor.rest().get(1).is_some_and(is_plain_operand);
+        let is_high = names_part && !self.cursor.eat("low") && self.cursor.eat("high");
+        let mut operand = self.above(Level::Prefix)?;
+        if is_high && let Some(whole) = operand.ty {
+            operand.number += i64::from(whole.size) - ty.number;
+        }
         let (Some(mut ty), false) = (ty.ty, operand.is_unknown()) else { return Ok(Value::unknown()) };
         // `call far [bx]` and `call far pointer` read an address from memory.
         if ty.is_code() && (operand.has_registers() || !has_ptr && operand.ty.is_some() && !operand.is_code()) {
@@ -310,7 +334,7 @@ impl Parser<'_, '_, '_> {
                     .help("declare it with `db`, and use its `offset`")),
             },
             Kind::Real => Err(Fault::new("a number with a point can stand only in `dd`, `dq` or `dt`").on(token)),
-            Kind::OpenString => Err(Fault::new("this string has no closing quote").on(token)),
+            Kind::OpenString => Err(open_string(token)),
             _ if token.is("(") => {
                 let value = self.above(Level::Lowest)?;
                 self.cursor.expect(")").map(|()| value)
@@ -319,7 +343,7 @@ impl Parser<'_, '_, '_> {
                 let value = self.above(Level::Lowest)?;
                 self.cursor.expect("]").map(|()| Value { is_bracketed: true, ..value.into_term() })
             }
-            _ => Err(Fault::new(format!("expected an operand, not `{token}`")).on(token)),
+            _ => Err(stray_mark(token)),
         }
     }
 
@@ -371,7 +395,7 @@ impl Parser<'_, '_, '_> {
     }
 }
 
-fn is_initialiser(token: &Token) -> bool {
+pub(super) fn is_initialiser(token: &Token) -> bool {
     token.kind == Kind::Literal || token.is("{")
 }
 

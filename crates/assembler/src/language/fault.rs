@@ -6,8 +6,7 @@ use vgarun_symbols::SourceLine;
 use super::{Assembler, Flow};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::limits;
-use crate::text::{Name, Span, Token, span_of};
-use crate::x86::Opcode;
+use crate::text::{Line, Name, Span, Token, span_of};
 
 pub(super) type Result<T = ()> = std::result::Result<T, Fault>;
 
@@ -88,6 +87,28 @@ pub(super) struct Reports {
     /// Names that a refused line may have been meant to define. That they are undefined is then no news.
     excused: FxHashSet<Name>,
     seen: FxHashSet<(Severity, Subject)>,
+    /// The names that the lines after `END` would define.
+    past_the_end: FxHashSet<Name>,
+}
+
+impl Reports {
+    /// Whether another error is likely to be shown.
+    pub(super) fn has_room(&self) -> bool {
+        self.errors.len() < 2 * limits::DIAGNOSTICS
+    }
+
+    pub(super) fn is_excused(&self, name: &Token) -> bool {
+        self.excused.contains(&name.name)
+    }
+
+    pub(super) fn note_past_the_end(&mut self, lines: &[Line]) {
+        let named = lines.iter().filter_map(|line| line.tokens.get(usize::from(line.key(0) == "proc")));
+        self.past_the_end.extend(named.map(|token| token.name));
+    }
+
+    pub(super) fn is_past_the_end(&self, name: &Token) -> bool {
+        self.past_the_end.contains(&name.name)
+    }
 }
 
 /// What is reported only once, however often a macro repeats the line or the source repeats the name.
@@ -168,29 +189,7 @@ impl Assembler<'_> {
             Some(call_site) => (whole(call_site), exact),
             None => (exact, None),
         };
-        let suggestion = unknown.as_ref().and_then(|name| self.suggestion(name, *is_statement));
-        Diagnostic { severity, message: message.clone(), help: suggestion.or(help.clone()), place, in_macro }
-    }
-
-    /// Advice for a name that may be a slip for another.
-    fn suggestion(&self, name: &Token, is_statement: bool) -> Option<String> {
-        let key = name.key();
-        if !is_statement && key.strip_suffix('h').is_some_and(|digits| digits.bytes().all(|b| b.is_ascii_hexdigit())) {
-            return Some(format!("a hexadecimal number begins with a digit: write `0{name}`"));
-        }
-        let mut known: Vec<String> = match is_statement {
-            true => {
-                Opcode::names().map(String::from).chain(self.macros.values().map(|it| it.name.to_string())).collect()
-            }
-            false => self.symbols.all().map(|symbol| symbol.name.to_string()).collect(),
-        };
-        known.sort();
-        let distance = |other: &String| strsim::osa_distance(key, &other.to_ascii_lowercase());
-        let is_near = |other: &&String| other.len().abs_diff(key.len()) <= 2 && key.len() < 100;
-        let nearest = known.iter().filter(is_near).min_by_key(|other| (distance(other), !key.starts_with(*other)))?;
-        (1..=key.len() / 3)
-            .take(2)
-            .any(|slips| slips == distance(nearest))
-            .then(|| format!("did you mean `{nearest}`?"))
+        let advice = || unknown.as_ref().filter(|_| !is_statement).map(|name| self.advice_for_name(name));
+        Diagnostic { severity, message: message.clone(), help: help.clone().or_else(advice), place, in_macro }
     }
 }

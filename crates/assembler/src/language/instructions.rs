@@ -8,7 +8,7 @@ use super::operands::Argument;
 use super::output::fixup_for;
 use super::value::{Part, Type, Value, ValueKind, size_name};
 use crate::object::Target;
-use crate::text::{Token, split_list};
+use crate::text::{Kind, Token, split_list};
 use crate::x86::{Memory, Opcode, Operand};
 
 const ADDRESS_SIZE_PREFIX: u8 = 0x67;
@@ -43,6 +43,17 @@ fn string_stem(key: &str) -> Option<&str> {
     Some(key).filter(is_stem).or_else(|| key.strip_suffix(['b', 'w', 'd']).filter(is_stem))
 }
 
+/// The instruction that one of TASM's names for working on bits stands for.
+fn flag_instruction(key: &str) -> Option<&'static str> {
+    Some(match key {
+        "setflag" => "or",
+        "maskflag" => "and",
+        "testflag" => "test",
+        "flipflag" => "xor",
+        _ => return None,
+    })
+}
+
 impl Assembler<'_> {
     /// Assembles a line if it is an instruction, and tells whether it was.
     pub(super) fn instruction(&mut self, mut tokens: &[Token]) -> Result<bool> {
@@ -50,6 +61,7 @@ impl Assembler<'_> {
         let is_unlisted = || {
             string_stem(first.key()).is_some()
                 || matches!(first.key(), "pushw" | "pushd" | "loopw" | "loopd" | "retd" | "retfd" | "esc")
+                || flag_instruction(first.key()).is_some()
         };
         if first.opcode.is_none() && prefix(tokens).is_none() && !is_unlisted() {
             return Ok(false);
@@ -58,6 +70,9 @@ impl Assembler<'_> {
             return Err(Fault::new("a structure can hold only data").help("end it with ENDS before this line").fatal());
         }
         self.enter_procedure_body(Some(tokens))?;
+        if self.pass.settings.has_8087 && first.opcode.is_some_and(Opcode::needs_wait) {
+            self.generate("wait")?;
+        }
         while let Some((byte, length)) = prefix(tokens) {
             self.write_code(&[byte])?;
             tokens = &tokens[length..];
@@ -71,6 +86,8 @@ impl Assembler<'_> {
         match (name.key(), name.opcode) {
             (key, _) if let Some(stem) = string_stem(key) => self.string_instruction(name, stem, operands)?,
             ("ret", _) if !self.pass.procedures.is_empty() => self.return_from_procedure(operands)?,
+            ("iret", _) if operands.is_empty() => self.leave_frame().and_then(|()| self.generate("iret"))?,
+            (key, _) if let Some(plain) = flag_instruction(key) => self.generate_with(plain, operands)?,
             ("call", _) if self.call_with_arguments(operands)? => {}
             ("pushw", _) => self.generate_with("push word ptr", operands)?,
             ("pushd", _) => self.generate_with("push dword ptr", operands)?,
@@ -133,7 +150,15 @@ impl Assembler<'_> {
         if outcome.is_err() && values.iter().any(|(value, _)| value.is_unknown()) {
             return self.reserve(3);
         }
-        outcome.map_err(|fault| fault.over(operands).on(name))
+        match (outcome, operands) {
+            (Err(_), [.., text])
+                if text.kind == Kind::String && text.contents().len() > 1 && arguments[0].operand.size() == Some(1) =>
+            {
+                let fault = Fault::new(format!("a byte holds one character, and {text} has more")).on(text);
+                Err(fault.help("declare text with `db`. There are no escapes such as \\n: a new line is 13, 10"))
+            }
+            (outcome, _) => outcome.map_err(|fault| fault.over(operands).on(name)),
+        }
     }
 
     fn effective_address(&mut self, value: Value) -> Result<Argument> {
@@ -166,7 +191,9 @@ impl Assembler<'_> {
                 *arguments.last_mut().expect("it is there") = register(Register::CS)
             }
             (Rol | Ror | Rcl | Rcr | Shl | Shr | Sar, _, Some(Operand::Immediate(count)))
-                if is_8086 && (2..=255).contains(&count.value) =>
+                if is_8086
+                    && first.and_then(|shifted| shifted.size()) != Some(4)
+                    && (2..=255).contains(&count.value) =>
             {
                 arguments[1] = Operand::number(1).into();
                 return (0..count.value).try_for_each(|_| self.emit(opcode, arguments));

@@ -67,9 +67,7 @@ impl Assembler<'_> {
             pushed += self.push_argument(argument, wanted, &mut is_ax_lost).map_err(|fault| fault.over(argument))?;
         }
         self.generate_with("call", callee)?;
-        let callee_removes =
-            matches!(signature.language, Some(Language::Pascal | Language::Stdcall)) && !signature.is_open_ended;
-        if pushed > 0 && !callee_removes { self.generate(&format!("add sp, 0{pushed:X}h")) } else { Ok(()) }
+        if pushed > 0 && !signature.callee_removes() { self.generate(&format!("add sp, 0{pushed:X}h")) } else { Ok(()) }
     }
 
     /// Pushes one argument as `wanted` bytes, or else at its own size, and gives that size.

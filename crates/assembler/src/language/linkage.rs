@@ -13,7 +13,7 @@ use super::{Assembler, Flow};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::limits;
 use crate::object::{Address, Module, Order, Public, Target};
-use crate::text::{Name, Token, split_list};
+use crate::text::{Name, Token, show, split_list};
 
 /// The names that other modules may define. They keep their numbers from pass to pass.
 #[derive(Default)]
@@ -79,13 +79,16 @@ impl Assembler<'_> {
             let mut cursor = without_language(item);
             let is_far = directive.is("comm") && !cursor.eat("near") && cursor.eat("far");
             let name = cursor.name()?;
-            if !cursor.eat(":") && directive.is("global") {
+            let has_colon = cursor.eat(":");
+            if !has_colon && directive.is("global") {
                 self.declare_external(name, Some(Type::code(self.pass.model.unwrap_or_default().has_far_code)), true);
                 continue;
             }
             let advice = format!("say what it is, as in `{directive} {name}:proc` or `{directive} {name}:word`");
             let ty = if cursor.eat("abs") {
                 None
+            } else if !has_colon && cursor.peek().is_none() {
+                Some(Type::WORD)
             } else {
                 Some(self.declared_type(&mut cursor).map_err(|fault| fault.help(advice))?)
             };
@@ -127,7 +130,12 @@ impl Assembler<'_> {
         }
         match self.evaluate(operands) {
             Ok(start) if start.kind == ValueKind::Place => self.pass.exports.entry = start.address(),
-            _ if self.is_emu8086() => {}
+            Ok(start) if start.is_unknown() => {}
+            _ if self.is_emu8086() => {
+                let fault =
+                    Fault::new(format!("`{}` is not a label, so the first instruction is the start", show(operands)));
+                self.warn(fault.over(operands).help("END takes the label at which the program starts"));
+            }
             Ok(_) => return Err(Fault::new("END takes the label at which the program starts").over(operands)),
             Err(fault) => return Err(fault),
         }
@@ -160,11 +168,7 @@ impl Assembler<'_> {
                 self.warn(Fault::new(format!("`{name}` is PUBLIC, but this module does not define it")).on(&name));
             }
         }
-        if let Some(line) = self.pass.open_end.filter(|_| self.is_emu8086()) {
-            self.pass.line = Some(line);
-            let fault = Fault::new("the code ends here, and a real processor would run on into whatever follows");
-            self.warn(fault.help("end the program with `mov ax, 4C00h` and `int 21h`"));
-        }
+        self.doubt_ending();
     }
 
     pub(super) fn finish(mut self, name: &str) -> (Module, Vec<Diagnostic>) {

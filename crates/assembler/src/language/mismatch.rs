@@ -79,6 +79,11 @@ fn wrong_kinds(mnemonic: Mnemonic, name: &str, operands: &[Operand]) -> Explanat
         ),
         (_, [first, second]) if first.size().zip(second.size()).is_some_and(|(first, second)| first != second) => {
             let help = match (first, second) {
+                (Operand::Register(Register::DX | Register::SI | Register::DI | Register::BX), Memory(_))
+                    if mnemonic == Mov && second.size() == Some(1) =>
+                {
+                    "for the variable's address write `offset` before it, and for its value use a byte register".into()
+                }
                 (Operand::Register(register), Memory(_)) | (Memory(_), Operand::Register(register)) => format!(
                     "use a register of the variable's size, or write `{} ptr` before the variable",
                     size_name(register.size() as u32)

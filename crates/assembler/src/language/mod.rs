@@ -5,7 +5,7 @@
 //!
 //! | Files | Subject |
 //! |---|---|
-//! | `statement`, `fault`, `cursor` | Reading a line, and refusing it |
+//! | `statement`, `cursor`, `fault`, `advice`, `doubts` | Reading a line, refusing it, and warning of it |
 //! | `macros`, `arguments`, `conditionals`, `equates`, `strings` | What rewrites the text before it is assembled |
 //! | `expression`, `value`, `names`, `symbols` | Names and arithmetic |
 //! | `segments`, `model`, `output`, `linkage` | Where the bytes go |
@@ -13,11 +13,13 @@
 //! | `instructions`, `operands`, `jumps`, `encoding`, `mismatch` | Instructions |
 //! | `procedures`, `invoke`, `control` | Stack frames, calls with arguments, and `.IF` |
 
+mod advice;
 mod arguments;
 mod conditionals;
 mod control;
 mod cursor;
 mod data;
+mod doubts;
 mod encoding;
 mod equates;
 mod expression;
@@ -65,6 +67,7 @@ struct Assembler<'a> {
     /// Whether everything goes into one segment in the order of the source, as in a .COM of emu8086's.
     is_flat: bool,
     symbols: symbols::Symbols,
+    predefined_texts: FxHashMap<Name, Rc<symbols::Text>>,
     macros: FxHashMap<Name, Rc<macros::Macro>>,
     types: structures::Types,
     signatures: FxHashMap<Name, Rc<procedures::Signature>>,
@@ -125,6 +128,8 @@ struct Settings {
     /// Whether a directive has allowed the 186's instructions, and the 386's.
     has_186: bool,
     has_386: bool,
+    /// Whether no directive has named a later coprocessor, which needs no `WAIT` before its instructions.
+    has_8087: bool,
     radix: u32,
     /// What makes a name local in TASM.
     local_prefix: String,
@@ -142,6 +147,7 @@ impl Default for Settings {
             is_ideal: false,
             has_186: false,
             has_386: false,
+            has_8087: true,
             radix: 10,
             local_prefix: "@@".into(),
             has_locals: false,
@@ -161,6 +167,7 @@ pub(crate) fn assemble(
 ) -> (Module, Vec<Diagnostic>) {
     let mut assembler = Assembler::new(dialect, files);
     let lines = assembler.load(file);
+    assembler.predefine_texts();
     assembler.is_flat = dialect == Dialect::Emu8086 && model::asks_for_one_segment(&lines);
     loop {
         assembler.run_pass(&lines, defines);
@@ -184,6 +191,7 @@ impl<'a> Assembler<'a> {
             includes: FxHashMap::default(),
             is_flat: false,
             symbols: Default::default(),
+            predefined_texts: FxHashMap::default(),
             macros: FxHashMap::default(),
             types: Default::default(),
             signatures: FxHashMap::default(),

@@ -207,6 +207,9 @@ impl Assembler<'_> {
         match status {
             [] if self.is_emu8086() => self.generate("mov ax, 4C00h")?,
             [] => self.generate("mov ah, 4Ch")?,
+            [only] if let Some(number @ 0..=0xFF) = only.number.filter(|_| self.pass.settings.radix == 10) => {
+                self.generate(&format!("mov ax, 4C{number:02X}h"))?
+            }
             _ => self.generate_with("mov al,", status).and_then(|()| self.generate("mov ah, 4Ch"))?,
         }
         self.generate("int 21h")

@@ -43,7 +43,13 @@ impl Assembler<'_> {
     }
 
     pub(super) fn symbol(&self, name: &Token) -> Option<&Symbol> {
-        self.symbols.find(self.scope(), name.name)
+        let scope = self.scope();
+        // A procedure's labels are its own in MASM 6 and everyone's in the other assemblers, so they are found from
+        // outside as long as that is not ambiguous. TASM's local labels never are.
+        let is_local = || self.pass.settings.has_locals && self.has_local_prefix(name);
+        (self.symbols.get(scope, name.name))
+            .or_else(|| self.symbols.get(Scope::Global, name.name))
+            .or_else(|| self.symbols.only_scoped(name.name).filter(|_| !is_local()))
     }
 
     /// Whether an earlier line defines the name, which is what `IFDEF` asks.
@@ -51,6 +57,7 @@ impl Assembler<'_> {
         self.symbol(name).is_some_and(|symbol| symbol.pass == self.pass.number)
             || self.macros.get(&name.name).is_some_and(|found| found.pass == self.pass.number)
             || self.externals.is_declared(name, self.pass.number)
+            || self.predefined_texts.contains_key(&name.name)
             || name.register.is_some()
             || self.predefined_number(name.key()).is_some()
     }
@@ -129,7 +136,7 @@ impl Assembler<'_> {
             name: owner.map_or_else(|| name.to_string(), |owner| format!("{owner}.{name}")),
             position: value.number as u32,
             is_local: owner.is_some(),
-            shape: value.ty.filter(|ty| !ty.is_code()).map(|ty| Shape { item_size: ty.size, count: value.lengths.1 }),
+            shape: value.ty.filter(|ty| !ty.is_code()).map(|ty| Shape { item_size: ty.size, count: value.lengths.all }),
         };
         self.segments.sections[section].info.labels.push(label);
     }
@@ -175,20 +182,11 @@ impl Assembler<'_> {
     }
 
     fn undefined(&self, name: &Token) -> Fault {
-        if self.symbols.is_ambiguous(name.name) {
-            return Fault::new(format!("`{name}` is defined in several other procedures, and not in this one"))
-                .on(name);
+        if !self.symbols.is_scoped(name.name) {
+            return Fault::undefined(name);
         }
-        let fault = Fault::undefined(name);
-        match name.key() {
-            "@data" | "@code" => fault.help("it needs `.MODEL small` and `.DATA`; otherwise write the segment's name"),
-            "ip" | "flags" => fault.help("no instruction can name that register"),
-            "print_num" | "print_num_uns" | "scan_num" | "pthis" | "print_string" | "get_string" | "clear_screen" => {
-                let macro_name = name.key().to_ascii_uppercase();
-                fault.help(format!("include emu8086.inc, and write `DEFINE_{macro_name}` before END"))
-            }
-            _ => fault.help("define it, or declare it with EXTRN if another module does"),
-        }
+        let fault = Fault::new(format!("`{name}` is local to another procedure or label, and cannot be seen here"));
+        fault.on(name).help("define it here too, or give the one that you mean an ordinary name of its own")
     }
 
     fn predefined_number(&self, key: &str) -> Option<i64> {

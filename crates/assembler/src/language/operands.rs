@@ -48,6 +48,10 @@ impl Assembler<'_> {
             // A label of code stands for its offset.
             ValueKind::Place => !value.is_code() || value.is_bracketed || needs_memory,
             ValueKind::Unknown => needs_memory,
+            // TASM reads memory for `byte ptr offset x` and `word ptr [offset x]`.
+            _ if value.is_cast && value.target.is_some() && value.part == Part::Offset => {
+                value.is_bracketed || value.ty.is_some_and(|ty| ty.size == 1) && !self.is_emu8086()
+            }
             _ if !value.is_bracketed => false,
             _ if needs_memory || self.pass.settings.is_ideal || self.is_emu8086() => true,
             _ => {

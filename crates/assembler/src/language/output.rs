@@ -4,7 +4,7 @@ use vgarun_symbols::{Content, Statement};
 
 use super::Assembler;
 use super::fault::{Fault, Result};
-use super::value::{Part, Type, Value};
+use super::value::{Lengths, Part, Type, Value};
 use crate::limits;
 use crate::object::{Address, Fixup, FixupKind, Target};
 
@@ -37,7 +37,11 @@ impl Assembler<'_> {
         let within_line = self.pass.position.within_line;
         if let Some(structure) = self.pass.structures.last() {
             let ty = Some(ty).filter(|ty| !ty.is_code());
-            return Ok(Value { ty, lengths: (1, 1), ..Value::number((structure.offset + within_line).into()) });
+            return Ok(Value {
+                ty,
+                lengths: Lengths::array(1),
+                ..Value::number((structure.offset + within_line).into())
+            });
         }
         let section = self.section()?;
         Ok(Value::place(Target::Section(section), (self.segments.offsets[section] + within_line).into(), ty))

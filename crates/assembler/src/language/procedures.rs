@@ -9,7 +9,7 @@ use super::Assembler;
 use super::cursor::Cursor;
 use super::fault::{Fault, Result};
 use super::symbols::{Meaning, Role};
-use super::value::{Type, Value, ValueKind};
+use super::value::{Lengths, Type, Value, ValueKind};
 use crate::inputs::Dialect;
 use crate::object::Target;
 use crate::text::{Token, split_at_top, split_list};
@@ -47,6 +47,13 @@ pub(super) struct Signature {
     pub(super) is_open_ended: bool,
 }
 
+impl Signature {
+    /// Whether the procedure takes its arguments off the stack.
+    pub(super) fn callee_removes(&self) -> bool {
+        matches!(self.language, Some(Language::Pascal | Language::Stdcall)) && !self.is_open_ended
+    }
+}
+
 pub(super) struct OpenProcedure {
     pub(super) name: Token,
     line: Option<SourceLine>,
@@ -56,6 +63,9 @@ pub(super) struct OpenProcedure {
     locals_size: u32,
     variables: Vec<StackVariable>,
     frame: Frame,
+    /// Whether it has had any instruction, and any that returns.
+    pub(super) has_code: bool,
+    pub(super) returns: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -142,6 +152,8 @@ impl Assembler<'_> {
             locals_size: 0,
             variables: Vec::new(),
             frame: Frame::Pending,
+            has_code: false,
+            returns: false,
         });
         if cursor.eat("uses") {
             self.uses(&mut cursor)?;
@@ -257,7 +269,7 @@ impl Assembler<'_> {
         let shape = Shape { item_size: ty.size, count: count.max(1) };
         self.declaring()?.variables.push(StackVariable { name: name.to_string(), offset, shape });
         let slot = Value { kind: ValueKind::Place, base: Register::BP, ty: Some(ty), ..Value::number(offset.into()) };
-        self.define(name, self.scope(), Role::Stack, Meaning::Value(Value { lengths: (count, count), ..slot }))
+        self.define(name, self.scope(), Role::Stack, Meaning::Value(Value { lengths: Lengths::array(count), ..slot }))
     }
 
     /// Writes the prologue, if it is due. `instruction` is the line that ends the declarations, unless a label does.
@@ -295,26 +307,31 @@ impl Assembler<'_> {
         outcome
     }
 
+    /// The open procedure, if the assembler has to take its frame down.
+    fn needing_epilogue(&self) -> Option<&OpenProcedure> {
+        self.pass.procedures.last().filter(|it| it.frame == Frame::Built && !self.pass.settings.omits_epilogue)
+    }
+
+    /// Writes the epilogue, if there is one.
+    pub(super) fn leave_frame(&mut self) -> Result {
+        let Some(procedure) = self.needing_epilogue() else { return Ok(()) };
+        let mut code: String = procedure.saved.iter().rev().map(|register| format!("pop {register}\n")).collect();
+        if procedure.locals_size > 0 {
+            code += "mov sp, bp\n";
+        }
+        if procedure.has_frame() {
+            code += "pop bp\n";
+        }
+        self.generate(&code)
+    }
+
     /// `ret` within a procedure.
     pub(super) fn return_from_procedure(&mut self, operands: &[Token]) -> Result {
         let procedure = self.pass.procedures.last().expect("the caller has seen one open");
         let name = if procedure.signature.is_far { "retf" } else { "retn" };
-        let mut code = String::new();
-        let mut removed = 0;
-        if procedure.frame == Frame::Built && !self.pass.settings.omits_epilogue {
-            code.extend(procedure.saved.iter().rev().map(|register| format!("pop {register}\n")));
-            if procedure.locals_size > 0 {
-                code += "mov sp, bp\n";
-            }
-            if procedure.has_frame() {
-                code += "pop bp\n";
-            }
-            let Signature { language, parameters, is_open_ended, .. } = &procedure.signature;
-            if matches!(language, Some(Language::Pascal | Language::Stdcall)) && !is_open_ended {
-                removed = parameters.iter().sum();
-            }
-        }
-        self.generate(&code)?;
+        let signature = self.needing_epilogue().map(|procedure| &procedure.signature);
+        let removed: u32 = signature.filter(|it| it.callee_removes()).map_or(0, |it| it.parameters.iter().sum());
+        self.leave_frame()?;
         match operands {
             [] if removed > 0 => self.generate(&format!("{name} 0{removed:X}h")),
             _ => self.generate_with(name, operands),
@@ -322,9 +339,11 @@ impl Assembler<'_> {
     }
 
     pub(super) fn end_procedure(&mut self, name: Option<&Token>) -> Result {
+        self.doubt_procedure();
         let open = &self.pass.procedures;
         let named = name.and_then(|name| open.iter().rposition(|procedure| procedure.name.name == name.name));
         let fault = match (open.last(), name) {
+            (_, Some(name)) if self.pass.reports.is_excused(name) => None,
             (None, _) => Some(Fault::new("this ENDP ends no procedure")),
             (Some(last), Some(name)) if named.is_none() => {
                 Some(Fault::new(format!("the open procedure is `{}`, not `{name}`", last.name)).on(name))

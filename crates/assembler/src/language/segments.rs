@@ -112,7 +112,9 @@ impl Assembler<'_> {
     }
 
     pub(super) fn define_segment_name(&mut self, name: &Token, target: Target) -> Result {
-        self.define(name, Scope::Global, Role::Constant, Meaning::Value(Value::paragraph(target)))
+        // A segment's name stands for the segment itself, even if it belongs to a group.
+        let value = Value { frame: Some(target), ..Value::paragraph(target) };
+        self.define(name, Scope::Global, Role::Constant, Meaning::Value(value))
     }
 
     fn segment_attributes(&mut self, section: &mut Section, operands: &[Token]) -> Result {
@@ -227,6 +229,14 @@ impl Assembler<'_> {
 
     pub(super) fn assumed_type(&self, register: Register) -> Option<Type> {
         self.pass.position.pointers.iter().find(|pointer| pointer.0 == register).map(|pointer| pointer.1)
+    }
+
+    /// What `OFFSET` and `SEG` count from, if not from the group: a segment that DS or ES is assumed to hold by itself.
+    pub(super) fn offset_frame(&self, place: &Value) -> Option<Target> {
+        let mut assumed =
+            [Register::DS, Register::ES].into_iter().filter_map(|register| self.pass.position.assumed(register));
+        let home = place.target?;
+        place.frame.or_else(|| assumed.find(|&frame| self.reaches(frame, home)).filter(|&frame| frame == home))
     }
 
     /// Whether a segment register that holds `frame` reaches `home`.

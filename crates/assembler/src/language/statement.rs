@@ -17,9 +17,9 @@ const EMU8086_INC: &str = include_str!("emu8086.inc");
 
 /// Directives for the listing, for warnings or for choices that make no difference here.
 const IGNORED: &str = "title subtitle subttl page name echo .list .nolist .xlist .listall .lall .sall .xall .listif \
-    .nolistif .lfcond .sfcond .tfcond .listmacro .listmacroall .nolistmacro .cref .nocref .xcref .seq .8087 .287 .387 \
-    .487 .no87 .mmx p8087 p287 p387 p487 pno87 emul noemul jumps nojumps smart nosmart warn nowarn multerrs nomulterrs \
-    masm51 nomasm51 quirks version nolocals display includelib pushcontext popcontext largestack smallstack";
+    .nolistif .lfcond .sfcond .tfcond .listmacro .listmacroall .nolistmacro .cref .nocref .xcref .seq \
+    .no87 .mmx pno87 emul noemul jumps nojumps smart nosmart warn nowarn multerrs nomulterrs \
+    masm51 nomasm51 quirks version display includelib pushcontext popcontext largestack smallstack";
 
 impl Assembler<'_> {
     pub(super) fn run(&mut self, lines: &[Line]) {
@@ -32,6 +32,9 @@ impl Assembler<'_> {
                 self.excuse_names_defined_by(&line.tokens);
                 self.report(Severity::Error, fault);
             }
+        }
+        if self.pass.flow == Flow::End {
+            self.pass.reports.note_past_the_end(rest);
         }
     }
 
@@ -65,10 +68,10 @@ impl Assembler<'_> {
         }
         while let [name, colon, rest @ ..] = tokens
             && matches!(colon.key(), ":" | "::")
-            && !name.register.is_some_and(|register| register.is_segment_register())
+            && !matches!(name.key(), "cs" | "ds" | "es" | "ss")
         {
             let name = self.label_name(name)?;
-            self.attempt(|this| this.define_label(&name, colon.is("::")));
+            self.attempt(|this| this.define_label(&name, colon.is("::")).inspect_err(|_| this.excuse(&name)));
             tokens = rest;
             if !tokens.is_empty() && self.conditional(tokens)? {
                 return Ok(());
@@ -99,6 +102,11 @@ impl Assembler<'_> {
         let (second, rest) = operands.split_first().map_or(("", operands), |(second, rest)| (second.key(), rest));
         match (first.key(), second) {
             ("%", _) => self.expanded_line(operands, following)?,
+            // What follows these is not source, even if it begins with a keyword, as `macro.lib` does.
+            ("include", _) if rest.first().is_some_and(|next| !next.follows_blank && next.is(".")) => {
+                self.include(operands)?
+            }
+            ("title" | "subttl", "macro") if !self.is_emu8086() => {}
             (_, "equ") => self.equate(first, rest)?,
             (_, "=") if first.is_name() => self.assign(first, rest)?,
             (_, "textequ" | "catstr" | "substr" | "instr" | "sizestr")
@@ -167,11 +175,16 @@ impl Assembler<'_> {
         }
         match typed {
             Some(ty) => self.declare(Some(first), ty, &operands[1..]),
-            // emu8086 takes `name 10 dup(0)` for bytes.
-            None if self.is_emu8086() && operands.get(1).is_some_and(|word| word.is("dup")) => {
+            // emu8086 takes `name 10, 10 dup(0)` for bytes.
+            None if self.is_emu8086()
+                && operands.first().is_some_and(|count| count.kind == Kind::Number)
+                && operands.iter().any(|word| word.is("dup")) =>
+            {
                 self.declare(Some(first), Type::BYTE, operands)
             }
-            None => Err(unknown_statement(first, operands)),
+            // To MASM and TASM, a rule of box-drawing characters is an empty line.
+            None if tokens.iter().all(|token| token.text.iter().all(|byte| !byte.is_ascii())) => Ok(()),
+            None => Err(self.unknown_statement(first, operands)),
         }
     }
 
@@ -220,6 +233,7 @@ impl Assembler<'_> {
             "end" => self.end(operands)?,
             "ideal" => (settings.is_ideal, settings.has_locals) = (true, true),
             "masm" => settings.is_ideal = false,
+            "nolocals" => settings.has_locals = false,
             "locals" => {
                 settings.has_locals = true;
                 settings.local_prefix = operands.first().map_or("@@", Token::key).into();
@@ -251,12 +265,15 @@ impl Assembler<'_> {
     fn processor(&mut self, key: &str) -> bool {
         let Some(model) = key.strip_prefix(['.', 'p']) else { return false };
         let settings = &mut self.pass.settings;
-        (settings.has_186, settings.has_386) = match model.trim_end_matches(['p', 'c', 'n']) {
+        let model = model.trim_end_matches(['p', 'c', 'n']);
+        (settings.has_186, settings.has_386) = match model {
+            "8087" | "287" | "387" | "487" | "587" => (settings.has_186, settings.has_386),
             "8086" | "8088" => (false, false),
             "186" | "286" => (true, false),
             "386" | "486" | "586" | "686" => (true, true),
             _ => return false,
         };
+        settings.has_8087 = matches!(model, "8086" | "8087" | "8088" | "186");
         true
     }
 
@@ -296,7 +313,13 @@ impl Assembler<'_> {
             let library = || is_library.then(|| File { name: "emu8086.inc".into(), bytes: EMU8086_INC.into() });
             let file = self.files.include(name, &self.sources[from].name).or_else(library).ok_or_else(|| {
                 let fault = Fault::new(format!("cannot find `{name}`")).over(operands).fatal();
-                fault.help("put it beside this source, or name its folder with -I")
+                let is_for_windows = ["irvine32", "windows.inc", "masm32", "kernel32"]
+                    .iter()
+                    .any(|sign| name.to_ascii_lowercase().contains(sign));
+                fault.help(match is_for_windows {
+                    true => "that library is for 32-bit Windows programs, and this runs DOS ones",
+                    false => "put it beside this source, or name its folder with -I",
+                })
             })?;
             let lines = self.load(&file);
             self.includes.insert(key.clone(), lines);
@@ -331,24 +354,4 @@ impl Assembler<'_> {
 
 fn is_ignored(directive: &Token) -> bool {
     directive.is_name() && IGNORED.split(' ').any(|word| directive.is(word))
-}
-
-fn unknown_statement(first: &Token, operands: &[Token]) -> Fault {
-    let fault = Fault::unknown_statement(first);
-    match (first.key(), operands.first()) {
-        _ if first.kind == Kind::OpenString => Fault::new("this string has no closing quote").on(first),
-        _ if !first.is_name() => Fault::new(format!("a statement cannot begin with `{first}`"))
-            .on(first)
-            .help("a comment begins with `;`, and each line of data with `db` or `dw`"),
-        ("print" | "printn" | "putc" | "gotoxy" | "cursoron" | "cursoroff", _) => {
-            fault.help("for emu8086's macros, begin the source with `include emu8086.inc`")
-        }
-        ("section" | "times" | "bits", _) => fault.help("if the source is for NASM, say --dialect nasm"),
-        (_, None) => fault.help(format!("a label ends in a colon: `{first}:`")),
-        (_, Some(next)) if next.opcode.is_some() => fault.help(format!("a label ends in a colon: `{first}:`")),
-        (_, Some(next)) if matches!(next.kind, Kind::String | Kind::Number) => {
-            fault.help(format!("a variable needs a size: `{first} db {next}`"))
-        }
-        _ => fault,
-    }
 }

@@ -8,10 +8,11 @@ use vgarun_symbols::SourceLine;
 use super::Assembler;
 use super::cursor::Cursor;
 use super::data::Data;
+use super::expression::is_initialiser;
 use super::fault::{Fault, Result};
 use super::records::Record;
 use super::symbols::{Meaning, Role, Scope};
-use super::value::{Type, TypeKind, Value};
+use super::value::{Lengths, Type, TypeKind, Value};
 use crate::limits;
 use crate::text::{Kind, Name, Token, split_list};
 
@@ -125,7 +126,11 @@ impl Assembler<'_> {
             (Some(name), false) => {
                 let (type_name, defaults) = (self.make_up_name(), structure.defaults.clone());
                 let ty = self.add_structure(type_name.name, structure);
-                self.add_member(Some(&name), Value { ty: Some(ty), lengths: (1, 1), ..Value::default() }, &defaults)
+                self.add_member(
+                    Some(&name),
+                    Value { ty: Some(ty), lengths: Lengths::array(1), ..Value::default() },
+                    &defaults,
+                )
             }
             (None, false) => {
                 let start = i64::from(self.place_member(widest, &structure.defaults)?);
@@ -170,6 +175,21 @@ impl Assembler<'_> {
         let structure = Rc::clone(&self.types.structures[&name]);
         self.count_bytes(structure.defaults.bytes.len())?;
         let mut instance = structure.defaults.clone();
+        self.fill_fields(&structure, tokens, &mut instance, 0, depth)?;
+        instance.bytes.truncate(structure.defaults.bytes.len());
+        data.overlay(data.size(), &instance);
+        Ok(())
+    }
+
+    /// Puts an initialiser's values over the defaults of the structure that lies `at` an offset in `instance`.
+    fn fill_fields(
+        &mut self,
+        structure: &Structure,
+        tokens: &[Token],
+        instance: &mut Data,
+        at: u32,
+        depth: usize,
+    ) -> Result {
         let tokens = self.initialiser(tokens)?;
         for (index, item) in split_list(&tokens).enumerate().filter(|(_, item)| !item.is_empty()) {
             let (member, item) = match item {
@@ -177,18 +197,27 @@ impl Assembler<'_> {
                 _ => (structure.members.get(index), item),
             };
             let member = member.ok_or_else(|| Fault::new("the structure has no field for this value").over(item))?;
-            instance.overlay(member.number as u32, &self.member_value(member, item, depth)?);
+            let at = at + member.number as u32;
+            match member.ty.map(|ty| ty.kind) {
+                Some(TypeKind::Structure(inner))
+                    if member.lengths.all == 1
+                        && item.first().is_some_and(is_initialiser)
+                        && depth < limits::EXPRESSION_DEPTH =>
+                {
+                    let inner = Rc::clone(&self.types.structures[&inner]);
+                    self.fill_fields(&inner, item, instance, at, depth + 1)?;
+                }
+                _ => instance.overlay(at, &self.member_value(member, item, depth)?),
+            }
         }
-        instance.bytes.truncate(structure.defaults.bytes.len());
-        data.overlay(data.size(), &instance);
         Ok(())
     }
 
     fn member_value(&mut self, member: &Value, item: &[Token], depth: usize) -> Result<Data> {
         let ty = member.ty.unwrap_or(Type::BYTE);
-        let room = ty.size * member.lengths.1;
+        let room = ty.size * member.lengths.all;
         let is_compound = matches!(ty.kind, TypeKind::Structure(_) | TypeKind::Record(_));
-        let list = (member.lengths.1 > 1 || !is_compound).then(|| self.initialiser(item).ok()).flatten();
+        let list = (member.lengths.all > 1 || !is_compound).then(|| self.initialiser(item).ok()).flatten();
         let mut data = Data::default();
         self.items(ty, list.as_deref().unwrap_or(item), &mut data, depth + 1)?;
         if data.size() > room {

@@ -90,19 +90,17 @@ impl Symbols {
         Some(&self.list[self.index(scope, name)?]).filter(|symbol| !symbol.is_gone)
     }
 
-    /// The symbol that `name` means in `scope`. A procedure's labels are its own in MASM 6 and everyone's in the other
-    /// assemblers, so they are found from outside as long as that is not ambiguous.
-    pub(super) fn find(&self, scope: Scope, name: Name) -> Option<&Symbol> {
-        self.get(scope, name).or_else(|| self.get(Scope::Global, name)).or_else(|| {
-            let namesakes = self.namesakes(name);
-            let only = (namesakes.scoped_count == 1).then(|| &self.list[namesakes.last_scoped])?;
-            (!only.is_gone && only.role != Role::Stack).then_some(only)
-        })
+    /// The label of this name in some scope, if there is only one.
+    pub(super) fn only_scoped(&self, name: Name) -> Option<&Symbol> {
+        let namesakes = self.namesakes(name);
+        let only = (namesakes.scoped_count == 1).then(|| &self.list[namesakes.last_scoped])?;
+        (!only.is_gone && only.role != Role::Stack).then_some(only)
     }
 
-    /// Whether several scopes have a symbol of this name.
-    pub(super) fn is_ambiguous(&self, name: Name) -> bool {
-        self.namesakes(name).scoped_count > 1
+    /// Whether any scope has a symbol of this name.
+    pub(super) fn is_scoped(&self, name: Name) -> bool {
+        let namesakes = self.namesakes(name);
+        namesakes.scoped_count > 0 && !self.list[namesakes.last_scoped].is_gone
     }
 
     pub(super) fn set(

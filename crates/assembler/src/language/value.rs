@@ -22,13 +22,31 @@ pub(super) struct Value {
     /// What multiplies `index`, or 0 if nothing was written.
     pub(super) scale: u8,
     pub(super) ty: Option<Type>,
-    /// A variable's `LENGTH`, which counts only its first `DUP`, and its `LENGTHOF`.
-    pub(super) lengths: (u32, u32),
+    pub(super) lengths: Lengths,
     pub(super) is_bracketed: bool,
     pub(super) is_cast: bool,
     pub(super) is_short: bool,
     /// Whether it has a name that this pass has not reached yet, and so the last pass's value.
     pub(super) is_forward: bool,
+    /// Whether it was multiplied, which wraps around in the 16 bits of MASM 5 and TASM.
+    pub(super) is_product: bool,
+}
+
+/// The ways of counting a variable's items. For `db 2 dup ('abc'), 0` they are 2, 3 and 7.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Lengths {
+    /// How often its first value is repeated, which is its `LENGTH`.
+    pub(super) repeats: u32,
+    /// The items in that value, which is what `SIZE` measures in IDEAL mode.
+    pub(super) first: u32,
+    /// Its `LENGTHOF`.
+    pub(super) all: u32,
+}
+
+impl Lengths {
+    pub(super) fn array(count: u32) -> Lengths {
+        Lengths { repeats: count, first: 1, all: count }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -159,7 +177,13 @@ impl Value {
     }
 
     pub(super) fn place(target: Target, offset: i64, ty: Type) -> Value {
-        Value { kind: ValueKind::Place, target: Some(target), ty: Some(ty), lengths: (1, 1), ..Value::number(offset) }
+        Value {
+            kind: ValueKind::Place,
+            target: Some(target),
+            ty: Some(ty),
+            lengths: Lengths::array(1),
+            ..Value::number(offset)
+        }
     }
 
     /// What the name of a segment or group stands for.
@@ -228,6 +252,7 @@ impl Value {
         sum.is_bracketed |= other.is_bracketed;
         sum.is_short |= other.is_short;
         sum.is_forward |= other.is_forward;
+        sum.is_product |= other.is_product;
         Ok(sum)
     }
 

@@ -39,11 +39,14 @@ impl Layout {
         let mut end = 0u32;
         for (number, segment) in segments.iter_mut().enumerate() {
             let mut start = None;
+            let begins_group = segment.group.as_ref().is_some_and(|group| !group_bases.contains_key(group));
             for &(module, index) in &segment.sections {
                 let section = &modules[module].sections[index];
                 let address = match (segment.combine, start) {
                     (Combine::At(_), _) => 0,
                     (Combine::Common, Some(start)) => start,
+                    // A group begins on a paragraph, as with TASM 4, so that its first variable has offset 0.
+                    (_, None) if begins_group => end.next_multiple_of(section.alignment.max(16)),
                     _ => end.next_multiple_of(section.alignment),
                 };
                 sections[module][index] = (number, address);

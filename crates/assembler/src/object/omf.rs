@@ -24,6 +24,7 @@ const LIDATA: u8 = 0xA2;
 const COMDEF: u8 = 0xB0;
 const LEXTDEF: u8 = 0xB4;
 const LPUBDEF: u8 = 0xB6;
+const LIBRARY_HEADER: u8 = 0xF0;
 /// Types, line numbers and other records for debuggers.
 const IGNORED: [u8; 6] = [THEADR, 0x82, 0x8E, 0x92, 0x94, 0xC4];
 const DOSSEG_COMMENT: u8 = 0x9E;
@@ -31,6 +32,22 @@ const DOSSEG_COMMENT: u8 = 0x9E;
 /// Whether a file begins as an OMF object file does.
 pub fn is_object_file(bytes: &[u8]) -> bool {
     matches!(bytes, [THEADR, length, 0, name_length, ..] if length.checked_sub(2) == Some(*name_length))
+}
+
+/// The object files in a .LIB, or `None` if this is no library. Each begins on a page, and the header fills the first.
+pub(crate) fn library_members(library: &File) -> Option<Vec<File>> {
+    let [LIBRARY_HEADER, low, high, ..] = library.bytes[..] else { return None };
+    let page = Some(3 + usize::from(u16::from_le_bytes([low, high]))).filter(|page| page.is_power_of_two())?;
+    let (mut members, mut at) = (Vec::new(), page);
+    while let Some(bytes) = library.bytes.get(at..).filter(|bytes| is_object_file(bytes)) {
+        let mut rest = Fields { bytes, is_wide: false };
+        let name = format!("{}({})", library.name, rest.record()?.1.name()?);
+        while rest.record()?.0 != MODEND {}
+        let length = bytes.len() - rest.bytes.len();
+        members.push(File { name, bytes: bytes[..length].into() });
+        at += length.next_multiple_of(page);
+    }
+    Some(members)
 }
 
 pub(crate) fn read_object_file(file: &File) -> Result<Module, Box<Diagnostic>> {

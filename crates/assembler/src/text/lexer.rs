@@ -33,7 +33,11 @@ impl Lexer {
 
     /// A token for a name that the assembler makes up.
     pub(crate) fn name(&mut self, text: &str) -> Token {
-        Token { word: self.word(Kind::Name, text.as_bytes()), span: Span::default(), follows_blank: true }
+        self.name_from(text.as_bytes())
+    }
+
+    pub(super) fn name_from(&mut self, text: &[u8]) -> Token {
+        Token { word: self.word(Kind::Name, text), span: Span::default(), follows_blank: true }
     }
 
     /// Adds the tokens of a line, up to its comment.
@@ -88,7 +92,7 @@ impl Lexer {
     }
 
     fn word(&mut self, kind: Kind, text: &[u8]) -> Rc<Word> {
-        if let Some(word) = self.words.get(text) {
+        if let Some(word) = self.words.get(text).filter(|word| word.kind == kind) {
             return Rc::clone(word);
         }
         let key: Box<str> = match kind {

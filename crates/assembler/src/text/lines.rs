@@ -1,24 +1,9 @@
 //! Turns a file into statements: block comments and empty lines go, and continued lines are joined.
 
-use std::rc::Rc;
-
 use vgarun_symbols::SourceLine;
 
-use super::{Kind, Lexer, Source, Token};
-
-#[derive(Clone, Debug)]
-pub(crate) struct Line {
-    /// Never empty.
-    pub(crate) tokens: Rc<[Token]>,
-    pub(crate) at: SourceLine,
-}
-
-impl Line {
-    /// The key of a token, or nothing past the end.
-    pub(crate) fn key(&self, index: usize) -> &str {
-        self.tokens.get(index).map_or("", Token::key)
-    }
-}
+use super::labels::join_odd_labels;
+use super::{Kind, Lexer, Line, Source, Token};
 
 /// The statements of `source`, which is file number `file`.
 pub(crate) fn lines_of(source: &Source, file: usize, lexer: &mut Lexer) -> Vec<Line> {
@@ -47,6 +32,7 @@ pub(crate) fn lines_of(source: &Source, file: usize, lexer: &mut Lexer) -> Vec<L
         }
     }
     finish(&mut statement);
+    join_odd_labels(&mut lines, lexer);
     lines
 }
 

@@ -3,6 +3,7 @@
 use std::{fmt, ops::Deref, rc::Rc};
 
 use iced_x86::Register;
+use vgarun_symbols::SourceLine;
 
 use crate::x86::Opcode;
 
@@ -88,17 +89,41 @@ impl Token {
     }
 
     /// What lies between the quotes of a string, where two quotes stand for one, or between the brackets of a literal,
-    /// where `!` takes the next character as it is.
+    /// where `!` takes the next character as it is, unless it stands in a string.
     pub(crate) fn contents(&self) -> Vec<u8> {
-        let escape = if self.kind == Kind::Literal { b'!' } else { self.text[0] };
-        let mut inner = self.inner().iter().copied();
-        let next = || inner.next().map(|byte| if byte == escape { inner.next().unwrap_or(byte) } else { byte });
-        std::iter::from_fn(next).collect()
+        let is_literal = self.kind == Kind::Literal;
+        let escape = if is_literal { b'!' } else { self.text[0] };
+        let (mut contents, mut rest) = (Vec::new(), self.inner());
+        while let Some(&byte) = rest.split_off_first() {
+            contents.push(if byte == escape { rest.split_off_first().copied().unwrap_or(byte) } else { byte });
+            if is_literal
+                && matches!(byte, b'"' | b'\'')
+                && let Some(end) = rest.iter().position(|&next| next == byte)
+            {
+                contents.extend(rest.split_off(..=end).expect("the closing quote was found"));
+            }
+        }
+        contents
     }
 
     /// A string or a literal without its first and last character.
     pub(crate) fn inner(&self) -> &[u8] {
         &self.text[1..self.text.len() - 1]
+    }
+}
+
+/// One statement.
+#[derive(Clone, Debug)]
+pub(crate) struct Line {
+    /// Never empty.
+    pub(crate) tokens: Rc<[Token]>,
+    pub(crate) at: SourceLine,
+}
+
+impl Line {
+    /// The key of a token, or nothing past the end.
+    pub(crate) fn key(&self, index: usize) -> &str {
+        self.tokens.get(index).map_or("", Token::key)
     }
 }
 

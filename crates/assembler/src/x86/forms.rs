@@ -107,6 +107,12 @@ impl Opcode {
         self.forms.iter().any(|form| matches!(form.operands, [Kind::br16_1 | Kind::br16_2]))
     }
 
+    /// Whether an 8086 has to wait for the 8087 before it. Those such as `fstsw` and `fnstsw` settle that themselves.
+    pub(crate) fn needs_wait(&self) -> bool {
+        let code = self.forms[0].code;
+        code.cpuid_features() == [CpuidFeature::FPU] && !code.op_code().fwait() && !code.op_code().is_fpu_no_wait()
+    }
+
     /// The conditional jump that is taken when this one is not.
     pub(crate) fn opposite(&self) -> Option<&'static Opcode> {
         let code = self.forms[0].code;

@@ -68,3 +68,32 @@ fn strings_keep_their_bytes_in_any_encoding() {
         [0xC3, 0xA9, 0x90]
     );
 }
+
+#[test]
+fn spellings_that_the_real_tools_take() {
+    check(&[
+        ("db ('ab'), ('c')", "616263"),
+        ("dd 1e3, .5, -.5", "00007A44 0000003F 000000BF"),
+        ("db 0FFFFh eq not 0, 0FFFFh ne -1", "FF 00"),
+        ("db ??date | ifdef @Time | db ??filename | endif", "30312F30312F3938 4120202020202020"),
+        ("title macro test | ══════ | db 1", "01"),
+        ("m macro t | db t | endm | m <'Hi!', '0'>", "48692130"),
+    ]);
+}
+
+#[test]
+fn an_inner_structure_keeps_the_defaults_that_the_outer_gave_it() {
+    let types = "p struct | x db 1 | y db 2 | p ends | r struct | a p <> | b p <3, 4> | r ends";
+    check(&[(&format!("{types} | r <<5>, <, 7>>"), "0502 0307")]);
+}
+
+#[test]
+fn ideal_mode_measures_the_first_value_and_names_the_parts_of_a_variable() {
+    check_as(
+        Dialect::Tasm,
+        &[
+            ("ideal | v db 'abc', 0 | w dw 2 dup (0) | db size v, size w, length w", "61626300 00000000 030202"),
+            ("ideal | v dd 0 | mov ax, [word low v] | mov al, [byte high v]", "00000000 A10001 A00301"),
+        ],
+    );
+}

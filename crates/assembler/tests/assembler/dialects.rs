@@ -7,11 +7,24 @@ use crate::support::{build_as, check_as, com, file, header, hex, image, program}
 #[test]
 fn nasm_comes_first_unless_it_cannot_take_the_source() {
     let first = |source| guess(&file("a.asm", source)).candidates[0];
-    for ours in [".MODEL small", "main PROC FAR", "mov dx, OFFSET msg", "data segment", "include emu8086.inc"] {
+    for ours in [
+        ".MODEL small",
+        "main PROC FAR",
+        "mov dx, OFFSET msg",
+        "data segment",
+        "include emu8086.inc",
+        "org 100h | .data",
+    ] {
         assert_eq!(first(ours), Syntax::Masm, "{ours}");
     }
-    let nasm =
-        ["org 100h | ret", "segment .data", "offset dw 0 | mov ax, [offset]", "db 'a proc'", ".data | .code", "ideal"];
+    let nasm = [
+        "org 100h | ret",
+        "segment .data",
+        "offset dw 0 | mov ax, [offset]",
+        "db 'a proc'",
+        "org 100h | jmp s | .data | .code",
+        "ideal",
+    ];
     for source in nasm.into_iter().chain(["%define proc | main proc", "%use masm | mov ax, offset x", "format MZ"]) {
         assert_eq!(first(source), Syntax::Nasm, "{source}");
     }
@@ -76,4 +89,18 @@ fn emu8086_lays_segments_out_as_they_come() {
     let source = ".model small | .stack 20h | .data | db 7 | .code | s: mov ax, @data | end s";
     let exe = program(build_as(Some(Dialect::Emu8086), source)).bytes;
     assert_eq!((image(&exe)[0x20], hex(&image(&exe)[0x30..]), header(&exe, 22)), (7, "B80200".into(), 3));
+}
+
+#[test]
+fn a_variable_that_nasm_would_not_read_is_pointed_out() {
+    let doubt = |lines: &str| guess(&file("a.asm", &format!("org 100h | {lines} | b db 1 | w dw 2"))).doubt;
+    assert_eq!(doubt("nop | add al, b").unwrap().place.unwrap().line, 3);
+    for plain in ["mov si, w", "mov ax, b", "lea ax, w", "mov ax, w | inc word [w]", "section .text | mov al, b"] {
+        assert_eq!(doubt(plain), None, "{plain}");
+    }
+}
+
+#[test]
+fn emu8086_lets_a_register_outrank_a_cast_and_takes_data_with_no_size() {
+    check_as(Dialect::Emu8086, &[("mov w.[bx], al | buffer 3, ?, 2 dup (7)", "8807 03000707")]);
 }

@@ -22,6 +22,21 @@ fn an_error_has_its_place_its_cause_and_advice() {
         ("mov al, FFh", "FFh", "not defined", "`0FFh`"),
         ("mov al, 0A", "0A", "not a number", "`0Ah`"),
         ("again | jmp again", "again", "not an instruction", "colon"),
+        ("int21h", "int21h", "not an instruction", "blank"),
+        (".dat", ".dat", "not an instruction", "`.data`"),
+        ("code", "code", "not an instruction", "`.code`"),
+        ("show prco | ret | show endp | call show", "prco", "not a directive", "`show proc`"),
+        ("d segmnet | v db 1 | d ends", "segmnet", "not a directive", "`d segment`"),
+        ("p proc | ret | endp | p", "p", "not an instruction", "`call p`"),
+        ("my var db 1", "my", "not an instruction", "`my_var`"),
+        ("v[5] db 0", "v", "not an instruction", "`v db 5 dup (0)`"),
+        ("db “Hi”", "“Hi”", "not defined", "curled"),
+        ("mov ah, O9h", "O9h", "not defined", "zero"),
+        ("mov dx, ofset start", "ofset", "not defined", "`offset`"),
+        ("mov dl, '\\n'", "'\\n'", "one character", "13, 10"),
+        ("mov ah, 9 // print", "/", "operand", "`;`"),
+        ("call p | end start | p proc", "p", "not defined", "below END"),
+        ("ideal | proc p | @@a: ret | endp | jmp @@a", "@@a", "local to another", "ordinary name"),
         ("x db 1 | X db 2", "X", "already defined, on line 5", "another name"),
         ("include nowhere.inc | call missing", "nowhere.inc", "cannot find", "-I"),
         ("db 70000 dup (0)", "70000 dup (0)", "65,536", "segments"),
@@ -73,5 +88,25 @@ fn runaway_sources_meet_a_limit() {
     for (lines, limit) in cases {
         let error = only_error(build_as(Some(Dialect::Masm), &com(lines)));
         assert!(error.message.contains(limit), "{error:?}");
+    }
+}
+
+#[test]
+fn what_assembles_but_is_unlikely_to_be_meant_is_warned_of() {
+    let exe = |data: &str, code: &str| format!(".model small | .stack | {data} | .code | s: {code}");
+    let cases = [
+        (com("inc ax | v db 1"), "runs on into `v`"),
+        (com("p proc | inc ax | p endp"), "`p` has no `ret`"),
+        (com("mov dl, offset start"), "low byte"),
+        (com("mov di, 320*215"), "wraps around to 3264"),
+        (exe("v db 1", "ret | end s"), "`v` lies in the stack"),
+        (exe("", "ret | end typo"), "`typo` is not a label"),
+    ];
+    for (source, wanted) in cases {
+        let build = build_as(None, &source);
+        assert!(build.program.is_some() && build.diagnostics[0].message.contains(wanted), "{:?}", build.diagnostics);
+    }
+    for quiet in ["jmp l | v db 1 | l:", "inc ax | db 0B8h | v dw 1", "p proc | jz l | ret | l: nop | p endp"] {
+        assert_eq!(build_as(Some(Dialect::Masm), &com(quiet)).diagnostics, [], "{quiet}");
     }
 }

@@ -35,7 +35,7 @@ fn an_address_can_be_written_in_many_ways() {
 #[test]
 fn the_coprocessors_operands_may_be_left_out() {
     check(&[(
-        "fadd | fsub | fsubr | faddp | fmul st(2) | fxch | fcom st(3) | fld st",
+        ".287 | fadd | fsub | fsubr | faddp | fmul st(2) | fxch | fcom st(3) | fld st",
         "DEC1 DEE9 DEE1 DEC1 D8CA D9C9 D8D3 D9C0",
     )]);
     check(&[("esc 0Eh, [bx]", "D937")]);
@@ -81,4 +81,41 @@ fn anonymous_and_local_labels_find_their_own() {
         ("locals | a: | @@x: jmp @@x | b: jmp @@x | @@x:", "EBFE EB00"),
         ("for: jmp for | else: jmp else | c: jmp c | .name: jmp .name", "EBFE EBFE EBFE EBFE"),
     ]);
+}
+
+#[test]
+fn an_index_is_added_to_all_of_the_constant_before_it() {
+    check(&[("mov ax, -2[bp] | mov ax, 2*3[bx][si] | mov es:80*2[di], ax", "8B46FE 8B4006 268985A000")]);
+}
+
+#[test]
+fn habits_from_tasm() {
+    check_same(
+        Dialect::Tasm,
+        &[
+            (
+                "v dw 0 | mov al, byte ptr offset v | mov ax, word ptr [offset v]",
+                "v dw 0 | mov al, byte ptr v | mov ax, v",
+            ),
+            (".386 | push large 5", ".386 | pushd 5"),
+            (
+                "setflag bx, 1 | maskflag bx, 2 | testflag bx, 3 | flipflag bx, 4",
+                "or bx, 1 | and bx, 2 | test bx, 3 | xor bx, 4",
+            ),
+            ("mov di, 320*215+50", "mov di, 3314"),
+            ("exitcode 3", "mov ax, 4C03h | int 21h"),
+        ],
+    );
+}
+
+#[test]
+fn only_the_8087_is_waited_for() {
+    check(&[("fld1 | fninit | finit", "9BD9E8 DBE3 9BDBE3"), (".287 | fld1", "D9E8"), (".286 | fld1", "D9E8")]);
+}
+
+#[test]
+fn a_label_may_have_any_name_that_stands_before_a_colon() {
+    for name in ["game-over", "done!", "&", "&&", "%a", "1st", "a.b", "fs"] {
+        check_same(Dialect::Emu8086, &[(&format!("jz {name} | {name}: jmp {name}"), "jz l | l: jmp l")]);
+    }
 }

@@ -17,10 +17,10 @@ fn an_exe_has_its_entry_stack_and_relocations() {
     let exe =
         program(build_as(None, ".model small | .stack 40h | .data | v dd s | .code | nop | s: mov ax, @data | end s"))
             .bytes;
-    assert_eq!(hex(image(&exe)), "90B8000001000000");
+    assert_eq!(hex(image(&exe)), format!("90B80100{}01000000", "00".repeat(12)));
     let [relocations, extra, ss, sp, ip, cs] = [6, 10, 14, 16, 20, 22].map(|at| header(&exe, at));
-    assert_eq!((relocations, extra, ss, sp, ip, cs), (2, 5, 1, 0x40, 1, 0));
-    assert_eq!([header(&exe, 28), header(&exe, 32)], [2, 6]);
+    assert_eq!((relocations, extra, ss, sp, ip, cs), (2, 5, 2, 0x40, 1, 0));
+    assert_eq!([header(&exe, 28), header(&exe, 32)], [2, 2]);
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn the_module_that_defines_the_externals_is_found_among_others() {
     let build = beside(MAIN, vec![file("0.asm", &rival), file("1.asm", "draw nonsense"), file("lib.asm", LIBRARY)]);
     assert_eq!(build.modules, ["a.asm", "lib.asm"]);
     let program = program(build);
-    assert_eq!(hex(image(&program.bytes)), "E80300A10A00C30001000200");
+    assert_eq!(hex(image(&program.bytes)), format!("E80300A10200C3{}01000200", "00".repeat(9)));
     let draw = program.debug_info.statements.iter().find(|statement| statement.position == 6).unwrap();
     assert_eq!(program.debug_info.files[draw.line.file].name, "lib.asm");
 }
@@ -84,7 +84,7 @@ fn object_file() -> Vec<u8> {
 #[test]
 fn an_object_file_links_like_a_source() {
     let exe = program(beside(MAIN, vec![File { name: "b.obj".into(), bytes: object_file() }])).bytes;
-    assert_eq!(hex(image(&exe)), "E80300A10C00A10C000002000200");
+    assert_eq!(hex(image(&exe)), format!("E80300A10200A10200{}02000200", "00".repeat(7)));
 }
 
 #[test]
@@ -102,4 +102,33 @@ fn a_damaged_object_file_is_refused_or_linked_and_never_panics() {
             assert!(build.program.is_some() || !build.diagnostics.is_empty());
         }
     }
+}
+
+#[test]
+fn a_segment_of_a_group_can_be_used_by_itself() {
+    let source = "g group a, b | a segment | db 1 | a ends | b segment | v db 2 | b ends | c segment | assume cs:c, ds:b \
+        | s: mov ax, b | mov al, v | mov ax, offset v | c ends | end s";
+    assert_eq!(hex(&image(&program(build_as(None, source)).bytes)[0x20..]), "B80100A00000B80000");
+}
+
+#[test]
+fn a_library_gives_the_members_that_are_needed() {
+    let paged = |mut bytes: Vec<u8>| {
+        bytes.resize(bytes.len().next_multiple_of(16), 0);
+        bytes
+    };
+    let idle = b"\x80\x03\x00\x01c\x00\x8A\x02\x00\x00\x00".to_vec();
+    let bytes = [vec![0xF0, 13, 0], idle, object_file(), vec![0xF1]].map(paged).concat();
+    let library = File { name: "x.lib".into(), bytes };
+    assert_eq!(beside(MAIN, vec![library.clone()]).modules, ["a.asm", "x.lib(b)"]);
+    let mut options = Options::default();
+    options.modules.push(library);
+    assert_eq!(build(&file("a.asm", MAIN), &options, &mut ()).modules, ["a.asm", "x.lib(b)"]);
+}
+
+#[test]
+fn an_external_with_no_type_is_a_word_and_an_include_may_be_called_anything() {
+    let main = ".model small | include macro.lib | .code | s: inc count | end s";
+    let exe = program(beside(main, vec![file("macro.lib", "extrn count"), file("b.asm", LIBRARY)])).bytes;
+    assert_eq!(hex(&image(&exe)[..4]), "FF060200");
 }

@@ -86,3 +86,14 @@ fn the_debugger_is_told_of_names_shapes_and_lines() {
     assert_eq!((info.procedures[0].positions.clone(), info.procedures[0].variables[0].offset), (10..16, 4));
     assert_eq!((info.segments[0].origin, &info.constants[..]), (-0x100, &[("N".into(), 7)][..]));
 }
+
+#[test]
+fn iret_has_an_epilogue_and_untilcxz_always_counts() {
+    check_same(
+        Dialect::Masm,
+        &[
+            ("p proc far uses ax | nop | iret | p endp", "push ax | nop | pop ax | iret"),
+            (".repeat | lodsb | .untilcxz al == 1", "l: lodsb | cmp al, 1 | loopne l"),
+        ],
+    );
+}

@@ -1,6 +1,6 @@
 //! Building small programs, and looking at what comes out.
 
-use vgarun_assembler::{Build, Diagnostic, Dialect, File, Files, Options, Program, build};
+use vgarun_assembler::{Build, Diagnostic, Dialect, File, Files, Options, Program, Reach, build};
 
 /// The files beside a source.
 pub(crate) struct Folder(pub(crate) Vec<File>);
@@ -10,7 +10,7 @@ impl Files for Folder {
         self.0.iter().find(|file| file.name == name).cloned()
     }
 
-    fn siblings(&mut self) -> Vec<File> {
+    fn modules(&mut self, _: Reach) -> Vec<File> {
         self.0.clone()
     }
 }

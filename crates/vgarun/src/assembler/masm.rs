@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use vgarun_assembler::{Dialect, File, Files, Options};
+use vgarun_assembler::{Dialect, File, Files, Options, Reach};
 
 use super::attempt::{Assembly, Attempt};
 use super::problems;
@@ -45,7 +45,7 @@ impl Files for Project<'_> {
         file(&Project::include(*self, name, from.as_ref())?)
     }
 
-    fn siblings(&mut self) -> Vec<File> {
-        Project::siblings(*self).iter().filter_map(|path| file(path)).collect()
+    fn modules(&mut self, reach: Reach) -> Vec<File> {
+        Project::modules(*self, reach).iter().filter_map(|path| file(path)).collect()
     }
 }

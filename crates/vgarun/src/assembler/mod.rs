@@ -70,13 +70,13 @@ fn build(project: Project) -> Result<Attempt> {
         input::check_encoding(text.lines().next().unwrap_or_default())
             .with_context(|| format!("cannot read {name}"))?;
     }
-    let only = |syntax| (vec![syntax], Some(syntax));
-    let (candidates, likeliest) = match project.options.dialect {
+    let only = |syntax| (vec![syntax], Some(syntax), None);
+    let (candidates, likeliest, doubt) = match project.options.dialect {
         Some(Dialect::Nasm) => only(Syntax::Nasm),
         Some(Dialect::Fasm) => only(Syntax::Fasm),
         None if !is_object && project.options.link.is_empty() && !has_extension(project.main, "~asm") => {
             let guess = vgarun_assembler::guess(&file);
-            (guess.candidates, guess.likeliest)
+            (guess.candidates, guess.likeliest, guess.doubt)
         }
         _ => only(Syntax::Masm),
     };
@@ -92,15 +92,21 @@ fn build(project: Project) -> Result<Attempt> {
             Syntax::Masm => masm::build(project, &file),
         };
         match attempt {
-            Ok(attempt) if attempt.assembly.is_some() => return Ok(attempt),
+            Ok(mut attempt) if attempt.assembly.is_some() => {
+                if let Some(doubt) = doubt.filter(|_| syntax == Syntax::Nasm) {
+                    attempt.messages.insert_str(0, &problems::render(&doubt));
+                    attempt.diagnostics.insert(0, doubt);
+                }
+                return Ok(attempt);
+            }
             // A tool that is missing is only one way less, but one that had to be stopped has found the fault.
             Err(error) if !error.is::<attempt::MissingTool>() => return Err(error),
             failure => failures.push((syntax, failure)),
         }
     }
     // FASM stops at its first error, so its count says nothing.
-    let doubt = |(syntax, failure): &(Syntax, Result<Attempt>)| {
+    let unlikeliness = |(syntax, failure): &(Syntax, Result<Attempt>)| {
         (likeliest != Some(*syntax), *syntax == Syntax::Fasm, failure.as_ref().map_or(usize::MAX, Attempt::error_count))
     };
-    failures.into_iter().min_by_key(doubt).expect("there is always a candidate").1
+    failures.into_iter().min_by_key(unlikeliness).expect("there is always a candidate").1
 }

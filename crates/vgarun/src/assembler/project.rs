@@ -3,14 +3,19 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use vgarun_assembler::Reach;
+
 use crate::options::Assembling;
 use crate::system::input;
-use crate::system::paths::{folder_of, has_extension};
+use crate::system::paths::has_extension;
 
 pub(super) const LARGEST_SOURCE: usize = 64 << 20;
 pub(super) const MOST_FILES: usize = 1000;
 /// How far above the source's folder the one may lie that it used to be built in.
 const FOLDERS_ABOVE: usize = 4;
+/// How deep the folders within the source's are searched, and how many of them.
+const FOLDERS_BELOW: usize = 2;
+const MOST_FOLDERS: usize = 100;
 
 #[derive(Clone, Copy)]
 pub(super) struct Project<'a> {
@@ -44,20 +49,41 @@ impl Project<'_> {
             .or_else(|| anywhere(name))
             .or_else(|| endings.find_map(anywhere))
             .or_else(|| anywhere(&format!("{name}.asm")))
+            .or_else(|| self.only_file_below(name))
     }
 
-    /// The other sources and object files in the program's folder.
-    pub(super) fn siblings(self) -> Vec<PathBuf> {
-        let entries = fs::read_dir(folder_of(self.main)).into_iter().flatten().flatten();
-        let mut paths: Vec<_> = entries.map(|entry| self.main.with_file_name(entry.file_name())).collect();
+    /// The other sources, object files and libraries.
+    pub(super) fn modules(self, reach: Reach) -> Vec<PathBuf> {
+        let folders = if reach == Reach::Beside { vec![self.folder().into()] } else { self.folders_below() };
         let is_from_main =
             |path: &Path| path.file_stem().zip(self.main.file_stem()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
-        paths.retain(|path| {
-            (has_extension(path, "asm") || has_extension(path, "obj")) && !is_from_main(path) && path.is_file()
-        });
-        paths.sort();
-        paths.truncate(MOST_FILES);
-        paths
+        let is_module = |path: &PathBuf| {
+            let has = |extension| has_extension(path, extension);
+            (has("lib") || (has("asm") || has("obj")) && !is_from_main(path)) && path.is_file()
+        };
+        folders.iter().flat_map(|folder| entries(folder)).filter(is_module).take(MOST_FILES).collect()
+    }
+
+    fn folder(&self) -> &Path {
+        self.main.parent().unwrap_or(Path::new(""))
+    }
+
+    /// The folders within the program's, the nearest first.
+    fn folders_below(self) -> Vec<PathBuf> {
+        let is_searched = |path: &PathBuf| {
+            path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b".")) && path.is_dir()
+        };
+        let within = |folders: &Vec<PathBuf>| {
+            Some(folders.iter().flat_map(|folder| entries(folder)).filter(is_searched).take(MOST_FOLDERS).collect())
+        };
+        let levels = std::iter::successors(Some(vec![self.folder().into()]), within);
+        levels.skip(1).take(FOLDERS_BELOW).flatten().take(MOST_FOLDERS).collect()
+    }
+
+    /// The file of this name in those folders, as long as there is only one.
+    fn only_file_below(self, name: &str) -> Option<PathBuf> {
+        let mut found: Vec<_> = self.folders_below().iter().filter_map(|folder| find(folder, name)).collect();
+        found.pop().filter(|_| found.is_empty())
     }
 
     /// Every file that a MASM, TASM, emu8086 or FASM source may be built from, whether or not it exists. The text is
@@ -78,7 +104,7 @@ impl Project<'_> {
                     );
                 } else if !has_siblings && declares_external(word, operand) {
                     has_siblings = true;
-                    found.extend(self.siblings());
+                    found.extend([Reach::Beside, Reach::Below].into_iter().flat_map(|reach| self.modules(reach)));
                 }
             }
             found.retain(|path| !paths.contains(path));
@@ -100,16 +126,22 @@ pub(super) fn read(path: &Path) -> Option<Vec<u8>> {
     (bytes.len() <= LARGEST_SOURCE).then_some(bytes)
 }
 
+/// What a folder holds, in order.
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries.map(|entry| folder.join(entry.file_name())).collect();
+    paths.sort();
+    paths
+}
+
 /// The file that a DOS path leads to from `folder`, in any letter case.
 pub(super) fn find(folder: &Path, name: &str) -> Option<PathBuf> {
     let mut path = folder.to_owned();
     for part in name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
-        let entries = || fs::read_dir(Path::new(".").join(&path)).into_iter().flatten().flatten();
-        let spelling = match path.join(part).exists() {
-            true => part.into(),
-            false => entries().map(|entry| entry.file_name()).filter(|name| name.eq_ignore_ascii_case(part)).min()?,
-        };
-        path.push(spelling);
+        let is_meant = |entry: &PathBuf| entry.file_name().is_some_and(|name| name.eq_ignore_ascii_case(part));
+        path = Some(path.join(part))
+            .filter(|exact| exact.exists())
+            .or_else(|| entries(&path).into_iter().find(is_meant))?;
     }
     path.is_file().then_some(path)
 }

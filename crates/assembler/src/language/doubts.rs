@@ -1,0 +1,50 @@
+//! Warnings of lines that assemble, but are unlikely to do what their author wants.
+
+use vgarun_symbols::Content;
+
+use super::Assembler;
+use super::fault::{Fault, Result};
+use super::value::Lengths;
+use crate::object::Combine;
+use crate::text::Token;
+
+impl Assembler<'_> {
+    /// Looks at where a variable is about to be put.
+    pub(super) fn doubt_variable(&mut self, name: &Token, lengths: Lengths) -> Result {
+        let number = self.section()?;
+        let section = &self.segments.sections[number];
+        let last_code = section.info.statements.last().filter(|last| last.content == Content::Code);
+        let begins_com = self.is_flat && section.info.statements.is_empty() && self.start.is_some();
+        if begins_com || last_code.is_some_and(|last| Some(last.line) == self.pass.open_end) {
+            self.pass.open_end = None;
+            let fault = Fault::new(format!("the processor runs on into `{name}`, and takes it for instructions"));
+            self.warn(fault.on(name).help("jump over it, end the program before it, or move it to the data segment"));
+        } else if section.combine == Combine::Stack
+            && section.size > 0
+            && self.pass.model.is_some()
+            && lengths.repeats == 1
+        {
+            let fault = Fault::new(format!("`{name}` lies in the stack, which will overwrite it"));
+            self.warn(fault.on(name).help("write `.DATA` before the variables, or `DATASEG` in IDEAL mode"));
+        }
+        Ok(())
+    }
+
+    /// Looks at a procedure as it ends.
+    pub(super) fn doubt_procedure(&mut self) {
+        let Some(procedure) = self.pass.procedures.last().filter(|it| it.has_code && !it.returns) else { return };
+        if self.pass.open_end.take().is_some() {
+            let fault = Fault::new(format!("`{}` has no `ret`, so it runs on into whatever follows", procedure.name));
+            self.warn(fault.help("end a procedure with `ret`, and the program with `mov ax, 4C00h` and `int 21h`"));
+        }
+    }
+
+    /// emu8086 stops after a program's last line.
+    pub(super) fn doubt_ending(&mut self) {
+        if let Some(line) = self.pass.open_end.filter(|_| self.is_emu8086()) {
+            self.pass.line = Some(line);
+            let fault = Fault::new("the code ends here, and a real processor would run on into whatever follows");
+            self.warn(fault.help("end the program with `mov ax, 4C00h` and `int 21h`"));
+        }
+    }
+}
