@@ -109,6 +109,22 @@ fn includes_are_found_as_dos_would_find_them() {
 }
 
 #[test]
+fn nasm_and_fasm_find_their_includes_by_dos_names_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Lib/Exit.INC", "mov ah, 4Ch\nint 21h");
+    sandbox.write("Lib/Five.BIN", [0xB0, 5]);
+    sandbox.write("a.asm", "org 100h\nincbin 'lib\\five.bin'\n%include 'LIB\\exit.inc'");
+    sandbox.headless("a.asm").has_status(5).says_nothing();
+    if lacks_fasm() {
+        return;
+    }
+    sandbox.write("a.asm", "format binary\norg 100h\nmov al, 6\ninclude 'LIB\\exit.inc'");
+    sandbox.headless("a.asm").has_status(6).says_nothing();
+    sandbox.write("Lib/Exit.INC", "mov ah, bx");
+    sandbox.headless("a.asm").has_status(125).says("Exit.INC:1");
+}
+
+#[test]
 fn modules_are_found_beside_the_program_or_named() {
     let sandbox = Sandbox::new();
     let module = |status| format!(".model small\npublic get\n.code\nget: mov al, {status}\nret\nend");
@@ -133,6 +149,15 @@ fn a_source_that_nasm_takes_stays_with_nasm_unless_a_dialect_is_named() {
     sandbox.write("lib/b.inc", "mov ax, 4C00h + STATUS");
     sandbox.write("a.asm", "org 100h\n%include \"b.inc\"\nint 21h");
     sandbox.headless("-D STATUS=6 -I lib a.asm").has_status(6);
+}
+
+#[test]
+fn no_break_spaces_are_blanks_outside_strings() {
+    let sandbox = Sandbox::new();
+    for dialect in ["nasm", "emu8086"] {
+        sandbox.write("a.asm", "org 100h\n~mov~al, [text]\n~mov ah, 4Ch\n~int 21h\ntext db '~'".replace('~', "\u{A0}"));
+        sandbox.headless(&format!("--dialect {dialect} a.asm")).has_status(0xC2).says_nothing();
+    }
 }
 
 #[test]

@@ -157,7 +157,9 @@ impl Marks {
             (_, ":" | "equ" | "=" | "db" | "dw" | "dd") => &[],
             ("[", _) | ("section" | "bits" | "cpu", _) | (_, "resb" | "resw" | "resd") => &[Nasm],
             ("times", _) | (_, "times") | ("use16" | "use32", "") => &[NasmOrFasm],
-            ("format", "mz" | "binary") | ("virtual", _) | ("end", "repeat" | "while" | "virtual") => &[Fasm],
+            ("format", "mz" | "binary" | "pe" | "elf") | ("virtual", _) | ("end", "repeat" | "while" | "virtual") => {
+                &[Fasm]
+            }
             (_, "rb" | "rw" | "rd") if line.tokens[0].opcode.is_none() && line.tokens.len() > 2 => &[Fasm],
             ("{", "") | ("}", "") if !self.has(MasmFamily) => &[Fasm],
             ("macro" | "struc" | "rept", _) if line.tokens.iter().any(|token| token.is("{")) => &[Fasm],

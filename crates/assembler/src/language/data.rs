@@ -70,8 +70,8 @@ impl Assembler<'_> {
         }
         if let Some(name) = name {
             self.define_place(name, Role::Fixed, place)?;
-            self.doubt_variable(name, place.lengths)?;
         }
+        self.doubt_data(name, place.lengths)?;
         lengths?;
         self.begin_statement(Content::Data(ty.size.min(0xFFFF) as u16))?;
         if data.is_initialised { self.write(&data.bytes, &data.fixups) } else { self.reserve(data.size()) }
@@ -97,6 +97,19 @@ impl Assembler<'_> {
             }
             let repeats = match split_at_top(item, |token| token.is("dup")) {
                 Some((count, _, repeated)) if !count.is_empty() => self.duplicate(ty, count, repeated, data, depth),
+                // The real tools take `4 (?)` for one item, where four are meant.
+                None if let Some((count @ [_], repeated @ [_, blank, _])) = item.split_at_checked(1)
+                    && blank.is("?")
+                    && repeated[0].is("(")
+                    && count[0].kind == Kind::Number =>
+                {
+                    self.warn(
+                        Fault::new("DUP is missing, and is taken as meant")
+                            .over(item)
+                            .help(format!("write `{} dup (?)`", count[0])),
+                    );
+                    self.duplicate(ty, count, repeated, data, depth)
+                }
                 _ => self.item(ty, item, data, depth).map(|()| 1),
             };
             first.get_or_insert((repeats.map_err(|fault| fault.over(item))?, data.size()));
@@ -159,7 +172,7 @@ impl Assembler<'_> {
                 cursor.finish()?;
             }
             (_, [open, text, close])
-                if open.is("(") && text.kind == Kind::String && close.is(")") && sign.is_empty() =>
+                if open.is("(") && (text.kind == Kind::String || text.is("?")) && close.is(")") && sign.is_empty() =>
             {
                 self.item(ty, std::slice::from_ref(text), data, depth)?;
             }

@@ -9,14 +9,16 @@ use crate::object::Combine;
 use crate::text::Token;
 
 impl Assembler<'_> {
-    /// Looks at where a variable is about to be put.
-    pub(super) fn doubt_variable(&mut self, name: &Token, lengths: Lengths) -> Result {
+    /// Looks at where data is about to be put. Among instructions, data with no name is itself one, as `db 0EAh` is.
+    pub(super) fn doubt_data(&mut self, name: Option<&Token>, lengths: Lengths) -> Result {
         let number = self.section()?;
         let section = &self.segments.sections[number];
         let last_code = section.info.statements.last().filter(|last| last.content == Content::Code);
         let begins_com = self.is_flat && section.info.statements.is_empty() && self.start.is_some();
-        if begins_com || last_code.is_some_and(|last| Some(last.line) == self.pass.open_end) {
-            self.pass.open_end = None;
+        let follows_code =
+            self.pass.open_end.take_if(|&mut line| last_code.is_some_and(|last| last.line == line)).is_some();
+        let Some(name) = name else { return Ok(()) };
+        if begins_com || follows_code {
             let fault = Fault::new(format!("the processor runs on into `{name}`, and takes it for instructions"));
             self.warn(fault.on(name).help("jump over it, end the program before it, or move it to the data segment"));
         } else if section.combine == Combine::Stack

@@ -117,6 +117,7 @@ impl Assembler<'_> {
             Some((size, operands.iter().map(sized).collect::<Vec<_>>())).filter(|(_, sized)| opcode.takes(sized))
         };
         let name = format!("{:?}", opcode.mnemonic).to_lowercase();
+        let has_dword = operands.iter().any(|operand| matches!(operand, Operand::Memory(Memory { size: Some(4), .. })));
         let sized = match mismatch {
             Mismatch::Unsized if opcode.is_branch() || matches!(opcode.mnemonic, Mnemonic::Push | Mnemonic::Pop) => {
                 with_size(self.bitness() / 8)
@@ -130,8 +131,8 @@ impl Assembler<'_> {
                     self.warn(Fault::new(message).help("write `byte ptr` or `word ptr` before the brackets"));
                 })
             }
-            // MASM 5 only warns when a register and a variable differ in size, and emu8086 lets one outrank a cast.
-            Mismatch::Operands if self.dialect == Dialect::Masm || self.is_emu8086() && has_cast => {
+            // MASM 5 only warns when a register and a variable differ in size. emu8086 checks neither a cast nor a dword.
+            Mismatch::Operands if self.dialect == Dialect::Masm || self.is_emu8086() && (has_cast || has_dword) => {
                 let register = operands.iter().find(|operand| matches!(operand, Operand::Register(_)));
                 let size = register.and_then(Operand::size).filter(|_| operands.len() == 2);
                 size.and_then(with_size).inspect(|_| self.warn(explain(opcode, operands, mismatch)))

@@ -220,6 +220,11 @@ impl Assembler<'_> {
         let name = match key {
             "@curseg" => return self.pass.position.open.last().copied().map(Target::Section),
             "@data" | "dgroup" | "@code" | "@stack" if self.is_flat => return Some(Target::Section(0)),
+            // emu8086 also takes it for a full segment of data.
+            "@data" if self.is_emu8086() && self.pass.model.is_none() => {
+                let is_data = |section: &Section| section.name.to_ascii_lowercase().contains("dat");
+                return self.segments.sections.iter().position(is_data).map(Target::Section);
+            }
             _ if self.pass.model.is_none() => return None,
             "@data" | "dgroup" => return Some(Target::Group(self.segments.add_group("DGROUP"))),
             "@code" => return self.code_section(None).ok().map(|code| self.segments.frame_of(code)),

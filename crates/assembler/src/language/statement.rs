@@ -149,7 +149,13 @@ impl Assembler<'_> {
                     && !matches!(first.key(), "title" | "option")
                     && (first.opcode.is_none() || self.defined_value(second).is_none())
             }
-            "label" => rest.first().is_some_and(|ty| self.type_named(ty).is_some() || ty.is("ptr")),
+            "label" if rest.is_empty() => {
+                first.opcode.is_none()
+                    && first.is_name()
+                    && self.symbol(second).is_none()
+                    && !matches!(first.key(), "end" | "public" | "dw" | "dd")
+            }
+            "label" => self.type_named(&rest[0]).is_some() || rest[0].is("ptr"),
             "group" | "record" | "enum" => rest.first().is_some_and(Token::is_name) && self.symbol(second).is_none(),
             _ => false,
         }
@@ -202,7 +208,7 @@ impl Assembler<'_> {
             "enum" => self.enumeration(name, operands),
             "typedef" => self.type_definition(name, operands),
             "label" => {
-                let ty = self.declared_type(&mut Cursor::new(operands))?;
+                let ty = if operands.is_empty() { Type::NEAR } else { self.declared_type(&mut Cursor::new(operands))? };
                 let value = self.here(ty)?;
                 if self.pass.structures.is_empty() {
                     self.define_place(name, Role::Fixed, value)

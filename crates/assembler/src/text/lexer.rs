@@ -66,6 +66,13 @@ impl Lexer {
                     },
                     |length| (Kind::Literal, length),
                 ),
+                // The blank in `dw ?` is often left out.
+                b'd' | b'D'
+                    if matches!(rest[1..], [b'b' | b'B' | b'w' | b'W', b'?', ..])
+                        && self.name_length(rest, false) == 3 =>
+                {
+                    (Kind::Name, 2)
+                }
                 _ if is_name_byte(byte) => (Kind::Name, self.name_length(rest, !has_literals)),
                 _ => punctuation(rest),
             };
@@ -142,7 +149,9 @@ fn number(text: &[u8]) -> (Kind, usize) {
             return (Kind::Real, end);
         }
     }
-    (Kind::Number, skip(whole, |&byte| byte.is_ascii_alphanumeric() || byte == b'_'))
+    let end = skip(whole, |&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    // The blank in `10 dup` is often left out.
+    (Kind::Number, if text[..end].to_ascii_lowercase().ends_with(b"dup") { end - 3 } else { end })
 }
 
 fn string_length(text: &[u8]) -> Option<usize> {

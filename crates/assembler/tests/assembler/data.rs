@@ -73,6 +73,8 @@ fn strings_keep_their_bytes_in_any_encoding() {
 fn spellings_that_the_real_tools_take() {
     check(&[
         ("db ('ab'), ('c')", "616263"),
+        ("db (?), 2 (?), 1 | l label | dw l", "00 0000 01 0401"),
+        ("a db 2dup(1) | b DW? | db 1", "0101 0000 01"),
         ("dd 1e3, .5, -.5", "00007A44 0000003F 000000BF"),
         ("db 0FFFFh eq not 0, 0FFFFh ne -1", "FF 00"),
         ("db ??date | ifdef @Time | db ??filename | endif", "30312F30312F3938 4120202020202020"),

@@ -104,3 +104,10 @@ fn a_variable_that_nasm_would_not_read_is_pointed_out() {
 fn emu8086_lets_a_register_outrank_a_cast_and_takes_data_with_no_size() {
     check_as(Dialect::Emu8086, &[("mov w.[bx], al | buffer 3, ?, 2 dup (7)", "8807 03000707")]);
 }
+
+#[test]
+fn emu8086_takes_a_dword_for_a_word_and_finds_the_data_segment() {
+    check_as(Dialect::Emu8086, &[("v dd 1 | add v, ax", "01000000 01060001")]);
+    let source = "c segment | s: mov ax, @data | ends | mydata segment | db 1 | ends | end s";
+    assert_eq!(hex(&image(&program(build_as(None, source)).bytes)[..3]), "B80100");
+}

@@ -97,6 +97,7 @@ fn what_assembles_but_is_unlikely_to_be_meant_is_warned_of() {
     let cases = [
         (com("inc ax | v db 1"), "runs on into `v`"),
         (com("p proc | inc ax | p endp"), "`p` has no `ret`"),
+        (com("db 4 (?)"), "DUP is missing"),
         (com("mov dl, offset start"), "low byte"),
         (com("mov di, 320*215"), "wraps around to 3264"),
         (exe("v db 1", "ret | end s"), "`v` lies in the stack"),
@@ -106,7 +107,9 @@ fn what_assembles_but_is_unlikely_to_be_meant_is_warned_of() {
         let build = build_as(None, &source);
         assert!(build.program.is_some() && build.diagnostics[0].message.contains(wanted), "{:?}", build.diagnostics);
     }
-    for quiet in ["jmp l | v db 1 | l:", "inc ax | db 0B8h | v dw 1", "p proc | jz l | ret | l: nop | p endp"] {
+    for quiet in
+        ["jmp l | v db 1 | l:", "p proc | inc ax | db 0EAh | v dd 1 | p endp", "p proc | jz l | ret | l: nop | p endp"]
+    {
         assert_eq!(build_as(Some(Dialect::Masm), &com(quiet)).diagnostics, [], "{quiet}");
     }
 }

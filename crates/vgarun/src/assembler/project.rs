@@ -89,8 +89,19 @@ impl Project<'_> {
     /// Every file that a MASM, TASM, emu8086 or FASM source may be built from, whether or not it exists. The text is
     /// only searched, so this works on a source with errors too.
     pub(super) fn sources(self) -> Vec<PathBuf> {
+        self.search(&mut |_, _| {})
+    }
+
+    /// The includes among those, each with a name that a source gives it.
+    pub(super) fn includes(self) -> Vec<(String, PathBuf)> {
+        let mut includes = Vec::new();
+        self.search(&mut |name, path| includes.push((name.into(), path.into())));
+        includes
+    }
+
+    fn search(self, on_include: &mut dyn FnMut(&str, &Path)) -> Vec<PathBuf> {
         let mut paths = [&[self.main.into()], &self.options.link[..]].concat();
-        let mut has_siblings = false;
+        let mut has_modules = false;
         for index in 0..MOST_FILES {
             let Some(path) = paths.get(index).cloned() else { break };
             let mut found = Vec::new();
@@ -99,11 +110,12 @@ impl Project<'_> {
                 let (word, operand) = code.split_once([' ', '\t']).unwrap_or_default();
                 if word.eq_ignore_ascii_case("include") {
                     let name = operand.trim().trim_matches(['"', '\'', '<', '>']);
-                    found.push(
-                        self.include(name, &path).unwrap_or_else(|| path.with_file_name(name.replace('\\', "/"))),
-                    );
-                } else if !has_siblings && declares_external(word, operand) {
-                    has_siblings = true;
+                    let include =
+                        self.include(name, &path).unwrap_or_else(|| path.with_file_name(name.replace('\\', "/")));
+                    on_include(name, &include);
+                    found.push(include);
+                } else if !has_modules && declares_external(word, operand) {
+                    has_modules = true;
                     found.extend([Reach::Beside, Reach::Below].into_iter().flat_map(|reach| self.modules(reach)));
                 }
             }

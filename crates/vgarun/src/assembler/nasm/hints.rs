@@ -25,7 +25,7 @@ const HINTS: [(&str, &str); 14] = [
     ("instruction expected", "check the instruction's spelling. If the source is not for NASM, say --dialect masm"),
     ("comma, colon", "put a comma between operands. NASM has no `ptr` and no `offset`: write `byte [x]`, and `x`"),
     ("exceeds bounds", "the number is too large for this register or variable"),
-    ("unable to open include file", "put it beside the source, in this letter case, or name its folder with -I"),
+    ("unable to open include file", "put it beside the source, or name its folder with -I"),
     ("TIMES value", "what comes before this line is already too long"),
     ("no instruction for this cpu level", "use an older instruction, or raise the `cpu` line"),
 ];

@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::assembler::project::{MOST_FILES, read};
+use crate::assembler::project::{self, MOST_FILES, read};
 use crate::system::input;
 
 pub(super) struct SourceFile {
@@ -46,10 +46,22 @@ pub(super) fn find(main: &Path, folders: &[PathBuf]) -> Vec<SourceFile> {
     files
 }
 
-/// Where NASM finds the file of this name. One that is missing belongs in the first of the folders.
+/// The file of this name, as NASM finds it or else as DOS would. One that is missing belongs in the first folder.
 pub(super) fn locate(name: &str, folders: &[PathBuf]) -> PathBuf {
+    let as_dos_would = || folders.iter().find_map(|folder| project::find(folder, name));
+    as_written(name, folders).or_else(as_dos_would).unwrap_or_else(|| folders[0].join(name))
+}
+
+fn as_written(name: &str, folders: &[PathBuf]) -> Option<PathBuf> {
     let mut places = std::iter::once(name.into()).chain(folders.iter().map(|folder| folder.join(name)));
-    places.find(|path: &PathBuf| path.exists()).unwrap_or_else(|| folders[0].join(name))
+    places.find(|path: &PathBuf| path.exists())
+}
+
+impl SourceFile {
+    /// Whether its name has backslashes, or another letter case, that would hide it from NASM.
+    pub(super) fn is_misspelled(&self, folders: &[PathBuf]) -> bool {
+        self.path.is_file() && as_written(&self.name, folders).is_none()
+    }
 }
 
 /// Whether the line includes text or bytes, if it includes anything.

@@ -37,8 +37,11 @@ fn folders(project: Project) -> Vec<PathBuf> {
 pub(super) fn build(project: Project) -> Result<Attempt> {
     let (scratch, folders) = (Scratch::new()?, folders(project));
     let files = includes::find(project.main, &folders);
-    let has_mark = |file: &SourceFile| file.bytes.as_deref().and_then(Encoding::for_bom).is_some();
-    let copies = if files.iter().any(has_mark) { copy_without_marks(&files, &scratch)? } else { Vec::new() };
+    let is_unreadable =
+        |bytes: &[u8]| Encoding::for_bom(bytes).is_some() || lines(bytes).any(|line| with_plain_blanks(line).is_some());
+    let needs_copies =
+        files.iter().any(|file| file.is_misspelled(&folders) || file.bytes.as_deref().is_some_and(is_unreadable));
+    let copies = if needs_copies { plain_copies(&files, &scratch)? } else { Vec::new() };
 
     let mut nasm = Command::new("nasm");
     nasm.args(["-f", "bin", "--before", "[map all stdout]"]);
@@ -88,9 +91,22 @@ fn first_address(map: &str) -> Option<u64> {
     u64::from_str_radix(table.next()?.split_whitespace().next()?, 16).ok()
 }
 
-/// NASM reads neither UTF-16 nor a byte-order mark, so it gets plain copies that include each other and go by the
-/// originals' names. Returns each copy's path and that name, with the main file first.
-fn copy_without_marks<'a>(files: &'a [SourceFile], scratch: &Scratch) -> io::Result<Vec<(PathBuf, &'a str)>> {
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split_inclusive(|&byte| byte == b'\n')
+}
+
+/// The line with a blank for each no-break space before its first string or comment, if it has any. Code that was
+/// pasted from a web page is full of them, and NASM takes them for letters.
+fn with_plain_blanks(line: &[u8]) -> Option<Vec<u8>> {
+    let (code, rest) = line.split_at(line.iter().position(|byte| b";'\"`".contains(byte)).unwrap_or(line.len()));
+    let code = str::from_utf8(code).ok().filter(|code| code.contains('\u{A0}'))?;
+    Some([code.replace('\u{A0}', " ").as_bytes(), rest].concat())
+}
+
+/// NASM reads neither UTF-16, a byte-order mark nor those spaces, and finds no file by a DOS name. So it gets plain
+/// copies that include each other and go by the originals' names.
+/// Returns each copy's path and that name, with the main file first.
+fn plain_copies<'a>(files: &'a [SourceFile], scratch: &Scratch) -> io::Result<Vec<(PathBuf, &'a str)>> {
     let texts: Vec<_> = files.iter().filter_map(|file| Some((file, file.bytes.as_deref()?))).collect();
     let copy_of = |index: usize| scratch.path(&format!("{index}.asm"));
     for (index, &(file, bytes)) in texts.iter().enumerate() {
@@ -99,11 +115,19 @@ fn copy_without_marks<'a>(files: &'a [SourceFile], scratch: &Scratch) -> io::Res
             false => input::decode(bytes).into(),
         });
         let mut copy = format!("%line 0+1 \"{}\"\n", file.path.display()).into_bytes();
-        for line in decoded.as_deref().unwrap_or(bytes).split_inclusive(|&byte| byte == b'\n') {
+        for line in lines(decoded.as_deref().unwrap_or(bytes)) {
+            let plain = with_plain_blanks(line);
+            let line = plain.as_deref().unwrap_or(line);
             let text = String::from_utf8_lossy(line);
-            let name = includes::first_string(&text).filter(|_| includes::directive(&text) == Some(true));
-            match name.and_then(|name| Some((name, texts.iter().position(|text| text.0.name == name)?))) {
-                Some((name, other)) => copy.extend(text.replacen(name, &copy_of(other).to_string_lossy(), 1).bytes()),
+            let name = includes::directive(&text).and_then(|is_text| Some((includes::first_string(&text)?, is_text)));
+            let path = |(name, is_text): (&str, bool)| match is_text {
+                true => texts.iter().position(|text| text.0.name == name).map(copy_of),
+                false => {
+                    files.iter().find(|file| file.name == name && file.path.is_file()).map(|file| file.path.clone())
+                }
+            };
+            match name.zip(name.and_then(path)) {
+                Some(((name, _), path)) => copy.extend(text.replacen(name, &path.to_string_lossy(), 1).bytes()),
                 None => copy.extend(line),
             }
         }
