@@ -64,6 +64,16 @@ fn a_pixel_is_blamed_on_its_own_source_line() {
 }
 
 #[test]
+fn a_compiled_program_is_profiled_by_line() {
+    let sandbox = with_map(MAP);
+    sandbox.write("units/graphics unit.pas", "unit Gfx;\r\nbegin\r\n  Mem[$A000:0] := 15\r\nend.");
+    let profile = sandbox.headless("--until system --profile main.exe").has_status(0).stderr;
+    let line = profile.lines().find(|line| line.ends_with("graphics unit.pas:3  Mem[$A000:0] := 15"));
+    let figures: Vec<_> = line.expect(&profile).split_whitespace().collect();
+    assert!(figures[0] == figures[3].trim_end_matches(".0") && figures[2] == "1", "{profile}");
+}
+
+#[test]
 fn a_library_without_lines_has_none() {
     for sandbox in [linked(&["-DVERSION=4"]), with_map(MAP)] {
         let trace = sandbox.headless("--trace - --trace-format jsonl --trace-from system main.exe").stdout;

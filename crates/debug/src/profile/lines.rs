@@ -1,4 +1,4 @@
-//! Cycles by line of the source.
+//! Costs by line of the source.
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
@@ -13,7 +13,7 @@ use crate::{
 /// What an instruction or a line has taken.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tally {
-    pub(super) cycles: u64,
+    pub(super) cost: u64,
     pub(super) video_wait: u64,
     /// For a line of several instructions, those of the one that ran most.
     pub(super) runs: u64,
@@ -28,22 +28,22 @@ pub(super) struct Lines {
 impl Lines {
     /// A wait counts towards the HLT or the service that began it, and entry to a handler towards its first line.
     #[inline]
-    pub(super) fn step(&mut self, step: &Step, machine: &Machine) {
+    pub(super) fn step(&mut self, step: &Step, cost: u64, machine: &Machine) {
         if step.code.is_some() {
             self.latest = step.at();
         } else if step.interrupt().is_some() {
             self.latest = machine.registers().location();
         }
         let tally = self.by_instruction.entry(self.latest).or_default();
-        tally.cycles += machine.now() - step.tick;
+        tally.cost += cost;
         tally.video_wait += step.video_wait(machine);
         tally.runs += u64::from(step.code.is_some() && !machine.cpu().is_repeating());
     }
 
-    /// Counts more `runs` of an instruction, each of so many `cycles`.
-    pub(super) fn repeat(&mut self, at: FarAddress, runs: u64, cycles: u64) {
+    /// Counts more `runs` of an instruction, each at this `cost`.
+    pub(super) fn repeat(&mut self, at: FarAddress, runs: u64, cost: u64) {
         let tally = self.by_instruction.entry(at).or_default();
-        tally.cycles += runs * cycles;
+        tally.cost += runs * cost;
         tally.runs += runs;
     }
 
@@ -52,12 +52,12 @@ impl Lines {
         let mut lines = BTreeMap::<String, Tally>::new();
         for (&at, tally) in self.by_instruction.iter().filter(|(at, _)| !is_in_rom(**at)) {
             let line = lines.entry(name(at, symbols, machine)).or_default();
-            line.cycles += tally.cycles;
+            line.cost += tally.cost;
             line.video_wait += tally.video_wait;
             line.runs = line.runs.max(tally.runs);
         }
         let mut lines = Vec::from_iter(lines);
-        lines.sort_by_key(|(_, tally)| Reverse(tally.cycles));
+        lines.sort_by_key(|(_, tally)| Reverse(tally.cost));
         lines
     }
 }

@@ -19,6 +19,7 @@ use vgarun_machine::{FarAddress, Machine, Pc, Skip};
 use waiting::{StatusRead, Waiting};
 
 use crate::{
+    Symbols,
     calls::{Calls, Move},
     step::{Step, is_in_rom},
 };
@@ -78,7 +79,7 @@ pub struct Profile {
     counted: u64,
     waiting: Waiting,
     per_frame: PerFrame,
-    /// Present with a `pc`.
+    /// Present with a `pc`, and for a compiled program.
     lines: Option<Lines>,
     beam: Option<Beam>,
 }
@@ -99,12 +100,17 @@ impl Profile {
         Profile { beam: Some(Beam::new(machine)), ..Profile::new(machine) }
     }
 
+    /// The same, which tells instructions by line too if the program was compiled. Its routines alone would say little.
+    pub fn for_source(self, symbols: &Symbols) -> Profile {
+        Profile { lines: self.lines.or_else(|| symbols.has_compiled_lines().then(Lines::default)), ..self }
+    }
+
     /// Adds what it must see. False if that is every step.
     pub(crate) fn watch(&self, list: &mut Watchlist) -> bool {
         list.logs = true;
         // DOS switches stacks as it starts and ends a program.
         list.add_outputs(Machine::SERVICE_PORTS);
-        self.pc.is_none()
+        self.lines.is_none()
     }
 
     pub(crate) fn step(&mut self, step: &Step, machine: &Machine) {
@@ -138,7 +144,7 @@ impl Profile {
         self.count_up_to(after);
         if let Some(lines) = &mut self.lines {
             self.paths[path].video_wait += step.video_wait(machine);
-            lines.step(step, machine);
+            lines.step(step, after - before, machine);
         }
         if step.code.is_some() {
             if self.recent.len() == REMEMBERED {

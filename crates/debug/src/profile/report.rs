@@ -93,10 +93,14 @@ impl Profile {
     fn line_table(&self, symbols: &Symbols, machine: &Machine) -> String {
         let Some(lines) = &self.lines else { return String::new() };
         let (share, lines) = (self.share(), lines.ranked(symbols, machine));
-        let mut text = format!("\n{:>12} {:>6} {:>6} {:>10} {:>9}  line\n", "cycles", "%", "video", "runs", "each");
-        for (name, Tally { cycles, video_wait, runs }) in lines.iter().take(LINES_SHOWN) {
-            let (own, video, each) = (share(*cycles), share(*video_wait), *cycles as f64 / (*runs).max(1) as f64);
-            let _ = writeln!(text, "{cycles:>12} {own:>5.1}% {video:>5.1}% {runs:>10} {each:>9.1}  {name}");
+        let if_timed = |column: String| if self.pc.is_some() { column } else { String::new() };
+        let (unit, video) =
+            (if self.pc.is_some() { "cycles" } else { "instructions" }, if_timed(format!(" {:>6}", "video")));
+        let mut text = format!("\n{unit:>12} {:>6}{video} {:>10} {:>9}  line\n", "%", "runs", "each");
+        for (name, Tally { cost, video_wait, runs }) in lines.iter().take(LINES_SHOWN) {
+            let (own, each) = (share(*cost), *cost as f64 / (*runs).max(1) as f64);
+            let video = if_timed(format!(" {:>5.1}%", share(*video_wait)));
+            let _ = writeln!(text, "{cost:>12} {own:>5.1}%{video} {runs:>10} {each:>9.1}  {name}");
         }
         if lines.len() > LINES_SHOWN {
             let _ = writeln!(text, "and {} smaller lines", lines.len() - LINES_SHOWN);

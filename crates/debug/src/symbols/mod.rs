@@ -135,6 +135,10 @@ impl Symbols {
         ["pas", "c", "cpp", "h", "bas"].iter().any(|known| known.eq_ignore_ascii_case(extension))
     }
 
+    pub(crate) fn has_compiled_lines(&self) -> bool {
+        self.info.statements.iter().any(|statement| self.is_compiled(statement.line))
+    }
+
     /// Where the code of each source line begins.
     pub(crate) fn starts_of_lines(&self) -> Vec<FarAddress> {
         let lines = self.info.statements.chunk_by(|a, b| a.line == b.line).map(|statements| &statements[0]);

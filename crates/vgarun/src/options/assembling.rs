@@ -10,7 +10,7 @@ pub(crate) struct Assembling {
     #[arg(long, value_name = "NAME", ignore_case = true)]
     pub(crate) dialect: Option<Dialect>,
 
-    /// Link another module, as source or .obj [default: those beside the program that define its EXTRNs]
+    /// Link another module, as source, .obj or .lib [default: those beside the program that define its EXTRNs]
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(crate) link: Vec<PathBuf>,
 

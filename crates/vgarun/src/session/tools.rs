@@ -31,7 +31,7 @@ pub(super) fn equip(options: &Options, machine: Machine, program: &[u8], source:
         checks: debugging.check.then(|| Checks::new(&machine, program, Rc::clone(&symbols))),
         profile: match debugging.profile_picture {
             Some(_) => Some(Profile::with_picture(&machine)),
-            None => debugging.profile.then(|| Profile::new(&machine)),
+            None => debugging.profile.then(|| Profile::new(&machine).for_source(&source.symbols())),
         },
     };
     let stopwatches: Result<_> =
