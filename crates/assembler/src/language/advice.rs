@@ -16,7 +16,7 @@ const OPERATORS: &str = "offset byte word ptr dup @data";
 impl Assembler<'_> {
     pub(super) fn unknown_statement(&self, first: &Token, operands: &[Token]) -> Fault {
         let fault = Fault::unknown_statement(first);
-        if !self.pass.reports.has_room() {
+        if !self.pass.reports.wants_advice(first) {
             return fault;
         }
         let declares = |token: &Token| Type::declared_by(token.key()).is_some();

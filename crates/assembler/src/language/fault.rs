@@ -92,9 +92,10 @@ pub(super) struct Reports {
 }
 
 impl Reports {
-    /// Whether another error is likely to be shown.
-    pub(super) fn has_room(&self) -> bool {
-        self.errors.len() < 2 * limits::DIAGNOSTICS
+    /// Whether an error about this unknown statement is likely to be shown, and so is worth a search for advice.
+    pub(super) fn wants_advice(&self, statement: &Token) -> bool {
+        let subject = Subject::UnknownName { name: statement.name, is_statement: true };
+        self.errors.len() < 2 * limits::DIAGNOSTICS && !self.seen.contains(&(Severity::Error, subject))
     }
 
     pub(super) fn is_excused(&self, name: &Token) -> bool {

@@ -90,6 +90,9 @@ impl Image {
         resolver: &Resolver,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<(Format, Vec<u8>), Box<Diagnostic>> {
+        if self.first_written.is_none() {
+            return Err(no_instructions().into());
+        }
         let entry = entry(resolver, warnings)?;
         let stack = resolver.layout.segments.iter().rfind(|segment| segment.combine == Combine::Stack);
         let is_tiny = resolver.modules[0].is_tiny;
@@ -155,6 +158,10 @@ impl Image {
     }
 }
 
+fn no_instructions() -> Diagnostic {
+    Diagnostic::error("the program has no instructions").with_help("run the source that includes or links this")
+}
+
 /// Where the program starts.
 fn entry(resolver: &Resolver, warnings: &mut Vec<Diagnostic>) -> Result<Resolved, Box<Diagnostic>> {
     let modules = || resolver.modules.iter().enumerate();
@@ -162,9 +169,7 @@ fn entry(resolver: &Resolver, warnings: &mut Vec<Diagnostic>) -> Result<Resolved
         return Ok(resolver.address(module, entry));
     }
     let (module, first) =
-        modules().find_map(|(number, module)| Some((number, module.first_instruction?))).ok_or_else(|| {
-            Diagnostic::error("the program has no instructions").with_help("run the source that includes or links this")
-        })?;
+        modules().find_map(|(number, module)| Some((number, module.first_instruction?))).ok_or_else(no_instructions)?;
     let first = resolver.address(module, first);
     let is_elsewhere = |section: &Section| {
         let is_start = |label: &&Label| ["main", "start"].iter().any(|name| label.name.eq_ignore_ascii_case(name));

@@ -132,3 +132,8 @@ fn an_external_with_no_type_is_a_word_and_an_include_may_be_called_anything() {
     let exe = program(beside(main, vec![file("macro.lib", "extrn count"), file("b.asm", LIBRARY)])).bytes;
     assert_eq!(hex(&image(&exe)[..4]), "FF060200");
 }
+
+#[test]
+fn an_empty_program_is_refused() {
+    assert!(only_error(build_as(None, ".model small | .code | s: | end s")).message.contains("no instructions"));
+}
