@@ -72,12 +72,13 @@ fuzz:
 	@scripts/fuzz $(MINUTES) $(TARGETS)
 
 bench:
-	@scripts/install-tools cc sdl2 nasm python3 time dosbox qemu-system-i386
+	@scripts/install-tools cc sdl2 nasm python3 time ffmpeg dosbox qemu-system-i386
 	cargo build --release
 	cargo build --release -p vgarun-debug --example going_back
 	bench/compare --vgarun target/release/vgarun --release "$$(bench/build-release)"
 	bench/tools target/release/vgarun
 	bench/everyday target/release/vgarun
+	bench/machines target/release/vgarun
 	target/release/examples/going_back guest/stars.com
 	target/release/examples/going_back guest/stars640.com
 
@@ -93,6 +94,7 @@ pictures:
 	$(CAPTURE) --frames 71 --screenshot docs/pictures/balls.png guest/balls.com football.obj
 	$(CAPTURE) --frames 71 --screenshot docs/pictures/lines.png guest/lines.com knot.obj
 	$(CAPTURE) --frames 430 --record-from 71 --record docs/pictures/solid.gif guest/solid.com torus.obj
+	$(DEMO) --headless --frames 71 --machine 386 --profile-picture docs/pictures/beam.png guest/stars.com
 
 vectors:
 	$(if $(DIR),,$(error name the folder of cases: make vectors CPU=8086 DIR=folder))

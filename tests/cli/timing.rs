@@ -1,6 +1,9 @@
 //! `--machine`, and the tools that tell time.
 
-use crate::support::Sandbox;
+use crate::{
+    debugging::{assert_in_order, debug},
+    support::Sandbox,
+};
 
 /// Each step takes an 8088 more than one frame and less than two, and a 486 a small part of one.
 const STEPS: &str = "
@@ -67,6 +70,15 @@ fn the_trace_and_the_stopwatch_tell_cycles() {
         serde_json::from_str(run.stdout.lines().rfind(|line| line.contains(text)).unwrap()).unwrap()
     };
     assert_eq!((&line("mul ax")["cycles"], &line("rep stosb")["video_wait"]), (&13.into(), &8000.into()));
+}
+
+#[test]
+fn the_prompt_tells_cycles_and_keeps_a_stopwatch_through_going_back_and_restarting() {
+    let commands = "stopwatch multiply multiplied; until multiply; step; break draw; continue; reverse-continue; \
+        continue; restart; continue; stopwatch off; stopwatch; stopwatch nowhere";
+    let said = debug(&Sandbox::with_guest(STEPS), "--machine xt test.asm", commands).stdout;
+    let laps = "multiplied: 500 laps of 12";
+    assert_in_order(&said, ["no lap yet", "Took 12", "multiplied: 12", laps, laps, laps, laps, "Usage", "nowhere"]);
 }
 
 #[test]

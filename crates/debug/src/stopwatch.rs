@@ -42,8 +42,7 @@ impl Stopwatch {
         }
     }
 
-    /// How many laps it has timed.
-    pub fn laps(&self) -> u64 {
+    pub(crate) fn laps(&self) -> u64 {
         self.laps
     }
 

@@ -82,12 +82,8 @@ impl Beam {
 
     pub(crate) fn raster(&self, is_text: bool) -> Raster {
         let Timing { total_dots, total_lines, visible_dots, .. } = self.timing;
-        let (ticks, visible_lines) = (self.frame_start()..self.frame_end, self.picture_lines());
+        let (ticks, visible_lines) = (self.tick_at(0, 0)..self.frame_end, self.picture_lines());
         Raster { ticks, size: (total_dots, total_lines), visible_dots, visible_lines, is_text }
-    }
-
-    pub(crate) fn frame_start(&self) -> u64 {
-        self.tick_at(0, 0)
     }
 
     pub(crate) fn frame_end(&self) -> u64 {

@@ -21,6 +21,11 @@ pub(crate) struct Timing {
 }
 
 impl Timing {
+    /// How long a frame lasts.
+    pub(crate) fn seconds(&self) -> f64 {
+        f64::from(self.total_dots * self.total_lines) / f64::from(self.dots_per_second)
+    }
+
     /// The lines from the start of retrace, where a frame begins, to the top of the picture.
     pub(crate) fn lines_above_picture(&self) -> u32 {
         self.total_lines - self.retrace_start

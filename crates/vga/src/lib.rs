@@ -165,6 +165,7 @@ impl Vga {
     pub fn finish_frame(&mut self) {
         let next = Frame::begin(self.frame.number + 1, &self.registers);
         self.finish_picture(&next.format);
+        self.steps.frame_start += self.frame.format.timing.seconds();
         self.last_frame = std::mem::replace(&mut self.frame, next);
         self.beam.next_frame(next.format.timing);
         self.schedule_scan();

@@ -27,9 +27,11 @@ pub(crate) struct StepCounter {
     missed_lately: u64,
     steps: u64,
     missed: u64,
-    /// The starts of the frames of the first step and of the latest.
-    first_step_at: u64,
-    last_step_at: u64,
+    /// The starts of the present frame, of the first step's and of the latest's. They are in seconds, since the length
+    /// of a tick can change.
+    pub(crate) frame_start: f64,
+    first_step_at: f64,
+    last_step_at: f64,
 }
 
 /// Nothing here can be seen by the guest, so it makes no two cards differ.
@@ -43,7 +45,7 @@ impl Vga {
     /// How fast the program has been animating.
     pub fn pace(&self) -> Pace {
         let StepCounter { steps, missed, first_step_at, last_step_at, .. } = self.steps;
-        let seconds = (last_step_at - first_step_at) as f64 / self.beam.ticks_per_second() as f64;
+        let seconds = last_step_at - first_step_at;
         Pace { steps_per_second: (seconds > 0.0).then(|| (steps - 1) as f64 / seconds), retraces_missed: missed }
     }
 
@@ -60,7 +62,7 @@ impl Vga {
         counter.missed_lately += frame.saturating_sub(std::mem::replace(&mut counter.last_caught, frame) + 1);
         if std::mem::take(&mut counter.has_drawn) {
             let missed = std::mem::take(&mut counter.missed_lately);
-            counter.last_step_at = self.beam.frame_start();
+            counter.last_step_at = counter.frame_start;
             match counter.steps {
                 0 => counter.first_step_at = counter.last_step_at,
                 _ => counter.missed += missed,

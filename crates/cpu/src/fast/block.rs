@@ -75,7 +75,7 @@ impl Block {
                 ram.marks_mut()[address as usize] |= mark::CODE;
             }
         }
-        let sequence = Sequence::new(ops(model, &members, schedule.as_deref()));
+        let sequence = Sequence::new(ops(model, &members));
         let ticks_to_last = sequence.ops().last()?.ticks_before.into();
         let source = |member: &Member| Source {
             at: member.step.decoded.at,
@@ -158,14 +158,12 @@ fn end_at_loop_head(members: &mut Vec<Member>) {
     }
 }
 
-fn ops(model: Model, members: &[Member], schedule: Option<&Schedule>) -> Vec<Op> {
-    let meter = |position| schedule.and_then(|schedule| schedule.meter(position));
+fn ops(model: Model, members: &[Member]) -> Vec<Op> {
     let (mut ops, mut ticks_before) = (Vec::new(), 0);
     for (position, member) in members.iter().enumerate() {
         let PathStep { decoded, instruction, next, .. } = &member.step;
         // No handler can take on an instruction that a meter must come before.
-        let next_meter = (position + 1..members.len()).find(|&position| meter(position).is_some());
-        let following = &members[position + 1..next_meter.unwrap_or(members.len())];
+        let following = members[position + 1..].split(|member| member.meter.is_some()).next().unwrap_or_default();
         let constant = member.patched_displacement.or(member.patched_immediate);
         let op = |handler| Op {
             handler,
@@ -177,9 +175,9 @@ fn ops(model: Model, members: &[Member], schedule: Option<&Schedule>) -> Vec<Op>
             link: Cell::new(0),
             patched_at: constant.map_or(0, |constant| constant.addresses(decoded.at).start),
         };
-        if let Some((handler, instruction)) = meter(position) {
+        if let Some((handler, instruction)) = &member.meter {
             ops.extend(handlers::refresher(member).map(op));
-            ops.push(Op { instruction: instruction.clone(), ..op(handler) });
+            ops.push(Op { instruction: instruction.clone(), ..op(*handler) });
         }
         if member.is_logged {
             ops.extend([op(handlers::log), op(handlers::choose(model, member, &[])), op(leave)]);

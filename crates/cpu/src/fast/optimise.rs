@@ -5,6 +5,7 @@ use std::ops::Range;
 use iced_x86::{Code, ConditionCode, Mnemonic, RflagsBits};
 
 use super::{
+    op::Handler,
     path::PathStep,
     watch::{Policy, writes_operand},
 };
@@ -27,6 +28,8 @@ pub(super) struct Member {
     pub(super) is_only_counted: bool,
     /// Whether anything may look at the flags that it sets.
     pub(super) has_live_flags: bool,
+    /// With timing, the handler and the unoptimised instruction for an op that must go before its own.
+    pub(super) meter: Option<(Handler, Instruction)>,
 }
 
 /// Some bytes of an instruction.
@@ -52,7 +55,15 @@ impl Member {
     ) -> Self {
         let does_nothing = step.decoded.iced.is_jmp_short_or_near() || step.instruction.mnemonic == Mnemonic::Nop;
         let is_only_counted = does_nothing && patched_displacement.is_none();
-        Self { step, patched_displacement, patched_immediate, is_logged, is_only_counted, has_live_flags: true }
+        Self {
+            step,
+            patched_displacement,
+            patched_immediate,
+            is_logged,
+            is_only_counted,
+            has_live_flags: true,
+            meter: None,
+        }
     }
 
     pub(super) fn is_patched(&self) -> bool {

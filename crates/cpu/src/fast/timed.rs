@@ -6,20 +6,14 @@
 
 use std::cell::Cell;
 
-use super::{
-    Context,
-    op::{Handler, Left},
-    optimise::Member,
-    sequence::Cursor,
-};
+use super::{Context, handlers, optimise::Member};
 use crate::{
     Cpu, FarAddress,
     decode::Instruction,
-    ram::VIDEO_WINDOW,
-    timing::{CodeCache, Cost, Delay, Hazard, Pipeline, Place, Timing},
+    timing::{CodeCache, Cost, Delay, Pipeline, Timing},
 };
 
-const IS_TIMED: &str = "only a processor with timing runs this";
+pub(super) const IS_TIMED: &str = "only a processor with timing runs this";
 
 impl Context<'_> {
     /// As [`Context::interpret`], for a processor with timing. The plain interpreter lets one tick pass for an
@@ -75,8 +69,7 @@ pub(super) struct Schedule {
 
 /// One instruction of a block, and how things stand if the block is left there.
 struct Slot {
-    /// The instruction as it was decoded, if it has a meter.
-    metered: Option<(Instruction, Hazard)>,
+    has_meter: bool,
     following: FarAddress,
     before: Pipeline,
     /// Its cycles and the pipeline after it: first if it goes straight on, and then if it jumps.
@@ -84,11 +77,11 @@ struct Slot {
 }
 
 impl Schedule {
-    /// Sets the `ticks` of each of the `members`, which must not have been optimised yet.
+    /// Sets the `ticks` and the `meter` of each of the `members`, which must not have been optimised yet.
     pub(super) fn new(timing: &Timing, members: &mut [Member]) -> Schedule {
         let (hardware, mut pipeline, mut longest_delay) = (timing.pc.hardware(), timing.pipeline, 0);
         let (mut slots, mut lines) = (Vec::new(), Vec::new());
-        for Member { step, .. } in members {
+        for Member { step, meter, .. } in members {
             let (at, length, before) = (step.decoded.at, step.decoded.length(), pipeline);
             let (cost, following) = (Cost::of(hardware, &step.instruction), at.advanced(length));
             let outcomes = [false, true].map(|has_left| {
@@ -101,8 +94,8 @@ impl Schedule {
 
             let risk = Delay::risk(hardware, &step.instruction);
             longest_delay += risk.map_or(0, |(_, cycles)| cycles);
-            let metered = risk.map(|(hazard, _)| (step.instruction.clone(), hazard));
-            slots.push(Slot { metered, following, before, outcomes });
+            *meter = risk.map(|(hazard, _)| (handlers::meter(hazard), step.instruction.clone()));
+            slots.push(Slot { has_meter: meter.is_some(), following, before, outcomes });
             lines.extend(CodeCache::lines(at, length));
         }
         lines.sort_unstable();
@@ -114,26 +107,6 @@ impl Schedule {
             lines: lines.into(),
             cached_at: Cell::new(None),
         }
-    }
-
-    /// The handler and the instruction for the op that must go before the one at a `position`, if any must.
-    pub(super) fn meter(&self, position: usize) -> Option<(Handler, &Instruction)> {
-        let (instruction, hazard) = self.slots[position].metered.as_ref()?;
-        fn sized<const PLACE: usize>(width: u32) -> Handler {
-            match width {
-                1 => meter_address::<PLACE, 1>,
-                2 => meter_address::<PLACE, 2>,
-                _ => meter_address::<PLACE, 4>,
-            }
-        }
-        let handler = match *hazard {
-            Hazard::Address(Place::Operand, width) => sized::<0>(width),
-            Hazard::Address(Place::Source, width) => sized::<1>(width),
-            Hazard::Address(Place::Destination, width) => sized::<2>(width),
-            Hazard::Address(Place::Stack, width) => sized::<3>(width),
-            Hazard::Other => meter,
-        };
-        Some((handler, instruction))
     }
 
     #[inline]
@@ -158,39 +131,9 @@ impl Schedule {
     pub(super) fn stop_before(&self, position: u16, cpu: &mut Cpu, context: &Context) {
         let (slot, timing) = (&self.slots[usize::from(position)], cpu.timing.as_deref_mut().expect(IS_TIMED));
         timing.pipeline = slot.before;
-        if slot.metered.is_some() {
+        if slot.has_meter {
             cpu.clock -= u64::from(context.last_delay.cycles);
             timing.video_wait -= u64::from(context.last_delay.for_video);
         }
     }
-}
-
-/// Lets the delay of the next op pass.
-#[inline(never)]
-fn meter<'o>(cpu: &mut Cpu, context: &mut Context, cursor: Cursor<'o>) -> Left<'o> {
-    #[inline(never)] // So that the call to the next handler can be a jump.
-    fn wait(cpu: &mut Cpu, context: &mut Context, instruction: &Instruction) {
-        let timing = cpu.timing.as_deref_mut().expect(IS_TIMED);
-        let delay = Delay::of(timing.pc.hardware(), instruction, &cpu.registers, context.environment.ram.bytes());
-        cpu.clock += u64::from(delay.cycles);
-        timing.video_wait += u64::from(delay.for_video);
-        context.last_delay = delay;
-    }
-    wait(cpu, context, &cursor.op().instruction);
-    cursor.next().run(cpu, context)
-}
-
-/// The same for a [`Hazard::Address`], which is seldom a hazard at all.
-fn meter_address<'o, const PLACE: usize, const WIDTH: u32>(
-    cpu: &mut Cpu,
-    context: &mut Context,
-    cursor: Cursor<'o>,
-) -> Left<'o> {
-    let place = const { [Place::Operand, Place::Source, Place::Destination, Place::Stack][PLACE] };
-    let address = place.address(&cursor.op().instruction, &cpu.registers);
-    if address >= VIDEO_WINDOW.start || !address.is_multiple_of(WIDTH) {
-        return meter(cpu, context, cursor);
-    }
-    context.last_delay = Delay::default();
-    cursor.next().run(cpu, context)
 }

@@ -67,9 +67,7 @@ impl Cost {
     #[inline]
     fn add_traffic(&mut self, hardware: &Hardware, instruction: &Instruction) -> [Option<Accesses>; 2] {
         let memory = traffic::memory(instruction);
-        for accesses in memory.into_iter().flatten() {
-            self.add_accesses(hardware, accesses);
-        }
+        memory.iter().flatten().for_each(|&accesses| self.add_accesses(hardware, accesses));
         let bytes = traffic::port_bytes(instruction);
         if bytes != 0 {
             self.add_transfers(hardware, 1, bytes * (hardware.nominal_transfer + hardware.port_wait * CYCLE));
@@ -78,7 +76,8 @@ impl Cost {
     }
 
     #[inline]
-    fn add_accesses(&mut self, hardware: &Hardware, Accesses { width, reads, writes, .. }: Accesses) {
+    fn add_accesses(&mut self, hardware: &Hardware, accesses: Accesses) {
+        let [width, reads, writes] = accesses.numbers();
         // Only the 8088's bus is narrower than an operand, which then takes a transfer for each byte.
         let transfers = if hardware.bus_width == 1 { width } else { 1 };
         self.add_transfers(hardware, reads, reads * transfers * hardware.read);

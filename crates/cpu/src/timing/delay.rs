@@ -1,7 +1,9 @@
 //! What the registers decide about an instruction's time. It is worked out before the instruction runs, and passes
 //! before it too, so a write to video memory lands once the card has let it through.
 
-use iced_x86::Mnemonic::*;
+use std::ops::Add;
+
+use iced_x86::Mnemonic::{Imul, Mul, Rcl, Rcr, Rol, Ror, Sal, Sar, Shl, Shr};
 
 use super::{
     clocks::is_shift_by_one,
@@ -22,70 +24,97 @@ pub(crate) struct Delay {
     pub(crate) for_video: u32,
 }
 
-/// What can delay an instruction.
+/// What can delay an instruction. Knowing that saves looking for the rest each time that it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Hazard {
-    /// Only an operand of so many bytes there, if it is in video memory or its address is no multiple of its size.
-    Address(Place, u32),
-    Other,
+    /// Only the address of these accesses: see [`Delay::of_accesses`].
+    Address(Accesses),
+    /// Only a multiplier or a count that is not in memory: see [`Delay::of_arithmetic`].
+    Arithmetic,
+    /// A multiplier that is in memory, and so its address too.
+    Both,
+    Several,
+}
+
+impl Add for Delay {
+    type Output = Delay;
+
+    #[inline]
+    fn add(self, other: Delay) -> Delay {
+        Delay { cycles: self.cycles + other.cycles, for_video: self.for_video + other.for_video }
+    }
 }
 
 impl Delay {
     #[inline]
     pub(crate) fn of(hardware: &Hardware, instruction: &Instruction, registers: &Registers, ram: &[u8]) -> Delay {
-        let mut delay = Delay { cycles: arithmetic(hardware.chip, instruction, registers, ram), for_video: 0 };
-        for accesses in accesses_at_risk(hardware, instruction) {
-            delay.add(hardware, accesses, accesses.place.address(instruction, registers));
+        let of = |accesses: Option<Accesses>| match accesses {
+            Some(accesses) => Delay::of_accesses(hardware, accesses, accesses.place.address(instruction, registers)),
+            None => Delay::default(),
+        };
+        let [first, second] = accesses_at_risk(hardware, instruction);
+        Delay::of_arithmetic(hardware, instruction, registers, ram) + of(first) + of(second)
+    }
+
+    /// The wait for video memory, or else the time lost to an operand that lies across two transfers.
+    #[inline(always)]
+    pub(crate) fn of_accesses(hardware: &Hardware, accesses: Accesses, address: u32) -> Delay {
+        let ([width, reads, writes], card) = (accesses.numbers(), &hardware.card);
+        // Widths are powers of two.
+        let transfers = |bus: u32| ((address & (bus - 1)) + width + bus - 1) >> bus.trailing_zeros();
+        if !VIDEO_WINDOW.contains(&address) {
+            let is_split = transfers(hardware.bus_width) > 1;
+            return Delay { cycles: u32::from(is_split) * (reads + writes) * hardware.misalignment, for_video: 0 };
         }
-        delay
+        // A narrow card may need more transfers than the instruction's cost allows for.
+        let more = if hardware.bus_width == 1 { 0 } else { transfers(card.width) - 1 };
+        let wait = transfers(card.width) * (reads * card.read_wait + writes * card.write_wait)
+            + more * (reads * hardware.read + writes * hardware.write) / CYCLE;
+        Delay { cycles: wait, for_video: wait }
+    }
+
+    #[inline(always)]
+    pub(crate) fn of_arithmetic(
+        hardware: &Hardware,
+        instruction: &Instruction,
+        registers: &Registers,
+        ram: &[u8],
+    ) -> Delay {
+        Delay { cycles: arithmetic(hardware.chip, instruction, registers, ram), for_video: 0 }
     }
 
     /// What can delay an instruction, if anything, and by how many cycles at most.
     pub(crate) fn risk(hardware: &Hardware, instruction: &Instruction) -> Option<(Hazard, u32)> {
-        let longest_arithmetic = match instruction.mnemonic {
-            Mul | Imul if hardware.chip != Chip::I286 => u32::BITS,
-            _ if is_shift_by_count(instruction) => u32::from(u8::MAX) * cycles_per_shift(hardware.chip),
-            _ => 0,
+        let is_product = matches!(instruction.mnemonic, Mul | Imul) && hardware.chip != Chip::I286;
+        let longest_shift = u32::from(is_shift_by_count(instruction)) * 255 * cycles_per_shift(hardware.chip);
+        let longest_arithmetic = if is_product { u32::BITS } else { longest_shift };
+        let accesses = accesses_at_risk(hardware, instruction);
+        let hazard = match (longest_arithmetic, accesses) {
+            (0, [None, None]) => return None,
+            (0, [Some(accesses), None] | [None, Some(accesses)]) => Hazard::Address(accesses),
+            (_, [None, None]) => Hazard::Arithmetic,
+            _ if is_product => Hazard::Both,
+            _ => Hazard::Several,
         };
-        let mut hazard = (longest_arithmetic != 0).then_some(Hazard::Other);
-        let mut worst = Delay { cycles: longest_arithmetic, for_video: 0 };
-        for accesses in accesses_at_risk(hardware, instruction) {
-            hazard = Some(hazard.map_or(Hazard::Address(accesses.place, accesses.width), |_| Hazard::Other));
-            worst.add(hardware, accesses, VIDEO_WINDOW.start + 3);
-        }
-        Some((hazard?, worst.cycles))
-    }
-
-    #[inline]
-    fn add(&mut self, hardware: &Hardware, Accesses { width, reads, writes, .. }: Accesses, address: u32) {
-        // Widths are powers of two.
-        let transfers = |bus: u32| ((address & (bus - 1)) + width + bus - 1) >> bus.trailing_zeros();
-        if VIDEO_WINDOW.contains(&address) {
-            let (card, on_card) = (&hardware.card, transfers(hardware.card.width));
-            // A card that is narrower than the bus needs more transfers than the instruction's cost allows for.
-            let more = if hardware.bus_width == 1 { 0 } else { on_card - 1 };
-            let wait = on_card * (reads * card.read_wait + writes * card.write_wait)
-                + more * (reads * hardware.read + writes * hardware.write) / CYCLE;
-            self.cycles += wait;
-            self.for_video += wait;
-        } else if transfers(hardware.bus_width) > 1 {
-            self.cycles += (reads + writes) * hardware.misalignment;
-        }
+        let at_worst = |accesses| Delay::of_accesses(hardware, accesses, VIDEO_WINDOW.start + 3).cycles;
+        Some((hazard, longest_arithmetic + accesses.into_iter().flatten().map(at_worst).sum::<u32>()))
     }
 }
 
 /// An odd stack pointer is a well-known way to slow a 286, and matters little to the others. A port is reached at the
-/// very cycle that its instruction begins, so only the rounds of a REP INS or OUTS can be delayed.
-#[inline]
-fn accesses_at_risk(hardware: &Hardware, instruction: &Instruction) -> impl Iterator<Item = Accesses> {
-    let may_wait = traffic::port_bytes(instruction) == 0 || instruction.is_repeated();
-    let minds_stack = hardware.chip == Chip::I286;
-    let is_at_risk = move |accesses: &Accesses| may_wait && (accesses.place != Place::Stack || minds_stack);
-    traffic::memory(instruction).into_iter().flatten().filter(is_at_risk)
+/// very cycle that its instruction begins, so of INS and OUTS only the rounds of a REP can be delayed.
+#[inline(always)]
+fn accesses_at_risk(hardware: &Hardware, instruction: &Instruction) -> [Option<Accesses>; 2] {
+    if traffic::port_bytes(instruction) != 0 && !instruction.is_repeated() {
+        return [None, None];
+    }
+    let is_at_risk = |accesses: &Accesses| accesses.place != Place::Stack || hardware.chip == Chip::I286;
+    let [first, second] = traffic::memory(instruction);
+    [first.filter(is_at_risk), second.filter(is_at_risk)]
 }
 
 /// The cycles beyond the least that a multiplication or a shift can take.
-#[inline]
+#[inline(always)]
 fn arithmetic(chip: Chip, instruction: &Instruction, registers: &Registers, ram: &[u8]) -> u32 {
     let spare_bits = u32::BITS - 8 * u32::from(instruction.width);
     let magnitude = |value: u32| match instruction.mnemonic {

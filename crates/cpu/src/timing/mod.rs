@@ -23,9 +23,10 @@ mod x87;
 pub(crate) use cache::CodeCache;
 pub(crate) use cost::Cost;
 pub(crate) use delay::{Delay, Hazard};
+pub(crate) use pc::Hardware;
 pub use pc::{Pc, UnknownPc};
 pub(crate) use pipeline::Pipeline;
-pub(crate) use traffic::Place;
+pub(crate) use traffic::{Accesses, Place};
 
 use crate::{FarAddress, Gpr, Registers, decode::Instruction};
 

@@ -34,21 +34,29 @@ impl Place {
 }
 
 /// So many reads and writes at one place, each of `width` bytes.
-#[derive(Clone, Copy)]
-pub(super) struct Accesses {
-    pub(super) place: Place,
-    pub(super) width: u32,
-    pub(super) reads: u32,
-    pub(super) writes: u32,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Accesses {
+    pub(crate) place: Place,
+    pub(crate) width: u8,
+    pub(crate) reads: u8,
+    pub(crate) writes: u8,
+}
+
+impl Accesses {
+    /// The width, the reads and the writes, to reckon with.
+    #[inline]
+    pub(super) fn numbers(self) -> [u32; 3] {
+        [self.width.into(), self.reads.into(), self.writes.into()]
+    }
 }
 
 /// What an instruction reads and writes in memory, or one round of it if it is repeated.
-#[inline]
+#[inline(always)]
 pub(super) fn memory(instruction: &Instruction) -> [Option<Accesses>; 2] {
-    let width = instruction.width.into();
+    let width = instruction.width;
     let read = |place, reads| Some(Accesses { place, width, reads, writes: 0 });
     let write = |place, writes| Some(Accesses { place, width, reads: 0, writes });
-    let addresses = 1 + u32::from(instruction.is_far);
+    let addresses = 1 + u8::from(instruction.is_far);
     match instruction.mnemonic {
         Movsb | Movsw | Movsd => [read(Place::Source, 1), write(Place::Destination, 1)],
         Cmpsb | Cmpsw | Cmpsd => [read(Place::Source, 1), read(Place::Destination, 1)],
@@ -89,9 +97,9 @@ fn operand(instruction: &Instruction) -> Option<Accesses> {
         _ => (1, 0),
     };
     // Far pointers and the x87's long numbers go in pieces.
-    let size = instruction.format.size().max(1) as u32;
+    let size = instruction.format.size().max(1) as u8;
     let is_pair = instruction.is_far || matches!(instruction.mnemonic, Lds | Les | Lfs | Lgs | Lss | Bound);
-    let width = if is_pair { instruction.width.into() } else { size.min(4) };
+    let width = if is_pair { instruction.width } else { size.min(4) };
     let pieces = if size == width { 1 } else { size.div_ceil(width) };
     Some(Accesses { place: Place::Operand, width, reads: reads * pieces, writes: writes * pieces })
 }

@@ -41,6 +41,7 @@ pub(super) enum Command {
     Variables,
     Stack,
     Radix,
+    Stopwatch,
 }
 
 /// Each command's names, of which the first is shown, then its arguments and what it does.
@@ -112,6 +113,12 @@ const TABLE: &[(Command, &[&str], &str, &str)] = &[
     (Command::Backtrace, &["backtrace", "bt", "where"], "", "Show the calls that led here"),
     (Command::Palette, &["palette"], "[ENTRY [COUNT]]", "Show the DAC's colours"),
     (Command::Pixel, &["pixel"], "X Y", "Tell what drew that pixel and set its colour"),
+    (
+        Command::Stopwatch,
+        &["stopwatch"],
+        "[FROM [TO] | off]",
+        "Time each trip between two locations, or round to the same one, and tell that at every stop",
+    ),
     (Command::Screenshot, &["screenshot"], "[FILE.png]", "Save video memory as it would be shown now"),
     (
         Command::Radix,

@@ -5,6 +5,7 @@ mod news;
 mod points;
 mod print;
 mod show;
+mod time;
 
 use std::collections::BTreeMap;
 
@@ -42,6 +43,8 @@ pub struct Prompt {
     repeatable: String,
     /// What to show at each stop, by number.
     displays: BTreeMap<u32, String>,
+    /// The two places of each stopwatch, as typed.
+    stopwatches: Vec<(String, String)>,
     /// Whether the latest motion was short enough for its changes to be worth telling.
     tells_changes: bool,
 }
@@ -57,6 +60,7 @@ impl Prompt {
     /// Takes on a guest that is about to start, and tells where it stands.
     pub fn attach(&mut self, runner: &mut Runner) -> String {
         self.debugger.attach(runner);
+        self.restore_stopwatches(runner);
         self.tells_changes = false;
         let lost = self.debugger.points().iter().filter(|(_, point)| point.problem.is_some());
         let lost: String = lost.map(|(&number, _)| points::describe(&self.debugger, runner, number) + "\n").collect();
@@ -124,6 +128,7 @@ impl Prompt {
             (Command::AccessWatch, _) => points::watch(debugger, runner, line, Trigger::ReadOrWrite),
             (Command::Condition, _) => points::condition(debugger, runner, line),
             (Command::Delete, _) => points::delete(debugger, runner, line),
+            (Command::Stopwatch, _) => self.stopwatch(line, runner),
             (Command::Set, _) => self.set(line, runner),
             (Command::Display, [_, ..]) => {
                 let (text, scope) = (line.argument().unwrap_or_default(), debugger.scope(runner));

@@ -10,10 +10,11 @@ impl Prompt {
     /// Why the guest has stopped, what has changed if it made a step, where it stands, and each `display`.
     pub fn tell(&self, stop: &Stop, runner: &Runner) -> String {
         let (news, scope) = (self.news(stop, runner), self.debugger.scope(runner));
-        let changes = self.changes(runner);
+        let changes = self.changes(runner) + &self.times(runner);
         let displays: String = self.displays(runner).into_iter().map(|line| line + "\n").collect();
         match stop {
-            Stop::Exited(_) | Stop::Quit => news,
+            Stop::Exited(_) => self.times(runner) + &news,
+            Stop::Quit => news,
             Stop::Breakpoint(_) => format!("{changes}{}, {}{displays}", news.trim_end(), show::position(scope)),
             _ => format!("{changes}{news}{}{displays}", show::position(scope)),
         }
@@ -21,7 +22,7 @@ impl Prompt {
 
     /// Why it has stopped and what has changed, for a front that shows the rest by itself.
     pub fn summary(&self, stop: &Stop, runner: &Runner) -> String {
-        self.news(stop, runner) + &self.changes(runner)
+        self.news(stop, runner) + &self.changes(runner) + &self.times(runner)
     }
 
     fn changes(&self, runner: &Runner) -> String {

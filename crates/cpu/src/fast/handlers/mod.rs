@@ -6,6 +6,7 @@
 
 mod fusion;
 mod jumps;
+mod meters;
 mod pairs;
 mod quick;
 mod select;
@@ -13,6 +14,8 @@ mod shapes;
 mod table;
 
 use std::ptr;
+
+pub(super) use meters::meter;
 
 use super::{
     Context,
