@@ -29,7 +29,7 @@ pub(crate) enum Comparison {
 /// FLD m | ST(i), FILD m, FBLD m
 ///
 /// Pushes a floating-point number, an integer, or eighteen packed decimal digits.
-#[inline]
+#[inline(always)]
 pub(crate) fn fld(cpu: &mut impl Core, format: MemorySize) -> Outcome {
     begin(cpu);
     let value = read(cpu, format)?;
@@ -40,7 +40,7 @@ pub(crate) fn fld(cpu: &mut impl Core, format: MemorySize) -> Outcome {
 /// FST m | ST(i), FIST m, and FSTP, FISTP and FBSTP
 ///
 /// Stores ST(0), rounded as the control word says.
-#[inline]
+#[inline(always)]
 pub(crate) fn fst(cpu: &mut impl Core, format: MemorySize, pops: usize) -> Outcome {
     let value = begin(cpu).get(0);
     write(cpu, format, value)?;
@@ -50,7 +50,7 @@ pub(crate) fn fst(cpu: &mut impl Core, format: MemorySize, pops: usize) -> Outco
 /// FISTTP m (Pentium 4)
 ///
 /// As FISTP, but it rounds towards zero whatever the control word says.
-#[inline]
+#[inline(always)]
 pub(crate) fn fisttp(cpu: &mut impl Core, format: MemorySize) -> Outcome {
     let control = fpu(cpu).control();
     fpu(cpu).set_control(control | TRUNCATE);
@@ -62,7 +62,7 @@ pub(crate) fn fisttp(cpu: &mut impl Core, format: MemorySize) -> Outcome {
 /// FADD, FSUB, FMUL and FDIV, their forms with I and R, with m | ST(0), ST(i)
 ///
 /// Combines ST(0) with the other number, into ST(0).
-#[inline]
+#[inline(always)]
 pub(crate) fn combine_into_top(cpu: &mut impl Core, format: MemorySize, operator: Operator, order: Order) -> Outcome {
     begin(cpu);
     let (other, top) = (read(cpu, format)?, fpu(cpu).get(0));
@@ -74,7 +74,7 @@ pub(crate) fn combine_into_top(cpu: &mut impl Core, format: MemorySize, operator
 /// FADD, FSUB, FMUL and FDIV, their forms with R and P, with ST(i), ST(0)
 ///
 /// Combines ST(i) with ST(0), into ST(i).
-#[inline]
+#[inline(always)]
 pub(crate) fn combine_from_top(cpu: &mut impl Core, operator: Operator, order: Order, pops: usize) -> Outcome {
     let (index, fpu) = (stack_index(cpu), begin(cpu));
     let (destination, top) = (fpu.get(index), fpu.get(0));
@@ -86,7 +86,7 @@ pub(crate) fn combine_from_top(cpu: &mut impl Core, operator: Operator, order: O
 /// FSIN, FLD1, FPREM and the others with no operand, which `table.rs` lists
 ///
 /// Does `work` on the top of the stack.
-#[inline]
+#[inline(always)]
 pub(crate) fn on_stack(cpu: &mut impl Core, work: impl FnOnce(&mut Fpu)) -> Outcome {
     work(begin(cpu));
     Ok(())
@@ -143,7 +143,7 @@ pub(crate) fn fcmov(cpu: &mut impl Core, condition: ConditionCode) -> Outcome {
 /// FCOM m | ST(i), FICOM m, FUCOM ST(i), and their forms with P
 ///
 /// Compares ST(0) with the other number, into bits C3, C2 and C0 of the status word.
-#[inline]
+#[inline(always)]
 pub(crate) fn fcom(cpu: &mut impl Core, format: MemorySize, comparison: Comparison, pops: usize) -> Outcome {
     let top = begin(cpu).get(0);
     let other = read(cpu, format)?;
@@ -221,7 +221,7 @@ fn stack_index(cpu: &impl Core) -> usize {
     destination.number() | source.number()
 }
 
-#[inline]
+#[inline(always)]
 fn combine(fpu: &mut Fpu, operator: Operator, order: Order, destination: Value, source: Value) -> Value {
     let (first, second) = if order == Order::Reversed { (source, destination) } else { (destination, source) };
     fpu.compute(operator, first, second)

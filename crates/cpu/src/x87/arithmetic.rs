@@ -50,7 +50,7 @@ fn is_normal(number: f64) -> bool {
 }
 
 impl Fpu {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn compute(&mut self, operator: Operator, first: Value, second: Value) -> Value {
         if !(first.is_just_a_double() && second.is_just_a_double()) {
             return self.compute_fully(operator, first, second);

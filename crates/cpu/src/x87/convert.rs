@@ -73,7 +73,7 @@ impl Fpu {
     }
 
     /// What does not fit in `bits` becomes the most negative integer that does.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn store_integer(&mut self, value: Value, bits: u32) -> i64 {
         /// Adding this leaves no room for a fraction, so the host rounds, and the low bits are the integer.
         const ROUNDER: f64 = (3u64 << 51) as f64;

@@ -152,7 +152,7 @@ impl Fpu {
     }
 
     /// ST(`index`). Reading an empty register is a stack fault.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&mut self, index: usize) -> Value {
         if let Some(double) = self.register(index).double() {
             return double;
