@@ -54,7 +54,7 @@ pub(super) struct History {
 impl History {
     pub(super) fn new(start: &Moment, depth: Depth) -> History {
         let (most_snapshots, interval) = match depth {
-            Depth::Light => (8, 16 * SNAPSHOT_INTERVAL),
+            Depth::Light => (8, 4 * SNAPSHOT_INTERVAL),
             Depth::Full => (64, SNAPSHOT_INTERVAL),
         };
         let snapshots = vec![Snapshot { moment: start.clone(), is_edit: false }];
