@@ -1,5 +1,7 @@
 // Starts `vgarun --dap`, and shows what it has to say beyond the standard protocol.
 
+const { execFile } = require('child_process');
+const { promisify } = require('util');
 const vscode = require('vscode');
 const { PicturePanel } = require('./picture');
 
@@ -13,6 +15,18 @@ const { PicturePanel } = require('./picture');
 function withDefaults(given) {
   const defaults = { type: 'vgarun', request: 'launch', name: 'vgarun', program: '${file}' };
   return { ...defaults, headless: true, pictures: true, options: ['--check'], ...given };
+}
+
+/**
+ * The editor says nothing when an adapter cannot be started, so this tries the command first.
+ * @returns {Promise<vscode.DebugAdapterExecutable>}
+ */
+async function findAdapter() {
+  const command = vscode.workspace.getConfiguration('vgarun').get('path', 'vgarun');
+  await promisify(execFile)(command, ['--version']).catch(() => {
+    throw new Error(`Cannot run "${command}". Install vgarun, or give its path in the setting vgarun.path.`);
+  });
+  return new vscode.DebugAdapterExecutable(command, ['--dap']);
 }
 
 /**
@@ -42,8 +56,7 @@ function activate(context) {
       resolveDebugConfiguration: (_folder, given) => withDefaults(given),
     }),
     vscode.debug.registerDebugAdapterDescriptorFactory('vgarun', {
-      createDebugAdapterDescriptor: () =>
-        new vscode.DebugAdapterExecutable(vscode.workspace.getConfiguration('vgarun').get('path', 'vgarun'), ['--dap']),
+      createDebugAdapterDescriptor: findAdapter,
     }),
     // A tracker hears the events of a launch that fails, too.
     vscode.debug.registerDebugAdapterTrackerFactory('vgarun', {
