@@ -79,7 +79,7 @@ fn correct_idioms_raise_no_alarm() {
         "mode 13h\n fill 1\n mode 3\n ret",
         "mode 13h\n mov cx, 0FFFFh\n xor di, di\n rep stosb\n mode 3\n ret",
         "mode 13h\n mov word [es:64000], 5\n mov ax, [es:64000]\n mode 3\n ret",
-        "push ax\n call callee\n ret\n callee: pop word [to]\n pop ax\n push bx\n push word [to]\n ret 2\n to: dw 0",
+        "push ax\n call callee\n ret\n callee: pop word [back]\n pop ax\n push bx\n push word [back]\n ret 2\n back: dw 0",
         "mov ax, done\n push ax\n nop\n ret\n done: exit 0",
         "call here\n here: pop bx\n ret",
         "push done\n ret\n done: ret",

@@ -56,7 +56,7 @@ fn a_plain_run_that_goes_wrong_gives_the_likely_cause_or_points_to_check() {
         ("mov dx, tick\n mov ax, 2508h\n int 21h\n jmp $\n tick: iret", 124, "IRQ 0 is still in service"),
         ("mov cx, 5\n next: cmp cx, 0\n jne next", 124, "this loop can never end"),
         ("cli\n xor ax, ax\n mov ds, ax\n next: cmp al, [46Fh]\n je next", 124, "interrupts are off"),
-        ("push bp\n ret", 124, "run it again with --check"),
+        ("mov ax, 1\n jmp $", 124, "run it again with --check"),
     ] {
         Sandbox::with_guest(code).headless("--speed 0.5 --timeout 1 test.asm").has_status(status).says(advice);
     }

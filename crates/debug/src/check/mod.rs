@@ -3,6 +3,7 @@
 mod causes;
 mod ending;
 mod instruction;
+mod layout;
 mod leaving;
 mod log;
 mod memory;
@@ -10,9 +11,10 @@ mod screen;
 mod stack;
 mod tearing;
 
-use std::{ops::Range, rc::Rc};
+use std::rc::Rc;
 
 pub use ending::End;
+use layout::Layout;
 pub use log::Finding;
 use log::{Kind, Log};
 use vgarun_cpu::{Executed, Watchlist};
@@ -21,36 +23,12 @@ use vgarun_machine::{FarAddress, Machine};
 use crate::{
     Symbols,
     calls::Move,
-    step::{Step, VIDEO_MEMORY, is_in_rom},
+    step::{Step, is_in_rom},
 };
 
 /// Why a run that was not checked has crashed or hung, if the machine's last state shows that.
 pub fn likely_cause(machine: &Machine, symbols: &Symbols, end: End) -> Option<Finding> {
     ending::cause(machine, end).map(|mistake| mistake.finding(symbols))
-}
-
-/// How the program was loaded.
-struct Layout {
-    /// The linear addresses of what came from its file.
-    loaded: Range<u32>,
-    /// `None` for a boot sector.
-    psp: Option<u16>,
-    is_exe: bool,
-}
-
-impl Layout {
-    fn new(machine: &Machine, program: &[u8]) -> Layout {
-        let (registers, is_exe) = (machine.registers(), program.starts_with(b"MZ") || program.starts_with(b"ZM"));
-        let header = match *program {
-            [_, _, _, _, _, _, _, _, low, high, ..] if is_exe => 16 * u32::from(u16::from_le_bytes([low, high])),
-            _ => 0,
-        };
-        // DOS starts a program with DS at its PSP, and the file just after it; a boot sector starts at its first byte.
-        let psp = Some(registers.ds()).filter(|_| registers.cs() != 0);
-        let start = psp.map_or(registers.ip().into(), |psp| u32::from(psp) * 16 + 0x100);
-        let end = start + (program.len() as u32).saturating_sub(header);
-        Layout { loaded: start..end.min(VIDEO_MEMORY.start), psp, is_exe }
-    }
 }
 
 /// All the checks.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use vgarun_cpu::{Flow, Role, Watchlist};
 use vgarun_machine::{FarAddress, Machine};
 
-use super::{Kind, Layout, Log};
+use super::{layout::Layout, log::{Kind, Log}};
 use crate::{
     Symbols,
     calls::{Calls, Move},

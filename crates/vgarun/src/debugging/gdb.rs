@@ -6,7 +6,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use anyhow::{Context, Result, anyhow};
 use vgarun_debug::{Driver, serve_gdb};
 
-use super::{Debuggee, Front};
+use super::{debuggee::Debuggee, front::Front};
 use crate::system::{IDLE_STEP, messages};
 
 pub(super) struct Server {

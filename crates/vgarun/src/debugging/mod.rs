@@ -2,6 +2,7 @@
 
 pub(crate) mod dap;
 mod debuggee;
+mod front;
 mod gdb;
 mod lines;
 mod panes;
@@ -13,12 +14,7 @@ use crate::options::Debugging;
 use crate::outcome::Ending;
 use crate::session::Session;
 use debuggee::Debuggee;
-
-/// It outlasts a run, so that what the user has set up survives a restart and a rebuild.
-pub(crate) trait Front {
-    /// Steers the guest until the user has had enough. True if it is then left to run on.
-    fn steer(&mut self, debuggee: &mut Debuggee) -> Result<bool>;
-}
+pub(crate) use front::Front;
 
 /// The front that the options name, if any.
 pub(crate) fn front(options: &Debugging) -> Result<Option<Box<dyn Front>>> {

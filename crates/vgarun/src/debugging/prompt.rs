@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use vgarun_debug::{Driver, Motion, Prompt, Reply, Stop};
 
 use super::lines::Lines;
-use super::{Debuggee, Front};
+use super::{debuggee::Debuggee, front::Front};
 use crate::outcome::Ending;
 use crate::system::standard::Standard;
 use crate::system::{messages, signals};

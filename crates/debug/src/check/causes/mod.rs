@@ -26,7 +26,7 @@ use vgarun_cpu::Watchlist;
 use vgarun_machine::{FarAddress, InterruptSource, Machine};
 
 use super::{
-    End, Layout,
+    ending::End, layout::Layout,
     instruction::value_of,
     log::{self, Kind, Log, Mistake},
 };

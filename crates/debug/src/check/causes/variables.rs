@@ -15,7 +15,7 @@ const TOO_FAR: &str = "check the count, and remember that the last of N items ha
 pub(super) struct Variables {
     /// The linear address that each instruction used last.
     walks: FxHashMap<(u32, bool), u32>,
-    /// The instructions that have left their arrays, each with the end of the array that it has entered.
+    /// The instructions that have left their arrays, each with how far it must go on to show that it means to.
     overruns: FxHashMap<FarAddress, u32>,
 }
 
@@ -51,7 +51,6 @@ impl Variables {
         let goes_down =
             moment.instruction().is_string_instruction() && moment.step.before.flags() & DIRECTION_FLAG != 0;
         let rounds = (moment.machine.instructions() - moment.step.count) as u32;
-        // To go on through the whole of the next array is to treat the two as one.
         if self.overruns.get(&at).is_some_and(|&end| address + operand.size >= end) {
             log.retract(|mistake| mistake.at == at && mistake.kind == Kind::Overrun);
         }
@@ -94,11 +93,16 @@ impl Variables {
                     },
                 ));
                 self.overruns.extend(
-                    next.filter(|next| next.is_array() && !is_text(moment, next)).map(|next| (at, next.bytes.end)),
+                    next.filter(|next| next.is_array() && !is_text(moment, next)).map(|next| (at, end_of_doubt(item, &next))),
                 );
             }
         }
     }
+}
+
+/// To go on through the whole of the next array, or well into its twin, is to treat the two as one.
+fn end_of_doubt(item: &Item, next: &Item) -> u32 {
+    if next.shape == item.shape { next.bytes.start + 2 * next.item_size() } else { next.bytes.end }
 }
 
 /// Whether the pointer was set to somewhere further on than the array's start, as it is to go backwards on purpose.

@@ -16,7 +16,7 @@ use serde_json::json;
 use vgarun_debug::{Driver, Motion, Prompt, Radix, Reply, Stop, Variable, View};
 use vgarun_machine::Picture;
 
-use super::{Debuggee, Front};
+use super::{debuggee::Debuggee, front::Front};
 use crate::capture::Image;
 use crate::options::Options;
 use crate::outcome::Outcome;

@@ -3,7 +3,7 @@
 use serde_json::json;
 use vgarun_debug::{Driver, Motion, Stop, Trap};
 
-use super::super::Debuggee;
+use crate::debugging::debuggee::Debuggee;
 use super::{Adapter, Sequel, THREAD};
 
 impl Adapter {

@@ -7,7 +7,7 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Paragraph, Wrap};
 
-use super::super::Debuggee;
+use crate::debugging::debuggee::Debuggee;
 use super::{Panes, Zoom, code, data, keys, screen};
 
 /// A longer answer is shown over all the panes.

@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind};
 use vgarun_debug::{Driver, Motion, Prompt, Reply, Stop};
 
-use super::{Debuggee, Front};
+use super::{debuggee::Debuggee, front::Front};
 use crate::system::standard::Standard;
 use crate::system::{IDLE_STEP, messages, signals};
 use command_line::CommandLine;
