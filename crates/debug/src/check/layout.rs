@@ -28,4 +28,3 @@ impl Layout {
         Layout { loaded: start..end.min(VIDEO_MEMORY.start), psp, is_exe }
     }
 }
-

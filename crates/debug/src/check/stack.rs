@@ -4,7 +4,10 @@ use rustc_hash::FxHashSet;
 use vgarun_cpu::{Flow, Role, Watchlist};
 use vgarun_machine::{FarAddress, Machine};
 
-use super::{layout::Layout, log::{Kind, Log}};
+use super::{
+    layout::Layout,
+    log::{Kind, Log},
+};
 use crate::{
     Symbols,
     calls::{Calls, Move},

@@ -9,4 +9,3 @@ pub(crate) trait Front {
     /// Steers the guest until the user has had enough. True if it is then left to run on.
     fn steer(&mut self, debuggee: &mut Debuggee) -> Result<bool>;
 }
-

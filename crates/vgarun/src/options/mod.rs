@@ -29,6 +29,7 @@ Window keys (Host is the Windows, Command or Menu key, none of which the guest's
   Host+F7    Step one frame
   Host+F8    Fast-forward on or off
   Host+F9    Save a screenshot in the current folder
+  Ctrl+F11   A lower speed; Ctrl+F12, a higher one
   Click      While paused: tell what drew that pixel
 
 A LOCATION is a label, file.asm:LINE, or a hexadecimal OFFSET or SEGMENT:OFFSET.
@@ -81,32 +82,9 @@ pub(crate) struct Options {
 
 #[derive(Args)]
 pub(crate) struct Running {
-    /// The processor. The 386 has an x87 and the later instructions that real-mode programs use
-    #[arg(long, value_name = "MODEL", default_value = "386",
-        value_parser = PossibleValuesParser::new(["8086", "286", "386"]).try_map(|name| name.parse::<Model>()))]
-    pub(crate) cpu: Model,
-
-    /// Millions of instructions per emulated second; fractions allowed
-    #[arg(long, value_name = "MIPS", default_value = "20", value_parser = values::ticks_per_second)]
-    pub(crate) speed: u64,
-
-    /// A real PC's timing: an 8088 at 4.77 MHz, a 286 at 10 MHz, a 386DX-40 or a 486DX2-66
-    #[arg(long, value_name = "PC", ignore_case = true, conflicts_with_all = ["cpu", "speed"],
-        value_parser = PossibleValuesParser::new(Pc::ALL.iter().map(|pc| pc.name())).try_map(|name| name.parse::<Pc>()))]
-    pub(crate) machine: Option<Pc>,
-
-    /// Leave out these devices, separated by commas; all gives the first release's machine
-    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true,
-        value_parser = PossibleValuesParser::new(Device::ALL.iter().map(|device| device.name()).chain([ALL_DEVICES])))]
-    without: Vec<String>,
-
-    /// The instruments that MIDI is played with [default: the system's]
-    #[arg(long, value_name = "FILE.sf2")]
-    pub(crate) soundfont: Option<PathBuf>,
-
-    /// Join COM1 to another vgarun on this computer: listen:PORT in one, connect:PORT in the other
-    #[arg(long, value_name = "END:PORT", value_parser = values::serial_end, conflicts_with = "replay")]
-    pub(crate) serial: Option<SerialEnd>,
+    /// Restart when the program, or a file that it includes or has read, is saved
+    #[arg(long)]
+    pub(crate) watch: bool,
 
     /// No window and no pacing
     #[arg(long)]
@@ -128,10 +106,6 @@ pub(crate) struct Running {
     #[arg(long, value_name = "SCRIPT")]
     pub(crate) keys: Option<String>,
 
-    /// The guest's starting date and time [default: 1998-01-01T12:00:00 when headless, the host's in a window]
-    #[arg(long, value_name = "TIME", value_parser = values::clock)]
-    pub(crate) clock: Option<DateTime>,
-
     /// Record everything that comes from outside: keys, mouse, stdin, files and these options
     #[arg(long, value_name = "FILE", conflicts_with = "replay")]
     pub(crate) save_input: Option<PathBuf>,
@@ -140,37 +114,64 @@ pub(crate) struct Running {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["keys", "watch", "env"])]
     pub(crate) replay: Option<PathBuf>,
 
-    /// Restart when the program, or a file that it includes or has read, is saved
-    #[arg(long)]
-    pub(crate) watch: bool,
+    /// The processor. The 386 has an x87 and the later instructions that real-mode programs use
+    #[arg(long, help_heading = "The PC", value_name = "MODEL", default_value = "386",
+        value_parser = PossibleValuesParser::new(["8086", "286", "386"]).try_map(|name| name.parse::<Model>()))]
+    pub(crate) cpu: Model,
 
-    /// Keep the binary assembled from a .asm, and tell its size
-    #[arg(long, value_name = "FILE")]
-    pub(crate) emit: Option<PathBuf>,
+    /// Millions of instructions per emulated second; fractions allowed
+    #[arg(long, help_heading = "The PC", value_name = "MIPS", default_value = "20", value_parser = values::ticks_per_second)]
+    pub(crate) speed: u64,
+
+    /// A real PC's timing: an 8088 at 4.77 MHz, a 286 at 10 MHz, a 386DX-40 or a 486DX2-66
+    #[arg(long, help_heading = "The PC", value_name = "PC", ignore_case = true, conflicts_with_all = ["cpu", "speed"],
+        value_parser = PossibleValuesParser::new(Pc::ALL.iter().map(|pc| pc.name())).try_map(|name| name.parse::<Pc>()))]
+    pub(crate) machine: Option<Pc>,
+
+    /// Leave out these devices, separated by commas; all gives the first release's machine
+    #[arg(long, help_heading = "The PC", value_name = "LIST", value_delimiter = ',', ignore_case = true,
+        value_parser = PossibleValuesParser::new(Device::ALL.iter().map(|device| device.name()).chain([ALL_DEVICES])))]
+    without: Vec<String>,
+
+    /// The guest's starting date and time [default: 1998-01-01T12:00:00 when headless, the host's in a window]
+    #[arg(long, help_heading = "The PC", value_name = "TIME", value_parser = values::clock)]
+    pub(crate) clock: Option<DateTime>,
+
+    /// The instruments that MIDI is played with [default: the system's]
+    #[arg(long, help_heading = "The PC", value_name = "FILE.sf2")]
+    pub(crate) soundfont: Option<PathBuf>,
+
+    /// Join COM1 to another vgarun on this computer: listen:PORT in one, connect:PORT in the other
+    #[arg(long, help_heading = "The PC", value_name = "END:PORT", value_parser = values::serial_end, conflicts_with = "replay")]
+    pub(crate) serial: Option<SerialEnd>,
 
     /// The folder that is drive C:
-    #[arg(long, value_name = "DIR", default_value = ".", value_hint = ValueHint::DirPath)]
+    #[arg(long, help_heading = "Files", value_name = "DIR", default_value = ".", value_hint = ValueHint::DirPath)]
     pub(crate) drive: PathBuf,
 
     /// The folder that the guest starts in [default: the drive's root]
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(long, help_heading = "Files", value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub(crate) cd: Option<PathBuf>,
 
     /// Make a folder appear at a DOS path, as in 'C:\TASM\GAME=.'. May be repeated
-    #[arg(long, value_name = "PATH=DIR", value_parser = values::mount)]
+    #[arg(long, help_heading = "Files", value_name = "PATH=DIR", value_parser = values::mount)]
     pub(crate) mount: Vec<(DosPath, PathBuf)>,
 
     /// A variable in the guest's environment. May be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = values::variable)]
+    #[arg(long, help_heading = "Files", value_name = "NAME=VALUE", value_parser = values::variable)]
     pub(crate) env: Vec<(String, String)>,
 
     /// The guest may change no file
-    #[arg(long)]
+    #[arg(long, help_heading = "Files")]
     pub(crate) read_only: bool,
 
     /// Stop when the guest has written that much to files and console together
-    #[arg(long, value_name = "BYTES", default_value = "256MB", value_parser = values::bytes)]
+    #[arg(long, help_heading = "Files", value_name = "BYTES", default_value = "256MB", value_parser = values::bytes)]
     pub(crate) max_output: u64,
+
+    /// Keep the binary assembled from a .asm, and tell its size
+    #[arg(long, help_heading = "Assembling", value_name = "FILE")]
+    pub(crate) emit: Option<PathBuf>,
 }
 
 impl Running {

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use super::stream::Stream;
 use super::{IDLE_STEP, signals};
 
-/// The largest of the examples takes a twentieth of this.
+/// Far longer than a real source takes.
 const LONGEST_RUN: Duration = Duration::from_secs(5);
 const MOST_OUTPUT: u64 = 256 << 20;
 const POLL_INTERVAL: Duration = Duration::from_micros(500);

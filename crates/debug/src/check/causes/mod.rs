@@ -26,8 +26,9 @@ use vgarun_cpu::Watchlist;
 use vgarun_machine::{FarAddress, InterruptSource, Machine};
 
 use super::{
-    ending::End, layout::Layout,
+    ending::End,
     instruction::value_of,
+    layout::Layout,
     log::{self, Kind, Log, Mistake},
 };
 use crate::{

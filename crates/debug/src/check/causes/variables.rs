@@ -93,7 +93,8 @@ impl Variables {
                     },
                 ));
                 self.overruns.extend(
-                    next.filter(|next| next.is_array() && !is_text(moment, next)).map(|next| (at, end_of_doubt(item, &next))),
+                    next.filter(|next| next.is_array() && !is_text(moment, next))
+                        .map(|next| (at, end_of_doubt(item, &next))),
                 );
             }
         }

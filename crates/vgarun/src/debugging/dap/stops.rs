@@ -3,8 +3,8 @@
 use serde_json::json;
 use vgarun_debug::{Driver, Motion, Stop, Trap};
 
-use crate::debugging::debuggee::Debuggee;
 use super::{Adapter, Sequel, THREAD};
+use crate::debugging::debuggee::Debuggee;
 
 impl Adapter {
     pub(super) fn tell(&mut self, stop: Stop, debuggee: &mut Debuggee) -> Sequel {

@@ -7,8 +7,8 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Paragraph, Wrap};
 
-use crate::debugging::debuggee::Debuggee;
 use super::{Panes, Zoom, code, data, keys, screen};
+use crate::debugging::debuggee::Debuggee;
 
 /// A longer answer is shown over all the panes.
 pub(super) const MOST_ANSWER_LINES: usize = 6;
