@@ -24,6 +24,8 @@ const JUMP_DECAY: f32 = 0.99;
 pub struct Playback {
     queue: VecDeque<Sample>,
     is_playing: bool,
+    /// No more samples will come.
+    is_ending: bool,
     /// How far playing has got from the second sample of the queue to the third.
     fraction: f64,
     /// The average length of the queue, less the target.
@@ -43,15 +45,15 @@ impl Playback {
         }
     }
 
-    /// Queues enough silence that all before it will be played, and says how many samples there are in all.
+    /// Has even a short queue played to its end, and says how many samples that is.
     pub fn flush(&mut self) -> usize {
-        self.queue.resize(self.queue.len().max(TARGET), [0; 2]);
+        self.is_ending = true;
         self.queue.len()
     }
 
     /// The next sample for the device.
     pub fn pull(&mut self) -> Sample {
-        let plays = self.queue.len() >= if self.is_playing { 4 } else { TARGET };
+        let plays = self.queue.len() >= if self.is_playing || self.is_ending { 4 } else { TARGET };
         let level = if plays { self.advance() } else { [0.0; 2] };
         if std::mem::replace(&mut self.is_playing, plays) != plays {
             self.offset = both(|side| self.latest[side] - level[side]);
@@ -111,6 +113,17 @@ mod tests {
             assert!(!heard[2 * TARGET..].chunks_exact(100).any(is_gap));
             assert!(largest_jump(&heard) < SMOOTH);
             assert!(playback.queue.len().abs_diff(TARGET) < TARGET / 2);
+        }
+    }
+
+    #[test]
+    fn the_last_of_the_sound_is_heard_and_makes_no_click() {
+        for frames in [1, 20] {
+            let (mut heard, mut playback) = play(frames, FRAME, |frame| frame == 20);
+            let left = playback.flush();
+            heard.extend((0..left + 1_000).map(|_| playback.pull()[0]));
+            assert!(heard[frames * FRAME..].iter().any(|sample| sample.abs() > 5_000));
+            assert!(largest_jump(&heard) < SMOOTH && heard.last() == Some(&0));
         }
     }
 
