@@ -1,12 +1,26 @@
 //! The serial port as a guest sees it. The command's tests join two of them.
 
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
-use vgarun_machine::{Device::Serial, Program};
+use vgarun_machine::{Device::Serial, Host, Input, Program};
 
 use crate::harness::{Guest, guest};
 
 fn with_port(source: &str) -> Guest {
     guest(source).with_devices(&[Serial])
+}
+
+/// Slows the machine down after a frame, and notes the millisecond of each exchange.
+struct Slowing(Vec<u64>);
+
+impl Host for Slowing {
+    fn input(&mut self, frame: u64) -> Vec<Input> {
+        vec![if frame == 0 { Input::SerialCable { connected: true } } else { Input::Speed { per_second: 20_000 } }]
+    }
+
+    fn serial(&mut self, millisecond: u64, _sent: &[u8]) -> Vec<u8> {
+        self.0.push(millisecond);
+        Vec::new()
+    }
 }
 
 programs! {
@@ -16,6 +30,14 @@ programs! {
     the_bios: with_port("serial/bios.asm").with_echo().passes();
     left_out_it_is_named: guest("expect_port 3FDh, 0FFh | bios 14h, 0300h | pass")
         .passes_with_notices(&["at 0192:0103: port 3FDh is not emulated", "at 0192:010D: INT 14h has no handler"]);
+    the_cable_keeps_time_through_a_change_of_speed: {
+        let mut slowing = Slowing(Vec::new());
+        let mut machine = with_port("jmp $").start().machine;
+        while machine.frames() < 3 {
+            machine.run(&mut slowing, u64::MAX);
+        }
+        assert_eq!(slowing.0, Vec::from_iter(1..=42));
+    };
     waiting_for_a_byte_is_skipped: {
         let mut run = with_port("mov dx, 3FDh | again: in al, dx | test al, 1 | jz again").start();
         let skips = (0..20).filter_map(|_| {

@@ -102,6 +102,7 @@ impl Board {
         self.vga.set_speed(speed);
         self.schedule_timer(now);
         self.schedule_fetch();
+        self.reschedule_exchange(now);
     }
 
     /// The next tick at which a device acts by itself.

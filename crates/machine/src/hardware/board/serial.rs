@@ -61,6 +61,14 @@ impl Board {
         self.use_uart(|uart, _| uart.set_connected(is_connected));
     }
 
+    /// Follows a change of speed.
+    pub(super) fn reschedule_exchange(&mut self, now: u64) {
+        if (now + 1..NEVER).contains(&self.serial.next_exchange) {
+            self.serial.next_exchange = self.next_millisecond(now);
+            self.advance_serial(now);
+        }
+    }
+
     pub(crate) fn is_serial_exchange_due(&self, now: u64) -> bool {
         self.serial.next_exchange <= now
     }
