@@ -109,6 +109,16 @@ fn stereo_bytes_as_on_the_pro() {
 }
 
 #[test]
+fn the_sides_stay_in_place_after_a_block_of_odd_length() {
+    let lone_byte = "dma_bytes ONCE, 1\n dsp 14h, 0, 0\n sleep 2";
+    let block = "dsp 14h, low_high(2000)\n sleep 102\n";
+    let wave = "wave 1, 128,200, 128,128, 128,56, 128,128";
+    let setting = "mixer 0Eh, 2\n dsp 40h, 256 - 50";
+    let [left, right] = listen(&format!("{wave}\n {setting}\n {lone_byte}\n dma_bytes REPEAT, 8\n {block}{block}"));
+    assert!(left.peak() == 0.0 && right.between(0.15, 0.2).peak() > 10_000.0);
+}
+
+#[test]
 fn the_mixer_turns_each_source_and_side_down() {
     let voice = format!("wave 1, {SINE}\n dma_bytes REPEAT, 8\n dsp 40h, 131, 1Ch\n");
     for (play, register) in [(voice.as_str(), "32h"), (FM_NOTE, "34h")] {

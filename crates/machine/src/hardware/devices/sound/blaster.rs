@@ -173,6 +173,7 @@ impl Blaster {
             let is_stereo = self.mixer.is_stereo();
             let format = Format { width: Width::Byte, coding, is_stereo };
             Transfer::new(format, self.period << u8::from(is_stereo), length, repeats, time)
+                .after(self.transfer.as_ref())
         };
         // A byte of ADPCM holds several samples.
         let packed = |samples: u64, length, repeats| {

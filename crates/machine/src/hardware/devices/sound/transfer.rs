@@ -39,6 +39,8 @@ pub(super) struct Transfer {
     pub(super) next_block: Option<u32>,
     /// When the next sample will be fetched, or `None` during a pause and after the end.
     pub(super) due: Option<u64>,
+    /// That of the first block.
+    length: u32,
     /// The samples that remain of this block, counting left and right as two.
     remaining: u32,
     /// The left sample of a pair, until the right one comes.
@@ -48,7 +50,15 @@ pub(super) struct Transfer {
 impl Transfer {
     pub(super) fn new(format: Format, period: u64, length: u32, repeats: bool, time: u64) -> Transfer {
         let (next_block, due) = (repeats.then_some(length), Some(time + period));
-        Transfer { format, period, next_block, due, remaining: length, left: None }
+        Transfer { format, period, next_block, due, length, remaining: length, left: None }
+    }
+
+    /// The Pro sends bytes to each side in turn, whatever block they are in. So a pair may be split between two.
+    pub(super) fn after(mut self, earlier: Option<&Transfer>) -> Transfer {
+        // A lone byte is what programs send to make the next one the left.
+        self.left =
+            earlier.filter(|earlier| earlier.format == self.format && earlier.length > 1).and_then(|it| it.left);
+        self
     }
 
     pub(super) fn resume(&mut self, time: u64) {
