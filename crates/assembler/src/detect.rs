@@ -165,6 +165,7 @@ impl Marks {
             ("macro" | "struc" | "rept", _) if line.tokens.iter().any(|token| token.is("{")) => &[Fasm],
             ("#", _) if line.key(1).starts_with("make_") || line.key(2) == "=" => &[Emu8086],
             ("name", _) if second.is_some_and(|name| name.kind == Kind::String) => &[Emu8086],
+            ("print" | "printn", _) if second.is_some_and(|text| text.kind == Kind::String) => &[MasmFamily],
             ("include", _) if line.tokens.iter().any(mentions_emu8086) => &[Emu8086],
             (".model" | "model", "tiny") => &[MasmFamily, Model, TinyModel],
             (".model" | "model", _) if !is_alone => &[MasmFamily, Model],

@@ -130,7 +130,7 @@ impl Assembler<'_> {
         data: &mut Data,
         depth: usize,
     ) -> Result<u32> {
-        let times = self.constant(count)?;
+        let times = self.repeat_count(count)?;
         let repeated = match repeated {
             [open, inner @ .., close] if open.is("(") && close.is(")") => inner,
             [open, ..] if open.is("(") => return Err(Fault::new("this DUP does not end in `)`")),
@@ -155,6 +155,23 @@ impl Assembler<'_> {
             (0..times).for_each(|_| data.overlay(data.size(), &once));
         }
         Ok(times as u32)
+    }
+
+    /// emu8086 also takes a variable for the count, and then uses its offset.
+    fn repeat_count(&mut self, count: &[Token]) -> Result<i64> {
+        let value = self.evaluate(count)?;
+        if !self.is_emu8086()
+            || value.kind != ValueKind::Place
+            || value.is_forward
+            || value.has_registers()
+            || value.number == 0
+        {
+            return self.number_of(value).map_err(|fault| fault.over(count));
+        }
+        let fault =
+            Fault::new(format!("DUP cannot read a variable, so it counts by this one's offset, {}", value.number));
+        self.warn(fault.over(count).help("write the largest count that the program needs, as a number or with EQU"));
+        Ok(value.number)
     }
 
     fn item(&mut self, ty: Type, tokens: &[Token], data: &mut Data, depth: usize) -> Result {

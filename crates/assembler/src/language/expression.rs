@@ -203,6 +203,10 @@ impl Parser<'_, '_, '_> {
             "this" => {
                 self.assembler.here(operand.ty.ok_or_else(|| Fault::new("THIS needs a type, such as `byte`"))?)?
             }
+            // In IDEAL mode it is no measure, so `[byte type si]` is `[byte si]`.
+            "type" if self.assembler.pass.settings.is_ideal && matches!(operand.kind, ValueKind::Register(_)) => {
+                operand
+            }
             "type" => match operand.ty {
                 Some(ty) => Value { is_forward: operand.is_forward, ..Value::of_type(ty) },
                 None => number(size),

@@ -7,6 +7,7 @@ use super::fault::{Fault, Result};
 use super::operands::Argument;
 use super::output::fixup_for;
 use super::value::{Part, Type, Value, ValueKind, size_name};
+use crate::inputs::Dialect;
 use crate::object::Target;
 use crate::text::{Kind, Token, split_list};
 use crate::x86::{Memory, Opcode, Operand};
@@ -121,7 +122,12 @@ impl Assembler<'_> {
     pub(super) fn plain_instruction(&mut self, name: &Token, opcode: &'static Opcode, operands: &[Token]) -> Result {
         let mut values = Vec::with_capacity(3);
         for operand in split_list(operands) {
-            values.push((self.evaluate(operand).map_err(|fault| fault.on(name))?, operand));
+            let value = match operand {
+                // TASM takes `mov x, ?` for any value, and stores 0.
+                [any] if any.is("?") && self.dialect == Dialect::Tasm && !values.is_empty() => Value::number(0),
+                _ => self.evaluate(operand).map_err(|fault| fault.on(name))?,
+            };
+            values.push((value, operand));
         }
         if let [(target, operand)] = values[..]
             && opcode.is_branch()

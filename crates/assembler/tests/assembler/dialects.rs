@@ -13,6 +13,7 @@ fn nasm_comes_first_unless_it_cannot_take_the_source() {
         "mov dx, OFFSET msg",
         "data segment",
         "include emu8086.inc",
+        "printn 'a'",
         "org 100h | .data",
     ] {
         assert_eq!(first(ours), Syntax::Masm, "{ours}");
@@ -68,6 +69,7 @@ fn ideal_mode() {
                 "ideal | struc s | a db ? | b dw ? | ends | mov ax, [(s bx).b] | macro m x | db x | endm | m 1",
                 "8B4701 01",
             ),
+            ("ideal | mov [byte type si], 1", "C60401"),
             ("ideal | label v word | db 1, 2 | mov ax, [v] | masm | mov ax, v", "0102 A10001 A10001"),
         ],
     );

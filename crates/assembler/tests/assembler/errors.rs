@@ -97,6 +97,7 @@ fn what_assembles_but_is_unlikely_to_be_meant_is_warned_of() {
     let cases = [
         (com("inc ax | v db 1"), "runs on into `v`"),
         (com("p proc | inc ax | p endp"), "`p` has no `ret`"),
+        ("org 100h | ret | n db 3 | db n dup (0)".into(), "this one's offset, 257"),
         (com("db 4 (?)"), "DUP is missing"),
         (com("mov dl, offset start"), "low byte"),
         (com("mov di, 320*215"), "wraps around to 3264"),

@@ -103,6 +103,7 @@ fn habits_from_tasm() {
                 "or bx, 1 | and bx, 2 | test bx, 3 | xor bx, 4",
             ),
             ("mov di, 320*215+50", "mov di, 3314"),
+            ("mov al, ?", "mov al, 0"),
             ("exitcode 3", "mov ax, 4C03h | int 21h"),
         ],
     );
