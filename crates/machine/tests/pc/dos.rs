@@ -40,11 +40,22 @@ programs! {
         assert_eq!(guest(source).arguments("a.txt").passes().outside.drive.contents("a.txt").len(), 5);
     };
 
+    parsing_names: guest("parse.asm").passes();
+    refused_names_and_flags: guest("refusals.asm").file("a.txt", "kept").passes();
+    fcb_times_and_attributes: guest("fcb_marks.asm").clock("2001-02-03T04:05:06").arguments("a.txt").passes();
+    full_name_of_a_pattern: for (typed, full) in [("a*.*", r"C:\A???????.???"), ("x/?.c", r"C:\X\?.C")] {
+        guest(&format!("name si, '{typed}' | mov di, 800h | dos_ok 6000h | expect_bytes 800h, '{full}', 0 | pass")).passes();
+    };
+    resizing_what_is_no_block: guest("set_segment es, 5000h | dos_error 4A00h, 7 | dos_error 4900h, 9 | pass").passes();
+    reserved_break_functions_do_nothing: guest("dos 3303h | expect al, 3 | dos 3307h | expect al, -1 | pass").passes();
+
     ctrl_c_handler_goes_on: for leave in ["iret", "clc | retf"] {
         guest(&format!("{HOOK_CTRL_C} | dos 0800h | expect al, 'a' | expect sp, -2 | pass | handler: {leave}")).passes();
     };
     ctrl_c_handler_ends_the_program: guest(&format!("{HOOK_CTRL_C} | dos 0800h | fail | handler: stc | retf")).passes();
     ctrl_c_stops_printing: guest("again: mov dl, 0Dh | dos 0200h | jmp again").keys("2:Ctrl+C").stops(Stop::Exit(0));
+    ctrl_c_stops_printing_by_handle:
+        guest("name dx, 13 | mov bx, 1 | mov cx, 1 | again: dos 4000h | jmp again").keys("2:Ctrl+C").stops(Stop::Exit(0));
     ctrl_c_stops_any_call_on_request: guest("mov dl, 1 | dos 3301h | again: dos 1900h | jmp again").keys("2:Ctrl+C").passes();
     ctrl_break_ends_a_wait: guest("dos 0800h | fail").keys("2:Ctrl+Break").prints("^C\r\n");
     ctrl_break_calls_its_hook: guest("hook 1Bh, mine | bios 16h, 0 | expect ax, 0 | expect dx, 7 | pass | mine: mov dx, 7 | iret")
@@ -54,6 +65,9 @@ programs! {
     mouse_steps: for (mode, x) in [("13h", 100), ("12h", 101), ("3", 96), ("1", 96), ("0Dh", 100)] {
         guest(&format!("bios 10h, {mode} | mov cx, 101 | bios 33h, 4 | bios 33h, 3 | expect cx, {x} | pass")).passes();
     };
+    mouse_limits_are_the_modes:
+        guest("mov dx, 99 | bios 33h, 7 | bios 33h, 26h | expect cx, 639 | expect dx, 199 | pass").passes();
+    mouse_reset_keeps_the_language: guest("mov bx, 1 | bios 33h, 22h | bios 33h, 0 | bios 33h, 23h | expect bx, 1 | pass").passes();
     mouse_settings: guest("mouse_settings.asm").keys("5:MouseLeft,15:+Shift,20:MouseLeft").passes();
 }
 

@@ -58,6 +58,7 @@ impl Dos {
             0x3C => (call.ds_dx(), READ_AND_WRITE, Action::Create, Action::Create),
             0x3D => (call.ds_dx(), r.al(), Action::Open, Action::Fail),
             0x5B => (call.ds_dx(), READ_AND_WRITE, Action::Fail, Action::Create),
+            _ if matches!(r.dl(), 0 | 0x20..) => return Err(DosError::InvalidFunction),
             _ => {
                 let if_present = [Action::Fail, Action::Open, Action::Create].get(usize::from(r.dl() & 0x0F));
                 let if_absent = if r.dl() & 0x10 != 0 { Action::Create } else { Action::Fail };
@@ -67,7 +68,11 @@ impl Dos {
         if access & 7 > READ_AND_WRITE {
             return Err(DosError::InvalidAccessMode);
         }
-        let path = self.path_at(call, name)?;
+        let typed = names::read(call, name)?;
+        if names::is_pattern(names::split(&typed).1) {
+            return Err(DosError::FileNotFound);
+        }
+        let path = self.folder.join(&typed)?;
         // Where both cases come to the same request, the host need not be asked which it is.
         let exists = match r.ah() {
             0x3C | 0x3D => true,
@@ -101,7 +106,7 @@ impl Dos {
             if let Some(device) = device {
                 return Ok(device);
             }
-            if can_write {
+            if can_write || action == Action::Create {
                 self.marks.check_writable(&path)?;
             }
             let request = match action {

@@ -3,9 +3,9 @@
 use super::{
     Dos, Result,
     files::{ask, ask_for_entry},
-    names,
+    names::{self, FcbName},
 };
-use crate::{DosError, DosPath, FileRequest, software::call::Call};
+use crate::{DosError, DosPath, FileRequest, cp437, software::call::Call};
 
 /// What the buffer of function 47h holds, less its final zero.
 const FOLDER_LIMIT: usize = 63;
@@ -18,15 +18,20 @@ impl Dos {
 
     pub(super) fn make_folder(&mut self, call: &mut Call) -> Result {
         let path = self.path_at(call, call.ds_dx())?;
+        if self.device(&path).is_some() {
+            return Err(DosError::AccessDenied);
+        }
         ask(call, FileRequest::MakeFolder { path }).map(drop)
     }
 
     pub(super) fn remove_folder(&mut self, call: &mut Call) -> Result {
         let path = self.path_at(call, call.ds_dx())?;
-        if names::encode(&path) == names::encode(&self.folder) {
-            return Err(DosError::CurrentFolder);
-        }
+        self.check_not_current(&path)?;
         ask(call, FileRequest::RemoveFolder { path }).map(drop).map_err(as_missing_folder)
+    }
+
+    fn check_not_current(&self, path: &DosPath) -> Result {
+        if names::encode(path) == names::encode(&self.folder) { Err(DosError::CurrentFolder) } else { Ok(()) }
     }
 
     pub(super) fn change_folder(&mut self, call: &mut Call) -> Result {
@@ -48,9 +53,18 @@ impl Dos {
         Ok(())
     }
 
-    /// Function 60h.
+    /// Function 60h. The last name may be a pattern, in which `*` is spelt out as `?`s.
     pub(super) fn full_name(&mut self, call: &mut Call) -> Result {
-        let name = names::encode(&self.path_at(call, call.ds_si())?);
+        let typed = names::read(call, call.ds_si())?;
+        let name = match names::split(&typed) {
+            (folder, last) if names::is_pattern(last) => {
+                let pattern = FcbName::parse(&cp437::encode(last).unwrap_or_default()).characters;
+                let pattern = cp437::encode(&names::from_fcb(pattern)).unwrap_or_default();
+                let folder = names::encode(&self.folder.join(folder)?);
+                [folder.strip_suffix(b"\\").unwrap_or(&folder), b"\\", &pattern].concat()
+            }
+            _ => names::encode(&self.folder.join(&typed)?),
+        };
         if name.len() >= names::PATH_LIMIT {
             return Err(DosError::PathNotFound);
         }
@@ -70,6 +84,7 @@ impl Dos {
 
     pub(super) fn rename(&mut self, call: &mut Call) -> Result {
         let (from, to) = (self.path_at(call, call.ds_dx())?, self.path_at(call, call.es_di())?);
+        self.check_not_current(&from)?;
         self.rename_path(call, &from, &to)
     }
 

@@ -118,7 +118,7 @@ pub(super) fn resize(call: &mut Call, segment: u16, size: u16) -> Result<u16> {
 }
 
 fn block_at(call: &mut Call, segment: u16) -> Result<Block> {
-    Block::read(call, segment.wrapping_sub(1)).map_err(|_| DosError::InvalidBlock)
+    Block::read(call, segment.wrapping_sub(1))
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -139,7 +139,7 @@ impl Arena {
                 };
                 call.registers.set_ax(block.segment);
             }
-            (0x49, _) => block_at(call, r.es())?.give_to(FREE).write(call),
+            (0x49, _) => block_at(call, r.es()).map_err(|_| DosError::InvalidBlock)?.give_to(FREE).write(call),
             (0x4A, _) => {
                 let size = resize(call, r.es(), r.bx())?;
                 call.registers.set_bx(size);

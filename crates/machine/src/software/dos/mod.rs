@@ -158,8 +158,8 @@ impl Dos {
         if !matches!(r.ah(), 0x33 | 0x50 | 0x51 | 0x62) {
             self.note_call(&r);
             self.handles.adopt_changes(call);
-            if self.checks_break
-                && r.ah() > 0x0C
+            let prints = r.ah() == 0x40 && self.handles.is_console(r.bx()) && !self.console.is_raw;
+            if (prints || self.checks_break && r.ah() > 0x0C)
                 && let Err(outcome) = self.console.check_break(call)
             {
                 return outcome;
@@ -295,6 +295,7 @@ impl Dos {
                 let wanted = call.registers.dl() & 1 != 0;
                 call.registers.set_dl(std::mem::replace(&mut self.checks_break, wanted).into());
             }
+            3 | 4 => {}                            // Reserved for switching code pages.
             5 => call.registers.set_dl(DRIVE + 1), // the boot drive
             6 => {
                 call.registers.set_bx(VERSION); // the true version

@@ -41,23 +41,28 @@ pub(super) struct FcbName {
     pub(super) drive: u8,
     /// Eight characters and three, in upper case and padded with spaces. A `*` has become `?`s.
     pub(super) characters: [u8; 11],
+    /// An extension was given, if only an empty one.
+    has_dot: bool,
     /// How many bytes of the text it took.
     pub(super) length: usize,
 }
 
 impl FcbName {
     pub(super) fn parse(text: &[u8]) -> FcbName {
-        let mut rest = text.trim_ascii_start();
+        let mut rest = after_blanks(text);
         let mut drive = 0;
-        if let [letter, b':', tail @ ..] = rest {
-            (drive, rest) = (letter & 0x1F, tail);
+        if let [letter, b':', tail @ ..] = rest
+            && is_in_names(*letter)
+        {
+            (drive, rest) = (letter.to_ascii_uppercase().wrapping_sub(b'A').saturating_add(1), tail);
         }
         let mut characters = [b' '; 11];
         rest = fill(&mut characters[..8], rest);
+        let has_dot = rest.starts_with(b".");
         if let [b'.', tail @ ..] = rest {
             rest = fill(&mut characters[8..], tail);
         }
-        FcbName { drive, characters, length: text.len() - rest.len() }
+        FcbName { drive, characters, has_dot, length: text.len() - rest.len() }
     }
 
     /// The first twelve bytes of an FCB.
@@ -72,9 +77,27 @@ pub(super) fn from_fcb(characters: [u8; 11]) -> String {
     if extension.is_empty() { stem } else { format!("{stem}.{extension}") }.to_ascii_uppercase()
 }
 
+fn is_in_names(byte: u8) -> bool {
+    byte > b' ' && !NOT_IN_NAMES.contains(&byte)
+}
+
+/// A carriage return is no blank: it ends a command line, and what follows it is not the user's.
+fn after_blanks(text: &[u8]) -> &[u8] {
+    &text[text.iter().take_while(|byte| b" \t".contains(byte)).count()..]
+}
+
+/// Splits a path before its last name.
+pub(super) fn split(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind(['\\', '/', ':']).map_or(0, |separator| separator + 1))
+}
+
+pub(super) fn is_pattern(name: &str) -> bool {
+    name.contains(['*', '?'])
+}
+
 /// Fills a field from the start of `text`, and returns the rest.
 fn fill<'a>(field: &mut [u8], text: &'a [u8]) -> &'a [u8] {
-    let length = text.iter().take_while(|&&byte| byte > b' ' && !NOT_IN_NAMES.contains(&byte)).count();
+    let length = text.iter().take_while(|&&byte| is_in_names(byte)).count();
     for (index, &byte) in text[..length].iter().enumerate().take(field.len()) {
         if byte == b'*' {
             field[index..].fill(b'?');
@@ -89,12 +112,17 @@ fn fill<'a>(field: &mut [u8], text: &'a [u8]) -> &'a [u8] {
 pub(super) fn parse_into_fcb(call: &mut Call) {
     let options = call.registers.al();
     let text = call.string(call.ds_si(), 0, PATH_LIMIT);
-    let skipped = text.iter().take_while(|byte| options & 1 != 0 && b" \t:;,=+".contains(byte)).count();
+    // Only one separator is skipped, so that `a,,b` has an empty name in the middle.
+    let skipped = match after_blanks(&text) {
+        [separator, rest @ ..] if options & 1 != 0 && b":;,=+<>|".contains(separator) => text.len() - rest.len(),
+        _ => 0,
+    };
     let name = FcbName::parse(&text[skipped..]);
     let bytes = name.bytes();
     // Each of these options keeps a field of the FCB if the text gives nothing for it.
-    for (option, field) in [(2, 0..1), (4, 1..9), (8, 9..12)] {
-        if options & option == 0 || !matches!(bytes[field.start], 0 | b' ') {
+    for (option, field, is_given) in [(2, 0..1, name.drive != 0), (4, 1..9, bytes[1] != b' '), (8, 9..12, name.has_dot)]
+    {
+        if options & option == 0 || is_given {
             call.set_bytes(call.es_di() + field.start as u32, &bytes[field]);
         }
     }

@@ -61,7 +61,7 @@ pub(super) struct Found {
 impl Dos {
     pub(super) fn find_first(&mut self, call: &mut Call) -> Result {
         let typed = names::read(call, call.ds_dx())?;
-        let (folder, name) = typed.split_at(typed.rfind(['\\', '/', ':']).map_or(0, |separator| separator + 1));
+        let (folder, name) = names::split(&typed);
         let (folder, encoded) = (self.folder.join(folder)?, cp437::encode(name).unwrap_or_default());
         let (pattern, wanted) = (FcbName::parse(&encoded), call.registers.cl());
         let characters = dots(&encoded).unwrap_or(pattern.characters);

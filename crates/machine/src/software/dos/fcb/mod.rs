@@ -8,7 +8,7 @@ mod records;
 use super::{
     DRIVE, Dos, Result,
     files::{ask, ask_for_entry, ask_to_open},
-    marks::FOLDER,
+    marks::{ARCHIVE, FOLDER, HIDDEN_OR_SYSTEM},
     names,
     search::Found,
 };
@@ -34,7 +34,8 @@ impl Dos {
             0x23 => self.count_records(call, fcb),
             0x24 => {
                 let record = fcb.current(call);
-                return fcb.set_random(call, record);
+                fcb.set_random(call, record);
+                Ok(())
             }
             _ => return self.transfer_records(call, fcb, function),
         };
@@ -48,6 +49,10 @@ impl Dos {
             self.marks.check_writable(&path)?;
             let file = ask_to_open(call, FileRequest::Create { path: path.clone() })?;
             ask(call, FileRequest::Close { file })?;
+            self.marks.carry(&path, None);
+            if let Some(attributes) = fcb.attributes {
+                self.marks.set_attributes(&path, attributes & HIDDEN_OR_SYSTEM | ARCHIVE);
+            }
         }
         let entry = find_file(call, path.clone())?;
         if !self.fcb_folders.contains(&self.folder) && self.fcb_folders.len() < FOLDER_LIMIT {

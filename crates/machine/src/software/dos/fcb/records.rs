@@ -1,12 +1,12 @@
 //! Reading and writing records, between a file and the disk transfer area.
 
-use super::block::{FILE_SIZE, Fcb, IS_WRITTEN};
+use super::block::{DATE_AND_TIME, FILE_SIZE, Fcb, IS_WRITTEN};
 use crate::{
     DosError, DosPath, FileId, FileRequest,
     software::{
         call::Call,
         dos::{
-            Dos, Result,
+            Dos, Result, date,
             files::{ask, ask_for_data, ask_to_open},
             handles::Stream,
             names,
@@ -51,14 +51,15 @@ impl Dos {
         }
     }
 
-    /// Function 10h. A file that was written gets the size that its FCB has, which is how one ends within a record.
+    /// Function 10h. A file that was written gets the size and time that its FCB has. That is how one ends within a
+    /// record, and how a copy keeps its date.
     pub(super) fn close_fcb(&mut self, call: &mut Call, fcb: Fcb) -> Result {
         let (path, size) = (self.path_of_open(call, fcb)?, call.dword(fcb.at + FILE_SIZE));
         if call.byte(fcb.at + IS_WRITTEN) != 1 || names::device(&path).is_some() {
             return Ok(());
         }
         call.set_byte(fcb.at + IS_WRITTEN, 0);
-        self.marks.set_stamp(&path, None);
+        self.marks.set_stamp(&path, Some(call.dword(fcb.at + DATE_AND_TIME).rotate_left(16)));
         with_file(call, path, true, |call, file| ask(call, FileRequest::Resize { file, size }).map(drop))
     }
 
@@ -96,6 +97,8 @@ impl Dos {
         }
         let size = if length == 0 { end } else { end.max(call.dword(fcb.at + FILE_SIZE)) };
         call.set_dword(fcb.at + FILE_SIZE, size);
+        let now = date::stamp(call.board.cmos.time(call.now));
+        call.set_dword(fcb.at + DATE_AND_TIME, now.rotate_left(16));
         call.set_byte(fcb.at + IS_WRITTEN, 1);
         Ok(length)
     }

@@ -229,7 +229,12 @@ impl Mouse {
         match ax {
             0x00 | 0x21 => {
                 self.cursor.erase(&mut call.board.vga, call.now);
-                *self = Mouse { buttons: self.buttons, sensitivity: self.sensitivity, ..Mouse::new() };
+                *self = Mouse {
+                    buttons: self.buttons,
+                    sensitivity: self.sensitivity,
+                    language: self.language,
+                    ..Mouse::new()
+                };
                 self.follow_mode(call);
                 answer(call, [0xFFFF, self.tallies.len() as u16, cx, dx]);
             }
@@ -281,7 +286,11 @@ impl Mouse {
             0x24 => answer(call, [ax, 0x0626, 0x0400, dx]), // version 6.26, a PS/2 mouse
             // One driver, from a .COM file, with a cursor for text or for graphics.
             0x25 => answer(call, [if call.board.vga.is_text() { 0x0001 } else { 0x2001 }, 0, 0, 0]),
-            0x26 => answer(call, [ax, (!self.is_enabled).into(), self.axes[0].max as u16, self.axes[1].max as u16]),
+            0x26 => {
+                // These are the video mode's limits, whatever range the program has set.
+                let [right, bottom] = self.axes.map(|axis| (axis.extent - 1) as u16);
+                answer(call, [ax, (!self.is_enabled).into(), right, bottom]);
+            }
             _ => call.report(Subject::Subfunction(0x33, ax)),
         }
     }
