@@ -7,7 +7,7 @@ use iced_x86::Register;
 use super::Assembler;
 use super::fault::{Fault, Result};
 use super::procedures::Language;
-use super::symbols::{Meaning, Role, Scope};
+use super::symbols::Role;
 use super::value::{Type, Value};
 use crate::object::{Combine, Section, Target};
 use crate::text::{Line, Token};
@@ -189,7 +189,7 @@ impl Assembler<'_> {
         }
         let start = self.here(Type::NEAR)?;
         let name = self.lexer.name("@Startup");
-        self.define(&name, Scope::Global, Role::Fixed, Meaning::Value(start))?;
+        self.define_place(&name, Role::Fixed, start)?;
         self.pass.exports.entry = start.address();
         if model.is_tiny() || self.is_flat {
             return Ok(());

@@ -44,5 +44,12 @@ pub(super) fn gather(modules: &[Module], layout: &Layout, origin: u32) -> DebugI
             }));
         }
     }
+    // Without a name of its own, the stack would seem to be part of the variable before it.
+    for stack in layout.segments.iter().filter(|segment| segment.combine == Combine::Stack) {
+        let position = stack.addresses.start.saturating_sub(origin);
+        if !stack.addresses.is_empty() && info.labels.iter().all(|label| label.position != position) {
+            info.labels.push(Label { name: stack.name.clone(), position, is_local: false, shape: None });
+        }
+    }
     info
 }

@@ -137,3 +137,10 @@ fn an_external_with_no_type_is_a_word_and_an_include_may_be_called_anything() {
 fn an_empty_program_is_refused() {
     assert!(only_error(build_as(None, ".model small | .code | s: | end s")).message.contains("no instructions"));
 }
+
+#[test]
+fn the_startup_code_and_the_stack_have_labels() {
+    let info =
+        program(build_as(None, ".model small | .stack | .data | v db 1 | .code | .startup | .exit | end")).debug_info;
+    assert_eq!(Vec::from_iter(info.labels.iter().map(|label| &label.name)), ["@Startup", "v", "STACK"]);
+}
