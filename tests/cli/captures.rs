@@ -88,7 +88,7 @@ fn an_unwritable_path_is_refused_before_the_run() {
         ("--screenshot .", "it is a folder"),
         ("--record missing/r.gif", "cannot write missing/r.gif"),
         ("--record test.asm/%04d.png", "cannot write"),
-        ("--record movie.mp4", "%04d.png"),
+        ("--record movie.avi", "%04d.png"),
         ("--record r.gif --record-from 9 --frames 8", "after the end"),
         ("--screen-text missing/t.txt", "cannot write"),
         ("--report missing/r.json", "cannot write"),

@@ -18,6 +18,8 @@ enum Byte {
     Data,
     /// An instruction from an assembly source that has not run yet.
     Unrun,
+    /// Zeros after the last instruction of a segment, which align the next one.
+    Padding,
     Written,
 }
 
@@ -35,9 +37,13 @@ impl MemoryCheck {
     pub(super) fn new(machine: &Machine, loaded: Range<u32>, symbols: &Symbols) -> MemoryCheck {
         let mut bytes = vec![Byte::NeverWritten; VIDEO_MEMORY.start as usize];
         bytes[..loaded.end as usize].fill(Byte::Written);
-        let data = symbols.data_ranges().map(|range| (range, Byte::Data));
-        for (range, byte) in data.chain(symbols.assembly_ranges().map(|range| (range, Byte::Unrun))) {
-            bytes[range.start.min(loaded.end) as usize..range.end.min(loaded.end) as usize].fill(byte);
+        let in_file = |range: Range<u32>| range.start.min(loaded.end) as usize..range.end.min(loaded.end) as usize;
+        symbols.data_ranges().for_each(|range| bytes[in_file(range)].fill(Byte::Data));
+        for range in symbols.assembly_ranges().map(in_file) {
+            bytes[range.clone()].fill(Byte::Unrun);
+            // A line's range lasts until the next line's. Zeros that are an operand do no harm, as nothing starts there.
+            let zeros = range.skip(1).rev().take_while(|&address| machine.memory().read(address as u32) == 0);
+            zeros.for_each(|address| bytes[address] = Byte::Padding);
         }
         let mut check = MemoryCheck { bytes, loaded, is_astray: false, unwritten: OnceCell::new() };
         // A .COM file finds a return address on its stack.
@@ -61,7 +67,7 @@ impl MemoryCheck {
             start = range.end;
             match run[0] {
                 Byte::NeverWritten => unwritten.empty.push(range),
-                Byte::Data | Byte::Unrun => unwritten.data.push(range),
+                Byte::Data | Byte::Unrun | Byte::Padding => unwritten.data.push(range),
                 Byte::Written => {}
             }
         }

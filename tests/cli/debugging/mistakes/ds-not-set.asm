@@ -1,5 +1,5 @@
 ; Mistake: DS is never loaded with the data segment, so it still points at the PSP.
-; Finds: wrong-segment: `msg` lies in segment 01A2h
+; Finds: wrong-segment: `msg` lies in segment 01A3h
 .model small
 .stack 100h
 .data

@@ -1,5 +1,5 @@
 ; Mistake: The program never returns to DOS, and runs on past its last instruction.
-; Finds: ran-into-data: execution runs into data
+; Finds: ran-off-end: execution runs off the end of the program
 .model small
 .stack 100h
 .data
