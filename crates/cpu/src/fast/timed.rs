@@ -10,10 +10,8 @@ use super::{Context, handlers, optimise::Member};
 use crate::{
     Cpu, FarAddress,
     decode::Instruction,
-    timing::{CodeCache, Cost, Delay, Pipeline, Timing},
+    timing::{CodeCache, Cost, Delay, IS_TIMED, Pipeline, Timing},
 };
-
-pub(super) const IS_TIMED: &str = "only a processor with timing runs this";
 
 impl Context<'_> {
     /// As [`Context::interpret`], for a processor with timing. The plain interpreter lets one tick pass for an

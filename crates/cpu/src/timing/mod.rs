@@ -30,6 +30,9 @@ pub(crate) use traffic::{Accesses, Place};
 
 use crate::{FarAddress, Gpr, Registers, decode::Instruction};
 
+/// Why code may expect a processor to have its [`Timing`].
+pub(crate) const IS_TIMED: &str = "only a processor with timing runs this";
+
 /// All that a processor remembers for the sake of its timing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Timing {

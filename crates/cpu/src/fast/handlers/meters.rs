@@ -7,16 +7,15 @@ use crate::{
         Context,
         op::{Handler, Left},
         sequence::Cursor,
-        timed::IS_TIMED,
     },
     ram::VIDEO_WINDOW,
-    timing::{Accesses, Delay, Hardware, Hazard, Place},
+    timing::{Accesses, Delay, Hardware, Hazard, IS_TIMED, Place},
 };
 
 const PLACES: [Place; 4] = [Place::Operand, Place::Source, Place::Destination, Place::Stack];
 
 /// A meter that looks for no more than the `hazard`.
-pub(in crate::fast) fn meter(hazard: Hazard) -> Handler {
+pub(crate) fn meter(hazard: Hazard) -> Handler {
     fn by_width<const PLACE: usize>(accesses: Accesses) -> Handler {
         match accesses.width {
             1 => by_direction::<PLACE, 1>(accesses),
