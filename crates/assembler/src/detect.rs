@@ -128,6 +128,11 @@ pub(crate) fn dialects(file: &File, of_main: Option<Dialect>) -> Vec<Dialect> {
     }
 }
 
+/// Whether a source has something that MASM 5 lacks.
+pub(crate) fn needs_masm6(source: &Source, lines: &[Line]) -> bool {
+    Marks::of(source, lines).has(Mark::Masm6)
+}
+
 impl Marks {
     fn of(source: &Source, lines: &[Line]) -> Marks {
         let mut marks = Marks(FxHashSet::default());

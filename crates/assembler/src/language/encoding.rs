@@ -74,7 +74,8 @@ impl Assembler<'_> {
             let fault = Fault::new("an offset is a word, and this keeps only its low byte");
             self.warn(fault.help("use a 16-bit register, or write `low offset` if that is meant"));
         }
-        self.write(bytes, &fixups)
+        self.write(bytes, &fixups)?;
+        self.pad_instruction(opcode, arguments, bytes.len())
     }
 
     /// In `mov [si], byte ptr 5` and `mov [si], offset x`, the constant tells the size of the memory.

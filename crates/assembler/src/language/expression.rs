@@ -164,7 +164,7 @@ impl Parser<'_, '_, '_> {
             _ => return self.postfixed(token),
         };
         let operand = self.above(floor)?;
-        if operand.is_unknown() { Ok(operand) } else { self.unary(operator, operand) }
+        if operand.is_unknown() && operator != "short" { Ok(operand) } else { self.unary(operator, operand) }
     }
 
     fn unary(&mut self, operator: &str, operand: Value) -> Result<Value> {
@@ -311,9 +311,10 @@ impl Parser<'_, '_, '_> {
             ValueKind::Unknown => return Ok(left),
             _ => left.ty.or_else(|| self.assembler.assumed_type(left.base)),
         };
-        let field = match structure.and_then(|ty| self.assembler.types.field(ty, token)) {
+        let pass = self.assembler.pass.number;
+        let field = match structure.and_then(|ty| self.assembler.types.field(ty, token, pass)) {
             Some(field) => field,
-            None => match self.assembler.types.only_field(token) {
+            None => match self.assembler.types.only_field(token, pass) {
                 Some(field) => field,
                 None => self.primary(token)?,
             },

@@ -10,7 +10,7 @@ use super::value::{Part, Type, Value, ValueKind, size_name};
 use crate::inputs::Dialect;
 use crate::object::Target;
 use crate::text::{Kind, Token, split_list};
-use crate::x86::{Memory, Opcode, Operand};
+use crate::x86::{Immediate, Memory, Opcode, Operand};
 
 const ADDRESS_SIZE_PREFIX: u8 = 0x67;
 const OPERAND_SIZE_PREFIX: u8 = 0x66;
@@ -188,6 +188,13 @@ impl Assembler<'_> {
             (Xchg, Some(Operand::Register(Register::AX | Register::EAX)), _)
             | (Xchg | Test, _, Some(Operand::Memory(_))) => {
                 arguments.reverse();
+            }
+            // TASM loads a constant address with the shorter MOV.
+            (Lea, Some(target), Some(Operand::Memory(Memory { displacement: value, is_relocated, .. })))
+                if self.dialect == Dialect::Tasm && target.size() == Some(2) && !arguments[1].value.has_registers() =>
+            {
+                opcode = Opcode::of("mov");
+                arguments[1].operand = Operand::Immediate(Immediate { value, is_relocated });
             }
             (Mov | Pop, Some(Operand::Register(Register::CS)), _) => {
                 return Err(Fault::new("CS cannot be loaded").help("a far `jmp`, `call` or `ret` changes it"));

@@ -25,6 +25,8 @@ impl Assembler<'_> {
     }
 
     pub(super) fn branch(&mut self, opcode: &'static Opcode, target: Value) -> Result {
+        // Every kind is counted, since the first pass takes some far and indirect jumps for growing ones.
+        self.pass.jumps_seen += 1;
         let is_call = opcode.mnemonic == Mnemonic::Call;
         let is_unconditional = is_call || opcode.mnemonic == Mnemonic::Jmp;
         let is_indirect = matches!(target.kind, ValueKind::Register(_))
@@ -86,7 +88,6 @@ impl Assembler<'_> {
         let offset = self.offset()?;
         let length = self.short_length(opcode);
         let number = self.pass.jumps_seen;
-        self.pass.jumps_seen += 1;
         self.jumps.resize(self.jumps.len().max(number + 1), Jump { offset, is_long: false });
         let before = self.jumps[number];
         // A label further down still has the last pass's offset, so it is measured from where the jump was then.
@@ -102,10 +103,9 @@ impl Assembler<'_> {
         self.pass.needs_another |= self.jumps[number] != before;
         let past = |bytes: u32| Argument::from(Operand::Short(offset + bytes));
         if !is_long {
-            return self.emit(
-                opcode,
-                &[Operand::Short((offset + length).wrapping_add(distance as u32) & self.offset_mask()).into()],
-            );
+            let label = (offset + length).wrapping_add(distance as u32) & self.offset_mask();
+            self.emit(opcode, &[Operand::Short(label).into()])?;
+            return self.pad_short_jump(opcode, &target);
         }
         let jump = Opcode::of("jmp");
         let near_length = 1 + self.bitness() / 8;

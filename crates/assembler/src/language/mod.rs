@@ -10,7 +10,7 @@
 //! | `expression`, `value`, `names`, `symbols` | Names and arithmetic |
 //! | `segments`, `model`, `output`, `linkage` | Where the bytes go |
 //! | `data`, `structures`, `records` | Variables and their types |
-//! | `instructions`, `operands`, `jumps`, `encoding`, `mismatch` | Instructions |
+//! | `instructions`, `operands`, `jumps`, `encoding`, `padding`, `mismatch` | Instructions |
 //! | `procedures`, `invoke`, `control` | Stack frames, calls with arguments, and `.IF` |
 
 mod advice;
@@ -34,6 +34,7 @@ mod model;
 mod names;
 mod operands;
 mod output;
+mod padding;
 mod procedures;
 mod records;
 mod segments;
@@ -48,6 +49,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use vgarun_symbols::SourceLine;
 
+use crate::detect;
 use crate::diagnostic::Diagnostic;
 use crate::inputs::{Dialect, File, Files};
 use crate::limits;
@@ -66,6 +68,8 @@ struct Assembler<'a> {
     includes: FxHashMap<(usize, String), Rc<[Line]>>,
     /// Whether everything goes into one segment in the order of the source, as in a .COM of emu8086's.
     is_flat: bool,
+    /// Whether the real tool fixes each address as it first meets it, as TASM and MASM 5 do.
+    is_one_pass: bool,
     symbols: symbols::Symbols,
     predefined_texts: FxHashMap<Name, Rc<symbols::Text>>,
     macros: FxHashMap<Name, Rc<macros::Macro>>,
@@ -130,6 +134,8 @@ struct Settings {
     has_386: bool,
     /// Whether no directive has named a later coprocessor, which needs no `WAIT` before its instructions.
     has_8087: bool,
+    /// Whether TASM's `JUMPS` lets a conditional jump be long on any processor.
+    has_long_jumps: bool,
     radix: u32,
     /// What makes a name local in TASM.
     local_prefix: String,
@@ -148,6 +154,7 @@ impl Default for Settings {
             has_186: false,
             has_386: false,
             has_8087: true,
+            has_long_jumps: false,
             radix: 10,
             local_prefix: "@@".into(),
             has_locals: false,
@@ -169,6 +176,11 @@ pub(crate) fn assemble(
     let lines = assembler.load(file);
     assembler.predefine_texts();
     assembler.is_flat = dialect == Dialect::Emu8086 && model::asks_for_one_segment(&lines);
+    assembler.is_one_pass = match dialect {
+        Dialect::Tasm => true,
+        Dialect::Masm => !detect::needs_masm6(&assembler.sources[0], &lines),
+        Dialect::Emu8086 => false,
+    };
     loop {
         assembler.run_pass(&lines, defines);
         let pass = &assembler.pass;
@@ -190,6 +202,7 @@ impl<'a> Assembler<'a> {
             sources: Vec::new(),
             includes: FxHashMap::default(),
             is_flat: false,
+            is_one_pass: false,
             symbols: Default::default(),
             predefined_texts: FxHashMap::default(),
             macros: FxHashMap::default(),

@@ -174,7 +174,11 @@ impl Assembler<'_> {
             return Ok(());
         }
         let open = std::mem::replace(&mut self.pass.position.open, vec![section]);
-        let reserved = self.reserve(u32::try_from(size).unwrap_or(u32::MAX));
+        let reserved = match u16::try_from(size) {
+            // This is what a program finds there if it pops more than it has pushed.
+            Ok(size) if self.is_emu8086() => self.write(&b"T".repeat(size.into()), &[]),
+            _ => self.reserve(u32::try_from(size).unwrap_or(u32::MAX)),
+        };
         // What follows goes on the stack too, as in `dw 64 dup (?)`, unless another segment was open.
         if !open.is_empty() || self.is_emu8086() {
             self.pass.position.open = open;

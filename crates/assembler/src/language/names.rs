@@ -155,7 +155,7 @@ impl Assembler<'_> {
     pub(super) fn defined_value(&self, name: &Token) -> Option<Value> {
         match self.symbol(name) {
             Some(symbol) => symbol.value().map(|value| Value { is_forward: symbol.pass != self.pass.number, ..value }),
-            None => self.externals.value(name).or_else(|| self.types.only_field(name)),
+            None => self.externals.value(name).or_else(|| self.types.only_field(name, self.pass.number)),
         }
     }
 

@@ -18,7 +18,7 @@ const EMU8086_INC: &str = include_str!("emu8086.inc");
 /// Directives for the listing, for warnings or for choices that make no difference here.
 const IGNORED: &str = "title subtitle subttl page name echo .list .nolist .xlist .listall .lall .sall .xall .listif \
     .nolistif .lfcond .sfcond .tfcond .listmacro .listmacroall .nolistmacro .cref .nocref .xcref .seq \
-    .no87 .mmx pno87 emul noemul jumps nojumps smart nosmart warn nowarn multerrs nomulterrs \
+    .no87 .mmx pno87 emul noemul smart nosmart warn nowarn multerrs nomulterrs \
     masm51 nomasm51 quirks version display includelib pushcontext popcontext largestack smallstack";
 
 impl Assembler<'_> {
@@ -239,6 +239,8 @@ impl Assembler<'_> {
             "end" => self.end(operands)?,
             "ideal" => (settings.is_ideal, settings.has_locals) = (true, true),
             "masm" => settings.is_ideal = false,
+            "jumps" => settings.has_long_jumps = true,
+            "nojumps" => settings.has_long_jumps = false,
             "nolocals" => settings.has_locals = false,
             "locals" => {
                 settings.has_locals = true;

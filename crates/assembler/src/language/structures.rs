@@ -31,6 +31,8 @@ struct Structure {
     /// What an initialiser fills in turn, whether or not it has a name.
     members: Vec<Value>,
     defaults: Data,
+    /// The pass that last defined it.
+    pass: u32,
 }
 
 pub(super) struct OpenStructure {
@@ -44,17 +46,23 @@ pub(super) struct OpenStructure {
     structure: Structure,
 }
 
+impl Structure {
+    fn field(&self, name: &Token, pass: u32) -> Option<Value> {
+        self.fields.get(&name.name).map(|&field| Value { is_forward: self.pass != pass, ..field })
+    }
+}
+
 impl Types {
-    pub(super) fn field(&self, ty: Type, name: &Token) -> Option<Value> {
+    pub(super) fn field(&self, ty: Type, name: &Token, pass: u32) -> Option<Value> {
         let TypeKind::Structure(structure) = ty.kind else { return None };
-        self.structures.get(&structure)?.fields.get(&name.name).copied()
+        self.structures.get(&structure)?.field(name, pass)
     }
 
     /// A field by its name alone, as MASM 5 and TASM find it, as long as every field of that name is alike.
-    pub(super) fn only_field(&self, name: &Token) -> Option<Value> {
+    pub(super) fn only_field(&self, name: &Token, pass: u32) -> Option<Value> {
         let owners = self.owners.get(&name.name)?;
-        let mut fields = owners.iter().filter_map(|owner| self.structures[owner].fields.get(&name.name));
-        fields.next().filter(|&first| fields.all(|other| other == first)).copied()
+        let mut fields = owners.iter().filter_map(|owner| self.structures[owner].field(name, pass));
+        fields.next().filter(|&first| fields.all(|other| Value { is_forward: first.is_forward, ..other } == first))
     }
 }
 
@@ -150,7 +158,7 @@ impl Assembler<'_> {
         for field in structure.fields.keys().filter(|field| earlier.is_none_or(|it| !it.fields.contains_key(field))) {
             self.types.owners.entry(*field).or_default().push(name);
         }
-        self.types.structures.insert(name, Rc::new(structure));
+        self.types.structures.insert(name, Rc::new(Structure { pass: self.pass.number, ..structure }));
         Type { kind: TypeKind::Structure(name), size }
     }
 

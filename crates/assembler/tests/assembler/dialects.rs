@@ -113,3 +113,9 @@ fn emu8086_takes_a_dword_for_a_word_and_finds_the_data_segment() {
     let source = "c segment | s: mov ax, @data | ends | mydata segment | db 1 | ends | end s";
     assert_eq!(hex(&image(&program(build_as(None, source)).bytes)[..3]), "B80100");
 }
+
+#[test]
+fn emu8086_fills_its_stack() {
+    let source = ".model small | .stack 4 | .code | s: ret | end s";
+    assert!(image(&program(build_as(Some(Dialect::Emu8086), source)).bytes).starts_with(b"TTTT"));
+}

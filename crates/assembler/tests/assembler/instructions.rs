@@ -2,7 +2,7 @@
 
 use vgarun_assembler::Dialect;
 
-use crate::support::{bytes_as, check, check_same, hex};
+use crate::support::{bytes_as, check, check_as, check_same, hex};
 
 #[test]
 fn the_shortest_encoding_is_chosen() {
@@ -58,11 +58,41 @@ fn a_jump_grows_just_when_it_must() {
         let bytes = bytes_as(Dialect::Masm, &format!("{lines} there | db {gap} dup (0) | there:"));
         hex(&bytes[..bytes.len() - gap as usize])
     };
-    assert_eq!([head("jmp", 127), head("jmp", 128)], ["EB7F", "E98000"]);
+    assert_eq!([head("jmp short", 127), head("jmp short", 128)], ["EB7F", "E98000"]);
+    assert_eq!([head("jmp", 126), head("jmp", 127)], ["EB7F90", "E97F00"]);
     assert_eq!([head("je", 127), head("je", 128), head(".386 | je", 128)], ["747F", "7503E98000", "0F848000"]);
     assert_eq!(head("loop", 128), "E202EB03E98000");
     let back = |gap: usize| hex(&bytes_as(Dialect::Masm, &format!("db {gap} dup (0) | jmp start"))[gap..]);
     assert_eq!([back(126), back(127)], ["EB80", "E97EFF"]);
+}
+
+#[test]
+fn a_jump_that_turns_out_to_be_indirect_makes_no_other_grow() {
+    let bytes = bytes_as(Dialect::Masm, "jmp vector | db 200 dup (0) | jmp start | jmp $ | jmp start | vector dw 0");
+    assert_eq!(hex(&bytes[204..212]), "E931FFEBFEE92CFF");
+}
+
+#[test]
+fn a_name_from_further_down_gets_the_room_that_a_one_pass_assembler_leaves() {
+    check_as(
+        Dialect::Tasm,
+        &[
+            ("jmp a | a: jmp short b | b: je c | c: jmp a", "EB0190 EB00 7400 EBFA"),
+            ("jumps | je a | a: loop b | b: nojumps | je c | c:", "7403909090 E2059090909090 7400"),
+            (".386 | je a | a:", "74029090"),
+            ("add di, n | mov [bx+n], ax | n equ 4 | add di, n", "83C70490 89470490 83C704"),
+            ("mov [bx].f, ax | s struc | f dw ? | s ends | mov [bx].f, ax", "89079090 8907"),
+            ("mov v, 1 | mov byte ptr v, 1 | mov al, v | v db 0", "C6060E010190 C6060E0101 A00E01 00"),
+        ],
+    );
+    check(&[("jmp a | a:", "EB0190"), ("option dotname | jmp a | a:", "EB00")]);
+    check_as(Dialect::Emu8086, &[("jmp a | a:", "EB00")]);
+}
+
+#[test]
+fn tasm_loads_a_constant_address_with_mov() {
+    check_as(Dialect::Tasm, &[("lea dx, start | lea dx, start[bx]", "BA0001 8D970001")]);
+    check(&[("lea dx, start", "8D160001")]);
 }
 
 #[test]
@@ -75,10 +105,10 @@ fn a_long_chain_of_jumps_that_push_each_other_out_of_reach_settles() {
 #[test]
 fn anonymous_and_local_labels_find_their_own() {
     check(&[
-        ("@@: jmp @f | @@: jmp @b", "EB00 EBFE"),
-        ("a proc | x: jmp x | a endp | b proc | jmp x | x: | b endp", "EBFE EB00"),
+        ("@@: jmp @f | @@: jmp @b", "EB0190 EBFE"),
+        ("a proc | x: jmp x | a endp | b proc | jmp x | x: | b endp", "EBFE EB0190"),
         ("a proc | inner: | a endp | jmp inner", "EBFE"),
-        ("locals | a: | @@x: jmp @@x | b: jmp @@x | @@x:", "EBFE EB00"),
+        ("locals | a: | @@x: jmp @@x | b: jmp @@x | @@x:", "EBFE EB0190"),
         ("for: jmp for | else: jmp else | c: jmp c | .name: jmp .name", "EBFE EBFE EBFE EBFE"),
     ]);
 }

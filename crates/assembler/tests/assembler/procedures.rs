@@ -56,7 +56,7 @@ fn control_flow_becomes_jumps() {
         &[
             (
                 ".if ax == 1 | cld | .elseif sword ptr ax < 2 | std | .else | cmc | .endif",
-                "cmp ax, 1 | jne a | cld | jmp z | a: cmp ax, 2 | jge b | std | jmp z | b: cmc | z:",
+                "cmp ax, 1 | jne a | cld | jmp short z | a: cmp ax, 2 | jge b | std | jmp short z | b: cmc | z:",
             ),
             (
                 ".if (ax < 5 && bx > 3) || !carry? | cld | .endif",
@@ -64,11 +64,11 @@ fn control_flow_becomes_jumps() {
             ),
             (
                 ".while cx | .break .if al & 1 | .continue | .endw",
-                "jmp t | a: test al, 1 | jnz z | jmp t | t: or cx, cx | jnz a | z:",
+                "jmp short t | a: test al, 1 | jnz z | jmp short t | t: or cx, cx | jnz a | z:",
             ),
             (
                 ".repeat | cld | .until zero? | .repeat | .untilcxz | .while 1 | .endw",
-                "a: cld | jnz a | loop $ | jmp b | b: jmp b",
+                "a: cld | jnz a | loop $ | jmp short b | b: jmp b",
             ),
         ],
     );

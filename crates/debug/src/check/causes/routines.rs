@@ -6,6 +6,8 @@ use vgarun_machine::{Access, FarAddress};
 
 use super::{Kind, Mistake, Moment, Source};
 
+const NOP: u8 = 0x90;
+
 #[derive(Default)]
 pub(super) struct Routines {
     /// Where calls have led.
@@ -71,6 +73,8 @@ impl Routines {
         let top_is_return_address = || holds_return_address(moment, top.linear());
         match moment.mnemonic() {
             Jmp if moment.reading.verb == "jmp" && !is_in_routine => {
+                // TASM and MASM 5 put a NOP after a short jump forwards.
+                let following = following + u32::from(moment.machine.peek(following) == NOP);
                 let is_unreachable = moment.symbols.statement_at(following).is_some()
                     && moment.symbols.is_code(following)
                     && !moment.symbols.has_label_at(following);
