@@ -54,8 +54,8 @@ impl Assembler<'_> {
 }
 
 /// Replaces the names for which `replacement` has text. An `&` beside such a name joins it to its neighbour, and
-/// within quotes only a name with an `&` counts.
-pub(super) fn substitute(text: &[u8], replacement: &mut dyn FnMut(&[u8]) -> Option<Vec<u8>>) -> Vec<u8> {
+/// within quotes only a name with an `&` counts. `replacement` is also told whether a dot comes just before the name.
+pub(super) fn substitute(text: &[u8], mut replacement: impl FnMut(&[u8], bool) -> Option<Vec<u8>>) -> Vec<u8> {
     let mut result = Vec::with_capacity(2 * text.len());
     let mut quote = None;
     let mut at = 0;
@@ -75,7 +75,8 @@ pub(super) fn substitute(text: &[u8], replacement: &mut dyn FnMut(&[u8]) -> Opti
         }
         let name = &text[at..at + length];
         let (is_joined_left, is_joined_right) = (at > 0 && text[at - 1] == b'&', text.get(at + length) == Some(&b'&'));
-        match (quote.is_none() || is_joined_left || is_joined_right).then(|| replacement(name)).flatten() {
+        let follows_dot = text[..at].ends_with(b".") && !is_joined_right;
+        match (quote.is_none() || is_joined_left || is_joined_right).then(|| replacement(name, follows_dot)).flatten() {
             Some(new) => {
                 if is_joined_left && taken != Some(at - 1) {
                     result.pop();

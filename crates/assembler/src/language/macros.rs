@@ -216,8 +216,13 @@ impl Assembler<'_> {
             return Ok(Some(line.clone()));
         }
         let mut room = limits::EXPANDED_BYTES;
-        let text = substitute(&render(&line.tokens), &mut |word| {
-            let (_, text) = replacements.iter().find(|(name, _)| name.text.eq_ignore_ascii_case(word))?;
+        // To MASM 5, and to TASM outside IDEAL mode, `.key` is one word. So it stays a field beside a parameter `key`.
+        let keeps_fields = self.is_one_pass && !self.pass.settings.is_ideal;
+        let text = substitute(&render(&line.tokens), |word, follows_dot| {
+            let (name, text) = replacements.iter().find(|(name, _)| name.text.eq_ignore_ascii_case(word))?;
+            if follows_dot && keeps_fields && self.types.has_field(name) {
+                return None;
+            }
             (room > 0).then(|| text.clone()).inspect(|text| room = room.saturating_sub(text.len()))
         });
         self.count_bytes(text.len())?;

@@ -72,7 +72,7 @@ impl Assembler<'_> {
 
     /// Replaces text equates even within literals, and within strings where `&` marks them.
     pub(super) fn expand_everywhere(&mut self, tokens: &[Token]) -> Result<Vec<Token>> {
-        let text = substitute(&render(tokens), &mut |name| {
+        let text = substitute(&render(tokens), |name, _| {
             let name = self.lexer.tokens(name).pop()?;
             self.text_of(&name).map(|text| text.bytes.clone())
         });

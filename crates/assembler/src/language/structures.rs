@@ -58,6 +58,10 @@ impl Types {
         self.structures.get(&structure)?.field(name, pass)
     }
 
+    pub(super) fn has_field(&self, name: &Token) -> bool {
+        self.owners.contains_key(&name.name)
+    }
+
     /// A field by its name alone, as MASM 5 and TASM find it, as long as every field of that name is alike.
     pub(super) fn only_field(&self, name: &Token, pass: u32) -> Option<Value> {
         let owners = self.owners.get(&name.name)?;

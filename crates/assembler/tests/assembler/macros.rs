@@ -17,6 +17,20 @@ fn arguments_are_put_in() {
 }
 
 #[test]
+fn a_field_named_like_a_parameter_stays_the_field_before_masm_6() {
+    let source = |head: &str, operand: &str| {
+        let structure = "s struc | pad db ? | key db ? | other db ? | s ends";
+        format!("{head} | {structure} | m macro key, which | mov al, {operand} | endm | m other, other")
+    };
+    check(&[
+        (&source("", "[bx].key"), "8A4701"),
+        (&source("", "[bx].&key"), "8A4702"),
+        (&source("", "[bx].which"), "8A4702"),
+        (&source("option dotname", "[bx].key"), "8A4702"),
+    ]);
+}
+
+#[test]
 fn repeats() {
     check(&[
         ("n = 0 | rept 3 | db n | n = n + 2 | endm", "000204"),
