@@ -33,12 +33,21 @@ pub(super) struct MemoryCheck {
     unwritten: OnceCell<Arc<Unwritten>>,
 }
 
+/// Whether a line of data spells an instruction that the assembler would not, as `db 0EAh` does before a far address.
+fn is_opcode(range: &Range<u32>, machine: &Machine, symbols: &Symbols) -> bool {
+    let is_far_jump_or_call = matches!(machine.memory().read(range.start), 0xEA | 0x9A);
+    range.len() <= 2
+        && symbols.item_size(range.start) == Some(1)
+        && (is_far_jump_or_call || !symbols.has_label_at(range.start))
+}
+
 impl MemoryCheck {
     pub(super) fn new(machine: &Machine, loaded: Range<u32>, symbols: &Symbols) -> MemoryCheck {
         let mut bytes = vec![Byte::NeverWritten; VIDEO_MEMORY.start as usize];
         bytes[..loaded.end as usize].fill(Byte::Written);
         let in_file = |range: Range<u32>| range.start.min(loaded.end) as usize..range.end.min(loaded.end) as usize;
-        symbols.data_ranges().for_each(|range| bytes[in_file(range)].fill(Byte::Data));
+        let data = symbols.data_ranges().filter(|range| !is_opcode(range, machine, symbols));
+        data.for_each(|range| bytes[in_file(range)].fill(Byte::Data));
         for range in symbols.assembly_ranges().map(in_file) {
             bytes[range.clone()].fill(Byte::Unrun);
             // A line's range lasts until the next line's. Zeros that are an operand do no harm, as nothing starts there.

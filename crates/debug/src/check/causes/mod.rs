@@ -181,6 +181,8 @@ impl Causes {
         let reading = self.read(code, symbols);
         if is_looking {
             self.origins.catch_up(step, machine);
+        } else {
+            self.origins.forget_call();
         }
         let sets_mode = service == Some(0x10) && step.before.ah() == 0;
         // Only a size-coder counts on AH being zero at the start.

@@ -110,6 +110,10 @@ impl Origins {
         let unknown = Origin { at, count: step.count, ..Origin::default() };
         for part in (0..PARTS).filter(|&part| value_of_part(part, &seen) != value_of_part(part, &step.before)) {
             self.parts[part] = result.unwrap_or(unknown);
+            // Code that was not seen may have set the whole word, though only its low half differs.
+            if result.is_none() && part < 16 && part % 2 == 0 {
+                self.parts[part + 1] = unknown;
+            }
         }
         // A result may happen to equal what was there.
         if let Some(result) = result {
@@ -119,6 +123,11 @@ impl Origins {
         if step.before.cx() == 0 && seen.cx() != 0 && machine.peek(previous.linear()) == LOOP_OPCODE {
             self.set(Register::CX, Origin { source: Source::Exhausted, at: previous, ..unknown });
         }
+    }
+
+    /// For when another call is made between close looks, which may return to the same place.
+    pub(super) fn forget_call(&mut self) {
+        self.call = None;
     }
 
     /// Takes in an instruction that has just run, which may have called the ROM's `service`.
