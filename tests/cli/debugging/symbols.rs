@@ -1,5 +1,7 @@
 //! Labels and source lines, found with no set-up.
 
+use std::path::MAIN_SEPARATOR;
+
 use super::{assert_in_order, debug};
 use crate::support::{Sandbox, run};
 
@@ -63,7 +65,8 @@ fn lines_are_known_through_includes_macros_and_sections_however_the_file_was_sav
             "  13  start:  nop                     ; привет\n",
             "=>  18  .done:  ret\n",
         ];
-        assert_in_order(&debug(&sandbox, "src/main.asm", commands).has_status(0).stdout, expected);
+        let stdout = debug(&sandbox, "src/main.asm", commands).has_status(0).stdout.replace(MAIN_SEPARATOR, "/");
+        assert_in_order(&stdout, expected);
     }
 }
 

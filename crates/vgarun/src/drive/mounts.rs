@@ -61,7 +61,8 @@ impl Drive {
         self.mounts.iter().rev().find_map(|mount| {
             let names = mount.folder.short_names(file.strip_prefix(&mount.folder.path).ok()?)?;
             let path = mount.at.join(&names.join("\\")).ok()?;
-            self.mounted(&path).is_ok_and(|place| place.host_path() == file).then_some(path)
+            // Where the host ignores letter case, the place is spelt in DOS's capitals.
+            (self.mounted(&path).ok()?.host_path().canonicalize().ok()? == file).then_some(path)
         })
     }
 
