@@ -66,8 +66,7 @@ pub(crate) fn fisttp(cpu: &mut impl Core, format: MemorySize) -> Outcome {
 pub(crate) fn combine_into_top(cpu: &mut impl Core, format: MemorySize, operator: Operator, order: Order) -> Outcome {
     begin(cpu);
     let (other, top) = (read(cpu, format)?, fpu(cpu).get(0));
-    let result = combine(fpu(cpu), operator, order, top, other);
-    fpu(cpu).set(0, result);
+    combine(fpu(cpu), 0, operator, order, top, other);
     Ok(())
 }
 
@@ -78,8 +77,7 @@ pub(crate) fn combine_into_top(cpu: &mut impl Core, format: MemorySize, operator
 pub(crate) fn combine_from_top(cpu: &mut impl Core, operator: Operator, order: Order, pops: usize) -> Outcome {
     let (index, fpu) = (stack_index(cpu), begin(cpu));
     let (destination, top) = (fpu.get(index), fpu.get(0));
-    let result = combine(fpu, operator, order, destination, top);
-    fpu.set(index, result);
+    combine(fpu, index, operator, order, destination, top);
     pop(cpu, pops)
 }
 
@@ -97,7 +95,7 @@ pub(crate) fn on_stack(cpu: &mut impl Core, work: impl FnOnce(&mut Fpu)) -> Outc
 /// Replaces ST(0) by its square root.
 #[inline]
 pub(crate) fn fsqrt(cpu: &mut impl Core) -> Outcome {
-    on_stack(cpu, |fpu| fpu.replace_top(Fpu::square_root))
+    on_stack(cpu, Fpu::square_root)
 }
 
 /// FCHS
@@ -222,9 +220,9 @@ fn stack_index(cpu: &impl Core) -> usize {
 }
 
 #[inline(always)]
-fn combine(fpu: &mut Fpu, operator: Operator, order: Order, destination: Value, source: Value) -> Value {
+fn combine(fpu: &mut Fpu, index: usize, operator: Operator, order: Order, destination: Value, source: Value) {
     let (first, second) = if order == Order::Reversed { (source, destination) } else { (destination, source) };
-    fpu.compute(operator, first, second)
+    fpu.compute(index, operator, first, second);
 }
 
 #[inline]

@@ -50,19 +50,29 @@ fn is_normal(number: f64) -> bool {
 }
 
 impl Fpu {
+    /// Puts the result in ST(`index`).
     #[inline(always)]
-    pub(crate) fn compute(&mut self, operator: Operator, first: Value, second: Value) -> Value {
-        if !(first.is_just_a_double() && second.is_just_a_double()) {
-            return self.compute_fully(operator, first, second);
+    pub(crate) fn compute(&mut self, index: usize, operator: Operator, first: Value, second: Value) {
+        if first.is_just_a_double() && second.is_just_a_double() && self.keeps_host_results() {
+            let (a, b) = (first.double(), second.double());
+            let result = operator.apply(a, b);
+            let is_exact_zero = || {
+                std::hint::cold_path();
+                result == 0.0 && (a == 0.0 || b == 0.0 || a.abs() == b.abs() && operator.is_sum())
+            };
+            if is_normal(result) || is_exact_zero() {
+                return self.set(index, result.into());
+            }
         }
-        let (a, b) = (first.double(), second.double());
-        let result = operator.apply(a, b);
-        let is_exact_zero = || {
-            std::hint::cold_path();
-            result == 0.0 && (a == 0.0 || b == 0.0 || a.abs() == b.abs() && operator.is_sum())
-        };
-        let is_ordinary = self.keeps_host_results() && (is_normal(result) || is_exact_zero());
-        if is_ordinary { result.into() } else { self.compute_fully(operator, first, second) }
+        self.set_computed(index, operator, first, second);
+    }
+
+    /// Out of line together with the store, so that the usual path needs no stack frame.
+    #[cold]
+    #[inline(never)]
+    fn set_computed(&mut self, index: usize, operator: Operator, first: Value, second: Value) {
+        let result = self.compute_fully(operator, first, second);
+        self.set(index, result);
     }
 
     #[inline]
@@ -72,7 +82,6 @@ impl Fpu {
         self.control & ROUNDING_AND_LONG_PRECISION == NEAREST_AND_LONG && self.is_known_inexact()
     }
 
-    #[cold]
     fn compute_fully(&mut self, operator: Operator, first: Value, second: Value) -> Value {
         if let Some(result) = self.compute_wide(operator, first, second) {
             return result;
@@ -114,12 +123,19 @@ impl Fpu {
     }
 
     #[inline]
-    pub(crate) fn square_root(&mut self, value: Value) -> Value {
-        let is_ordinary = value.is_just_a_double() && value.double() >= 0.0 && self.keeps_host_results();
-        if is_ordinary { value.double().sqrt().into() } else { self.square_root_fully(value) }
+    pub(crate) fn square_root(&mut self) {
+        match self.register(0).double().map(Value::double) {
+            Some(square) if square >= 0.0 && self.keeps_host_results() => self.set(0, square.sqrt().into()),
+            _ => self.set_square_root(),
+        }
     }
 
     #[cold]
+    #[inline(never)]
+    fn set_square_root(&mut self) {
+        self.replace_top(Self::square_root_fully);
+    }
+
     fn square_root_fully(&mut self, value: Value) -> Value {
         if let Some(root) = self.square_root_wide(value) {
             return root;
