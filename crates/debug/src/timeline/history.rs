@@ -4,10 +4,11 @@ use vgarun_machine::Machine;
 
 use super::journal::Journal;
 
-/// The longest replay that going back a little can cost, in ticks of work.
-const SNAPSHOT_INTERVAL: u64 = 1 << 21;
+/// The longest replay that going back a little can cost, in ticks of work. Snapshots more often than this would
+/// slow the run noticeably.
+const SNAPSHOT_INTERVAL: u64 = 1 << 23;
 /// Waiting is nearly free to replay, so it draws out an interval, by up to so many of the shortest.
-const MOST_WAITING: u64 = 15;
+const MOST_WAITING: u64 = 7;
 /// Beyond this the oldest history is dropped. Only a guest that reads many megabytes of files gets there.
 const LARGEST_JOURNAL: usize = 48 << 20;
 /// What Super VGA, expanded and extended memory may add to all the snapshots together. Beyond it, fewer are kept.
@@ -47,18 +48,17 @@ pub(super) struct History {
     /// In order of time, and never empty.
     snapshots: Vec<Snapshot>,
     most_snapshots: usize,
-    interval: u64,
     pub(super) depth: Depth,
 }
 
 impl History {
     pub(super) fn new(start: &Moment, depth: Depth) -> History {
-        let (most_snapshots, interval) = match depth {
-            Depth::Light => (8, 4 * SNAPSHOT_INTERVAL),
-            Depth::Full => (64, SNAPSHOT_INTERVAL),
+        let most_snapshots = match depth {
+            Depth::Light => 8,
+            Depth::Full => 64,
         };
         let snapshots = vec![Snapshot { moment: start.clone(), is_edit: false }];
-        History { journal: Journal::default(), snapshots, most_snapshots, interval, depth }
+        History { journal: Journal::default(), snapshots, most_snapshots, depth }
     }
 
     pub(super) fn start(&self) -> u64 {
@@ -77,7 +77,7 @@ impl History {
     pub(super) fn next_snapshot_due(&self, present: &Machine) -> u64 {
         let latest = &self.latest_at(present.now()).machine;
         let waited = present.free_ticks().saturating_sub(latest.free_ticks());
-        latest.now() + self.interval + waited.min(MOST_WAITING * SNAPSHOT_INTERVAL)
+        latest.now() + SNAPSHOT_INTERVAL + waited.min(MOST_WAITING * SNAPSHOT_INTERVAL)
     }
 
     pub(super) fn next_edit(&self, now: u64) -> Option<&Moment> {
