@@ -4,7 +4,8 @@ use vgarun_object::source::File;
 
 /// The assembler that a source was written for. The first three take nearly all that each other does, and differ only
 /// where they give one line different meanings.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString)]
+#[strum(ascii_case_insensitive)]
 pub enum Dialect {
     /// Microsoft's Macro Assembler, versions 5 and 6.
     #[default]

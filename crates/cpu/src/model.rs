@@ -1,17 +1,21 @@
 //! The processors on offer, and what none of them has.
 
-use std::{error::Error, fmt, str::FromStr};
+use strum::{Display, EnumString};
 
 /// Which processor to be. Later models compare as greater.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString)]
+#[strum(parse_err_ty = UnknownModel, parse_err_fn = unknown)]
 #[non_exhaustive]
 pub enum Model {
     /// The 8086, with its undocumented forms.
+    #[strum(serialize = "8086")]
     I8086,
     /// The 286 in real mode.
+    #[strum(serialize = "286")]
     I286,
     /// The 386 in real mode, with a 387 and the few later instructions that real-mode programs use.
     #[default]
+    #[strum(serialize = "386")]
     I386,
 }
 
@@ -22,55 +26,26 @@ impl Model {
     }
 }
 
-impl fmt::Display for Model {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::I8086 => "8086",
-            Self::I286 => "286",
-            Self::I386 => "386",
-        })
-    }
-}
-
-impl FromStr for Model {
-    type Err = UnknownModel;
-
-    fn from_str(name: &str) -> Result<Self, UnknownModel> {
-        [Self::I8086, Self::I286, Self::I386].into_iter().find(|model| model.to_string() == name).ok_or(UnknownModel)
-    }
-}
-
 /// A name that is no [`Model`]'s.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the processors are 8086, 286 and 386")]
 #[non_exhaustive]
 pub struct UnknownModel;
 
-impl fmt::Display for UnknownModel {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("the processors are 8086, 286 and 386")
-    }
+fn unknown(_name: &str) -> UnknownModel {
+    UnknownModel
 }
 
-impl Error for UnknownModel {}
-
 /// A part of the x86 that is not emulated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display)]
+#[strum(serialize_all = "UPPERCASE")]
 #[non_exhaustive]
 pub enum Feature {
     /// Protected mode, even as a brief step towards "unreal" mode.
+    #[strum(serialize = "protected mode")]
     ProtectedMode,
     /// The MMX instructions.
     Mmx,
     /// SSE in any version.
     Sse,
-}
-
-impl fmt::Display for Feature {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::ProtectedMode => "protected mode",
-            Self::Mmx => "MMX",
-            Self::Sse => "SSE",
-        })
-    }
 }

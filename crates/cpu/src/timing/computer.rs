@@ -1,11 +1,14 @@
 //! The four PCs: their processors, and how fast their memory, video cards and ports are.
 
-use std::{error::Error, fmt, str::FromStr};
+use std::str::FromStr;
+
+use strum::{Display, IntoStaticStr};
 
 use crate::Model;
 
 /// A real PC, whose instructions take as long as they did on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Computer {
     /// An 8088 at 4.77 MHz, with IBM's 8-bit VGA.
@@ -13,8 +16,10 @@ pub enum Computer {
     /// A 286 at 10 MHz with one wait state, and the same card.
     At,
     /// A 386DX at 40 MHz with a 387, a 64 KB cache and a 16-bit ISA card.
+    #[strum(serialize = "386")]
     I386,
     /// A 486DX2 at 66 MHz with a local-bus card.
+    #[strum(serialize = "486")]
     I486,
 }
 
@@ -165,12 +170,7 @@ impl Computer {
 
     /// What `--machine` calls it.
     pub fn name(self) -> &'static str {
-        match self {
-            Computer::Xt => "xt",
-            Computer::At => "at",
-            Computer::I386 => "386",
-            Computer::I486 => "486",
-        }
+        self.into()
     }
 
     /// The instructions that it knows.
@@ -193,12 +193,6 @@ impl Computer {
     }
 }
 
-impl fmt::Display for Computer {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
 impl FromStr for Computer {
     type Err = UnknownComputer;
 
@@ -208,14 +202,7 @@ impl FromStr for Computer {
 }
 
 /// A name that is no [`Computer`]'s.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the machines are xt, at, 386 and 486")]
 #[non_exhaustive]
 pub struct UnknownComputer;
-
-impl fmt::Display for UnknownComputer {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("the machines are xt, at, 386 and 486")
-    }
-}
-
-impl Error for UnknownComputer {}

@@ -1,11 +1,13 @@
 //! The ways in which a run ends.
 
 use anyhow::Error;
+use strum::IntoStaticStr;
 use vgarun_debug::End;
 use vgarun_machine::{Crash, Finish};
 
 /// Why a run is over. The last few come only from a front end.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Ending {
     /// The guest has exited with this status.
     Exit(u8),
@@ -26,16 +28,20 @@ pub enum Ending {
     /// It has written as much as it may.
     MaxOutput,
     /// What `--save-input` writes has passed `--max-output`.
+    #[strum(serialize = "max-output")]
     MaxRecording,
     /// The user has closed the window.
     WindowClosed,
     /// The reader of an output has gone away.
     StdoutClosed,
     /// An output has failed, which is among the outcome's failures, and the guest shows no sign of ending.
+    #[strum(serialize = "error")]
     OutputFailed,
     /// The signal with this number has come.
+    #[strum(serialize = "interrupted")]
     Signal(u8),
     /// The run that `--replay` repeats ended here.
+    #[strum(serialize = "replay")]
     Replayed,
     /// The user left the debugger, or asked for no run.
     #[default]
@@ -49,24 +55,7 @@ pub enum Ending {
 impl Ending {
     /// The name that `--report` gives it.
     pub fn name(&self) -> &'static str {
-        match self {
-            Ending::Exit(_) => "exit",
-            Ending::End(_) => "end",
-            Ending::Frames => "frames",
-            Ending::Until => "until",
-            Ending::KeyWait => "key-wait",
-            Ending::Halted => "halted",
-            Ending::Crash(_) => "crash",
-            Ending::Timeout => "timeout",
-            Ending::MaxOutput | Ending::MaxRecording => "max-output",
-            Ending::WindowClosed => "window-closed",
-            Ending::StdoutClosed => "stdout-closed",
-            Ending::Signal(_) => "interrupted",
-            Ending::Replayed => "replay",
-            Ending::Quit => "quit",
-            Ending::Restart => "restart",
-            Ending::Error(_) | Ending::OutputFailed => "error",
-        }
+        self.into()
     }
 
     /// Whether the user or the host has cut the run short, so that it says nothing of the guest.
