@@ -74,14 +74,8 @@ pub(crate) struct Environment<'a> {
 impl<'a> Environment<'a> {
     #[inline]
     pub(crate) fn new(ram: Ram<'a>, bus: &dyn Bus, deadline: u64, accesses: Option<&'a mut Vec<Access>>) -> Self {
-        Self {
-            ram,
-            accesses,
-            deadline,
-            interrupt_requested: bus.interrupt_requested(),
-            is_paused: false,
-            unemulated: None,
-        }
+        let interrupt_requested = bus.interrupt_requested();
+        Self { ram, accesses, deadline, interrupt_requested, is_paused: false, unemulated: None }
     }
 
     #[inline]
@@ -249,17 +243,17 @@ impl<'a> Environment<'a> {
         }
     }
 
-    /// Records an access to memory in one piece, or byte by byte if it wraps. `describe` is given the address, the
-    /// size, and a function that cuts that part out of a value.
+    /// Records an access to memory in one piece, or byte by byte if it wraps. A write has the `old` value.
     #[inline]
-    fn record_bytes(&mut self, addresses: &[u32], describe: impl Fn(u32, u8, &dyn Fn(u32) -> u32) -> Access) {
-        if addresses.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1])) {
-            let mask = u32::MAX >> (32 - 8 * addresses.len());
-            self.record(describe(addresses[0], addresses.len() as u8, &|value| value & mask));
-        } else {
-            for (&address, index) in addresses.iter().zip(0..) {
-                self.record(describe(address, 1, &|value| value >> (8 * index) & 0xFF));
-            }
+    fn record_bytes(&mut self, addresses: &[u32], value: u32, old: Option<u32>) {
+        let is_whole = addresses.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+        let size = if is_whole { addresses.len() as u8 } else { 1 };
+        for (&address, index) in addresses.iter().step_by(size.into()).zip(0..) {
+            let part = |whole: u32| whole >> (8 * index) & u32::MAX >> (32 - 8 * size);
+            self.record(match old {
+                Some(old) => Access::Write { address, size, value: part(value), old: part(old) },
+                None => Access::Read { address, size, value: part(value) },
+            });
         }
     }
 }
@@ -332,11 +326,7 @@ impl<B: Bus + ?Sized> Core for Plain<'_, '_, B> {
         let addresses = &self.byte_addresses::<W>(pointer)?[..W::BYTES as usize];
         let value = little_endian(addresses, |address| self.environment.read(self.bus, address, self.cpu.clock));
         if self.environment.accesses.is_some() {
-            self.environment.record_bytes(addresses, |address, size, part| Access::Read {
-                address,
-                size,
-                value: part(value),
-            });
+            self.environment.record_bytes(addresses, value, None);
         }
         Ok(value)
     }
@@ -345,12 +335,7 @@ impl<B: Bus + ?Sized> Core for Plain<'_, '_, B> {
         let addresses = &self.byte_addresses::<W>(pointer)?[..W::BYTES as usize];
         if self.environment.accesses.is_some() {
             let old = little_endian(addresses, |address| self.environment.peek(self.bus, address));
-            self.environment.record_bytes(addresses, |address, size, part| Access::Write {
-                address,
-                size,
-                value: part(value),
-                old: part(old),
-            });
+            self.environment.record_bytes(addresses, value, Some(old));
         }
         for (&address, byte) in addresses.iter().zip(value.to_le_bytes()) {
             self.environment.write(self.bus, address, byte, self.cpu.clock);

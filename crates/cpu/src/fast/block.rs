@@ -2,7 +2,7 @@
 
 use std::{cell::Cell, ops::Range};
 
-use iced_x86::{FlowControl, OpKind};
+use iced_x86::{FlowControl, Mnemonic, OpKind};
 
 use super::{
     handlers,
@@ -134,7 +134,11 @@ fn admit(step: PathStep, policy: Policy, is_volatile: impl Fn(u32) -> bool) -> O
     let patched_immediate = if_volatile(constants.immediate_offset(), constants.immediate_size())
         .filter(|_| iced.op_kinds().any(is_number));
     let is_logged = policy.logs && step.instruction.role.is_some();
-    let member = Member::new(step, patched_displacement, patched_immediate, is_logged);
+    let does_nothing = iced.is_jmp_short_or_near() || iced.mnemonic() == Mnemonic::Nop;
+    let (is_only_counted, has_live_flags) = (does_nothing && patched_displacement.is_none(), true);
+    let meter = None;
+    let member =
+        Member { step, patched_displacement, patched_immediate, is_logged, is_only_counted, has_live_flags, meter };
     let is_steady =
         addresses(&member.step.decoded).all(|address| !is_volatile(address) || member.reads_afresh(address));
     (is_steady && !(is_logged && member.is_patched())).then_some(member)

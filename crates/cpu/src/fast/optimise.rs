@@ -47,25 +47,6 @@ impl Constant {
 }
 
 impl Member {
-    pub(super) fn new(
-        step: PathStep,
-        patched_displacement: Option<Constant>,
-        patched_immediate: Option<Constant>,
-        is_logged: bool,
-    ) -> Self {
-        let does_nothing = step.decoded.iced.is_jmp_short_or_near() || step.instruction.mnemonic == Mnemonic::Nop;
-        let is_only_counted = does_nothing && patched_displacement.is_none();
-        Self {
-            step,
-            patched_displacement,
-            patched_immediate,
-            is_logged,
-            is_only_counted,
-            has_live_flags: true,
-            meter: None,
-        }
-    }
-
     pub(super) fn is_patched(&self) -> bool {
         self.patched_displacement.is_some() || self.patched_immediate.is_some()
     }

@@ -42,29 +42,19 @@ pub(super) trait FlagUse {
     const IS_KEPT: bool;
 }
 
+pub(super) struct Uses<const IS_COPIED: bool, const IS_KEPT: bool>;
+
+impl<const IS_COPIED: bool, const IS_KEPT: bool> FlagUse for Uses<IS_COPIED, IS_KEPT> {
+    const IS_COPIED: bool = IS_COPIED;
+    const IS_KEPT: bool = IS_KEPT;
+}
+
 /// For a meaning that sets no flag before its last access.
-pub(super) struct Direct;
-
-impl FlagUse for Direct {
-    const IS_COPIED: bool = false;
-    const IS_KEPT: bool = true;
-}
-
+pub(super) type Direct = Uses<false, true>;
 /// For one that computes and then writes. Its flags are kept once the write has been made.
-pub(super) struct Live;
-
-impl FlagUse for Live {
-    const IS_COPIED: bool = true;
-    const IS_KEPT: bool = true;
-}
-
+pub(super) type Live = Uses<true, true>;
 /// For the same when nothing will read them. The optimiser removes all the work that went into the copy.
-pub(super) struct Dead;
-
-impl FlagUse for Dead {
-    const IS_COPIED: bool = true;
-    const IS_KEPT: bool = false;
-}
+pub(super) type Dead = Uses<true, false>;
 
 /// A handler as a type, so that one can be compiled into the end of another.
 pub(super) trait Routine {
