@@ -98,17 +98,9 @@ impl ExecFile for Guest<'_> {
 
 /// That file is the only one that gdb can open.
 impl HostIo for Guest<'_> {
-    fn support_open(&mut self) -> Option<HostIoOpenOps<'_, Self>> {
-        Some(self)
-    }
-
-    fn support_pread(&mut self) -> Option<HostIoPreadOps<'_, Self>> {
-        Some(self)
-    }
-
-    fn support_close(&mut self) -> Option<HostIoCloseOps<'_, Self>> {
-        Some(self)
-    }
+    supported!(support_open, HostIoOpenOps<'_, Self>);
+    supported!(support_pread, HostIoPreadOps<'_, Self>);
+    supported!(support_close, HostIoCloseOps<'_, Self>);
 }
 
 impl HostIoOpen for Guest<'_> {

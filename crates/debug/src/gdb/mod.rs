@@ -3,6 +3,15 @@
 //! gdb knows nothing of segments. It is given the registers of an i386 with `eip` as a linear address, and all
 //! addresses are linear. Naming the architecture `i8086` makes it disassemble 16-bit code.
 
+/// Answers one of gdbstub's questions about what the target can do with yes.
+macro_rules! supported {
+    ($question:ident, $operations:ty) => {
+        fn $question(&mut self) -> Option<$operations> {
+            Some(self)
+        }
+    };
+}
+
 mod frames;
 
 use std::{collections::HashMap, convert::Infallible, io};
@@ -177,21 +186,10 @@ impl Target for Guest<'_> {
         BaseOps::SingleThread(self)
     }
 
-    fn support_breakpoints(&mut self) -> Option<BreakpointsOps<'_, Self>> {
-        Some(self)
-    }
-
-    fn support_exec_file(&mut self) -> Option<ExecFileOps<'_, Self>> {
-        Some(self)
-    }
-
-    fn support_host_io(&mut self) -> Option<HostIoOps<'_, Self>> {
-        Some(self)
-    }
-
-    fn support_monitor_cmd(&mut self) -> Option<MonitorCmdOps<'_, Self>> {
-        Some(self)
-    }
+    supported!(support_breakpoints, BreakpointsOps<'_, Self>);
+    supported!(support_exec_file, ExecFileOps<'_, Self>);
+    supported!(support_host_io, HostIoOps<'_, Self>);
+    supported!(support_monitor_cmd, MonitorCmdOps<'_, Self>);
 }
 
 impl MonitorCmd for Guest<'_> {
@@ -237,9 +235,7 @@ impl SingleThreadBase for Guest<'_> {
         self.prompt.debugger.write_memory(self.driver.runner(), start, bytes).map_err(|_| TargetError::NonFatal)
     }
 
-    fn support_resume(&mut self) -> Option<SingleThreadResumeOps<'_, Self>> {
-        Some(self)
-    }
+    supported!(support_resume, SingleThreadResumeOps<'_, Self>);
 }
 
 impl SingleThreadResume for Guest<'_> {
@@ -247,17 +243,9 @@ impl SingleThreadResume for Guest<'_> {
         self.set_motion(Motion::Continue)
     }
 
-    fn support_single_step(&mut self) -> Option<SingleThreadSingleStepOps<'_, Self>> {
-        Some(self)
-    }
-
-    fn support_reverse_step(&mut self) -> Option<ReverseStepOps<'_, (), Self>> {
-        Some(self)
-    }
-
-    fn support_reverse_cont(&mut self) -> Option<ReverseContOps<'_, (), Self>> {
-        Some(self)
-    }
+    supported!(support_single_step, SingleThreadSingleStepOps<'_, Self>);
+    supported!(support_reverse_step, ReverseStepOps<'_, (), Self>);
+    supported!(support_reverse_cont, ReverseContOps<'_, (), Self>);
 }
 
 impl SingleThreadSingleStep for Guest<'_> {
@@ -279,17 +267,9 @@ impl ReverseCont<()> for Guest<'_> {
 }
 
 impl Breakpoints for Guest<'_> {
-    fn support_sw_breakpoint(&mut self) -> Option<SwBreakpointOps<'_, Self>> {
-        Some(self)
-    }
-
-    fn support_hw_breakpoint(&mut self) -> Option<HwBreakpointOps<'_, Self>> {
-        Some(self)
-    }
-
-    fn support_hw_watchpoint(&mut self) -> Option<HwWatchpointOps<'_, Self>> {
-        Some(self)
-    }
+    supported!(support_sw_breakpoint, SwBreakpointOps<'_, Self>);
+    supported!(support_hw_breakpoint, HwBreakpointOps<'_, Self>);
+    supported!(support_hw_watchpoint, HwWatchpointOps<'_, Self>);
 }
 
 impl SwBreakpoint for Guest<'_> {

@@ -1,38 +1,8 @@
 //! From the machine's types to the format's, and back. Each function gives `None` for what the other side lacks.
 
-use vgarun_machine::{DosError, FileEntry, FileRequest, Input, Key, Lab, MouseButton, PresetError, Stdin};
+use vgarun_machine::{FileEntry, FileRequest, Input, Key, Lab, PresetError, Stdin};
 
 use super::format::{self, Entry, Event, StdinAnswer};
-
-const BUTTONS: [(&str, MouseButton); 3] =
-    [("Left", MouseButton::Left), ("Right", MouseButton::Right), ("Middle", MouseButton::Middle)];
-
-const ERRORS: [(&str, DosError); 16] = [
-    ("InvalidFunction", DosError::InvalidFunction),
-    ("FileNotFound", DosError::FileNotFound),
-    ("PathNotFound", DosError::PathNotFound),
-    ("TooManyOpenFiles", DosError::TooManyOpenFiles),
-    ("AccessDenied", DosError::AccessDenied),
-    ("InvalidHandle", DosError::InvalidHandle),
-    ("ArenaDestroyed", DosError::ArenaDestroyed),
-    ("OutOfMemory", DosError::OutOfMemory),
-    ("InvalidBlock", DosError::InvalidBlock),
-    ("InvalidFormat", DosError::InvalidFormat),
-    ("InvalidAccessMode", DosError::InvalidAccessMode),
-    ("InvalidDrive", DosError::InvalidDrive),
-    ("CurrentFolder", DosError::CurrentFolder),
-    ("NoMoreFiles", DosError::NoMoreFiles),
-    ("DiskFull", DosError::DiskFull),
-    ("FileExists", DosError::FileExists),
-];
-
-fn name_of<T: PartialEq>(table: &[(&str, T)], value: T) -> Option<String> {
-    table.iter().find(|row| row.1 == value).map(|row| row.0.into())
-}
-
-fn named<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
-    table.iter().find(|row| row.0 == name).map(|row| row.1)
-}
 
 pub(super) fn write_lab(lab: &Lab) -> format::Lab {
     let (code_ends, presets) = (lab.code_ends.clone(), lab.presets.iter().map(ToString::to_string).collect());
@@ -50,7 +20,7 @@ pub(super) fn write_input(input: &Input) -> Option<Event> {
     Some(match *input {
         Input::Key { key, down } => Event::Key { key: key.to_string(), down },
         Input::MouseMove { x, y } => Event::MouseMove { x, y },
-        Input::MouseButton { button, down } => Event::MouseButton { button: name_of(&BUTTONS, button)?, down },
+        Input::MouseButton { button, down } => Event::MouseButton { button: button.to_string(), down },
         Input::Speed { per_second } => Event::Speed { per_second },
         Input::Locks { caps, num } => Event::Locks { caps, num },
         Input::JoystickMove { stick, x, y } => Event::JoystickMove { stick, x, y },
@@ -66,7 +36,7 @@ pub(super) fn read_input(event: &Event) -> Option<Input> {
             Input::Key { key: key.parse::<Key>().ok().filter(|it| it.to_string() == *key)?, down }
         }
         Event::MouseMove { x, y } => Input::MouseMove { x, y },
-        Event::MouseButton { ref button, down } => Input::MouseButton { button: named(&BUTTONS, button)?, down },
+        Event::MouseButton { ref button, down } => Input::MouseButton { button: button.parse().ok()?, down },
         Event::Speed { per_second } => Input::Speed { per_second },
         Event::Locks { caps, num } => Input::Locks { caps, num },
         Event::JoystickMove { stick, x, y } => Input::JoystickMove { stick, x, y },
@@ -90,14 +60,6 @@ pub(super) fn read_stdin(answer: &StdinAnswer) -> Stdin {
         StdinAnswer::Nothing => Stdin::Nothing,
         StdinAnswer::Never => Stdin::Never,
     }
-}
-
-pub(super) fn write_error(error: DosError) -> Option<String> {
-    name_of(&ERRORS, error)
-}
-
-pub(super) fn read_error(name: &str) -> Option<DosError> {
-    named(&ERRORS, name)
 }
 
 pub(super) fn write_entry(entry: &FileEntry) -> Entry {
@@ -151,6 +113,20 @@ mod tests {
             let event = write_input(&input).unwrap();
             assert!(matches!(&event, Event::Key { key: name, .. } if name.parse() == Ok(key)), "{key}");
             assert_eq!(read_input(&event), Some(input));
+        }
+    }
+
+    #[test]
+    fn the_names_of_errors_and_buttons_that_recordings_hold_still_parse() {
+        let errors = "InvalidFunction FileNotFound PathNotFound TooManyOpenFiles AccessDenied InvalidHandle \
+                      ArenaDestroyed OutOfMemory InvalidBlock InvalidFormat InvalidAccessMode InvalidDrive \
+                      CurrentFolder NoMoreFiles DiskFull FileExists";
+        let codes = errors.split(' ').map(|name| name.parse::<vgarun_machine::DosError>().unwrap() as u8);
+        assert_eq!(Vec::from_iter(codes), [1, 2, 3, 4, 5, 6, 7, 8, 9, 0x0B, 0x0C, 0x0F, 0x10, 0x12, 0x27, 0x50]);
+        for name in ["Left", "Right", "Middle"] {
+            let event = Event::MouseButton { button: name.into(), down: true };
+            let again = write_input(&read_input(&event).unwrap()).unwrap();
+            assert!(matches!(again, Event::MouseButton { button, .. } if button == name));
         }
     }
 }

@@ -142,7 +142,7 @@ impl Contents {
     fn store(&mut self, answer: Answer) -> Result<Stored, Damage> {
         let other = |reply| Stored::Other(Ok(reply));
         Ok(match answer {
-            Err(name) => Stored::Other(Err(answers::read_error(&name).ok_or("it names an unknown DOS error")?)),
+            Err(name) => Stored::Other(Err(name.parse().or(Err("it names an unknown DOS error"))?)),
             Ok(Reply::Done) => other(FileReply::Done),
             Ok(Reply::Opened(file)) => other(FileReply::Opened(FileId(file))),
             Ok(Reply::Entry(entry)) => other(FileReply::Entry(answers::read_entry(entry))),

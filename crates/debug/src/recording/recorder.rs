@@ -124,7 +124,7 @@ impl Recorder {
             Ok(FileReply::Entry(entry)) => Reply::Entry(answers::write_entry(entry)),
             Ok(FileReply::Entries(entries)) => Reply::Entries(entries.iter().map(answers::write_entry).collect()),
             Ok(_) => return None,
-            Err(error) => return answers::write_error(*error).map(Err),
+            Err(error) => return Some(Err(<&str>::from(error).into())),
         }))
     }
 

@@ -1,35 +1,15 @@
 //! Every answer that the outside world has given, so that a replay needs nothing from it and does nothing to it.
 
+use std::any::Any;
 use std::collections::VecDeque;
 
 use vgarun_machine::{DosError, FileReply, FileRequest, Host, Input, Notice, Stdin};
 
-#[derive(Clone)]
-enum Answer {
-    /// To something that the machine only told.
-    Nothing,
-    Input(Vec<Input>),
-    Stdin(Stdin),
-    Serial(Vec<u8>),
-    File(Box<Result<FileReply, DosError>>),
-}
+/// Roughly the memory that a folder's entry takes.
+const PER_FOLDER_ENTRY: usize = 128;
 
-impl Answer {
-    /// Roughly the memory that it takes.
-    fn size(&self) -> usize {
-        const PER_FOLDER_ENTRY: usize = 128;
-        let contents = match self {
-            Answer::File(reply) => match &**reply {
-                Ok(FileReply::Data(bytes)) => size_of_val(&**reply) + bytes.len(),
-                Ok(FileReply::Entries(entries)) => size_of_val(&**reply) + entries.len() * PER_FOLDER_ENTRY,
-                reply => size_of_val(reply),
-            },
-            Answer::Serial(bytes) => bytes.len(),
-            _ => 0,
-        };
-        size_of::<Answer>() + contents
-    }
-}
+/// What one of the host's methods has returned, and roughly the memory that it takes.
+type Answer = (Box<dyn Any>, usize);
 
 /// Answers are numbered from power-on.
 #[derive(Default)]
@@ -41,12 +21,12 @@ pub(super) struct Journal {
 
 impl Journal {
     pub(super) fn forget_before(&mut self, number: usize) {
-        self.size -= self.answers.drain(..number - self.first).map(|answer| answer.size()).sum::<usize>();
+        self.size -= self.answers.drain(..number - self.first).map(|(_, size)| size).sum::<usize>();
         self.first = number;
     }
 
     pub(super) fn forget_from(&mut self, number: usize) {
-        self.size -= self.answers.drain(number - self.first..).map(|answer| answer.size()).sum::<usize>();
+        self.size -= self.answers.drain(number - self.first..).map(|(_, size)| size).sum::<usize>();
     }
 }
 
@@ -58,61 +38,48 @@ pub(super) struct JournalledHost<'a> {
 }
 
 impl JournalledHost<'_> {
-    fn answer(&mut self, ask: impl FnOnce(&mut dyn Host) -> Answer) -> Answer {
+    /// `contents` tells how much memory the answer points to.
+    fn answer<T: Any + Clone>(&mut self, ask: impl FnOnce(&mut dyn Host) -> T, contents: fn(&T) -> usize) -> T {
         let index = *self.next - self.journal.first;
         *self.next += 1;
         if index == self.journal.answers.len() {
             let answer = ask(self.outside);
-            self.journal.size += answer.size();
-            self.journal.answers.push_back(answer);
+            let size = size_of::<Answer>() + size_of::<T>() + contents(&answer);
+            self.journal.size += size;
+            self.journal.answers.push_back((Box::new(answer), size));
         }
-        self.journal.answers[index].clone()
-    }
-
-    fn tell(&mut self, tell: impl FnOnce(&mut dyn Host)) {
-        self.answer(|outside| {
-            tell(outside);
-            Answer::Nothing
-        });
+        let answer = self.journal.answers[index].0.downcast_ref::<T>();
+        answer.expect("a deterministic machine asks the same questions again").clone()
     }
 }
 
-const DIVERGED: &str = "a deterministic machine asks the same questions again";
-
 impl Host for JournalledHost<'_> {
     fn input(&mut self, frame: u64) -> Vec<Input> {
-        let Answer::Input(input) = self.answer(|outside| Answer::Input(outside.input(frame))) else {
-            unreachable!("{DIVERGED}")
-        };
-        input
+        self.answer(|outside| outside.input(frame), |_| 0)
     }
 
     fn print(&mut self, text: &[u8]) {
-        self.tell(|outside| outside.print(text));
+        self.answer(|outside| outside.print(text), |()| 0);
     }
 
     fn read_stdin(&mut self, wait: bool) -> Stdin {
-        let Answer::Stdin(byte) = self.answer(|outside| Answer::Stdin(outside.read_stdin(wait))) else {
-            unreachable!("{DIVERGED}")
-        };
-        byte
+        self.answer(|outside| outside.read_stdin(wait), |_| 0)
     }
 
     fn file(&mut self, request: FileRequest) -> Result<FileReply, DosError> {
-        let Answer::File(reply) = self.answer(|outside| Answer::File(Box::new(outside.file(request)))) else {
-            unreachable!("{DIVERGED}")
+        let contents = |reply: &_| match reply {
+            Ok(FileReply::Data(bytes)) => bytes.len(),
+            Ok(FileReply::Entries(entries)) => entries.len() * PER_FOLDER_ENTRY,
+            _ => 0,
         };
-        *reply
+        self.answer(|outside| outside.file(request), contents)
     }
 
     fn serial(&mut self, millisecond: u64, sent: &[u8]) -> Vec<u8> {
-        let Answer::Serial(bytes) = self.answer(|outside| Answer::Serial(outside.serial(millisecond, sent))) else {
-            unreachable!("{DIVERGED}")
-        };
-        bytes
+        self.answer(|outside| outside.serial(millisecond, sent), Vec::len)
     }
 
     fn notice(&mut self, notice: &Notice) {
-        self.tell(|outside| outside.notice(notice));
+        self.answer(|outside| outside.notice(notice), |()| 0);
     }
 }

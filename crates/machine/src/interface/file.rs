@@ -152,8 +152,8 @@ pub struct FileEntry {
     pub modified: Option<DateTime>,
 }
 
-/// A DOS error. Its value is the code that the guest gets in AX.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+/// A DOS error. Its value is the code that the guest gets in AX, and recordings store the variant's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::EnumString, strum::IntoStaticStr)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message describes it")]
 pub enum DosError {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use strum::{Display, IntoStaticStr};
+use strum::{Display, EnumString, IntoStaticStr};
 
 /// Something that the user did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,8 +28,8 @@ pub enum Input {
     Speed { per_second: u64 },
 }
 
-/// A button of the mouse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A button of the mouse. Recordings store the variant's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the names say it all")]
 pub enum MouseButton {
