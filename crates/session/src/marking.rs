@@ -67,9 +67,9 @@ impl Marker {
     fn run(&self, program: &Rc<Program>, case: &Arc<Case>, looks_closely: bool) -> Result<Outcome> {
         let options = Options {
             config: self.config.clone(),
-            speed_is_open: false,
+            is_speed_chosen: true,
             case: Some(Arc::clone(case)),
-            wants_last_picture: looks_closely && self.wants_screen,
+            skips_last_picture: !(looks_closely && self.wants_screen),
             ..Options::default()
         };
         let launch = Launch::prepare(Rc::clone(program), options)?;

@@ -18,8 +18,8 @@ fn game(look: &str, wait: &str) -> String {
     format!("{start}\nstep: inc byte ptr es:[0]\n {look}\n {wait}\n jmp step\nend start")
 }
 
-fn advice(source: String, speed_is_open: bool) -> Vec<String> {
-    let options = Options { frames: Some(150), speed_is_open, ..Options::default() };
+fn advice(source: String, is_speed_chosen: bool) -> Vec<String> {
+    let options = Options { frames: Some(150), is_speed_chosen, ..Options::default() };
     let mut session = Session::start(Project::of_file("game.asm", source).build().program.unwrap(), options).unwrap();
     let mut notes = Notes(Vec::new());
     session.run_to_end(&mut notes);
@@ -32,10 +32,10 @@ const LOOKS: [&str; 3] = ["mov ah, 1\n int 16h", "mov ah, 0Bh\n int 21h", "in al
 fn a_game_with_only_a_delay_loop_is_told_its_rate_and_a_speed_once() {
     for look in LOOKS {
         let source = game(look, "mov cx, 50000\n loop $");
-        let [note] = &advice(source.clone(), true)[..] else { panic!("{look}") };
+        let [note] = &advice(source.clone(), false)[..] else { panic!("{look}") };
         let rate: f64 = note.split(": ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
         assert!((390.0..=400.0).contains(&rate) && note.contains("--speed 1,"), "{note}");
-        assert_eq!(advice(source, false), [""; 0]);
+        assert_eq!(advice(source, true), [""; 0]);
     }
 }
 
@@ -47,7 +47,7 @@ fn one_that_waits_on_any_clock_is_left_alone() {
         "hlt",
         "mov ah, 2Ch\n int 21h\n mov bl, dl\n a: inc si\n int 21h\n cmp bl, dl\n je a",
     ] {
-        assert_eq!(advice(game(LOOKS[0], wait), true), [""; 0], "{wait}");
+        assert_eq!(advice(game(LOOKS[0], wait), false), [""; 0], "{wait}");
     }
 }
 
@@ -56,9 +56,9 @@ fn a_dosbox_configuration_sets_the_speed_unless_the_user_has() {
     let files = Rc::new(MemoryFiles::default());
     files.insert("game/game.com", [0xC3]);
     files.insert("game/dosbox.conf", "[cpu]\r\ncycles=fixed 500\r\n");
-    for (speed_is_open, expected) in [(true, 500_000), (false, 20_000_000)] {
+    for (is_speed_chosen, expected) in [(false, 500_000), (true, 20_000_000)] {
         let program = Project::new(files.clone(), "game/game.com").build().program.unwrap();
-        let session = Session::start(program, Options { speed_is_open, ..Options::default() }).unwrap();
+        let session = Session::start(program, Options { is_speed_chosen, ..Options::default() }).unwrap();
         assert_eq!(session.machine().ticks_per_second(), expected);
     }
 }

@@ -57,13 +57,11 @@ impl<'a> Clashes<'a> {
 
 /// The same check for a file that is named while the guest runs.
 pub(crate) fn check_late(options: &Options, sources: &Sources, output: &Path) -> Result<()> {
-    let is_input = output.is_file() && inputs(options, sources).iter().any(|input| is_same(input, output));
-    ensure!(!is_input, "{} is an input, and would be overwritten", output.display());
+    check_inputs(output, &inputs(options, sources))?;
     mistaken_name(output, false).map_or(Ok(()), |reason| bail!(reason))
 }
 
-/// The same for a file of `--results`.
-pub(crate) fn check_results(output: &Path, inputs: &[PathBuf]) -> Result<()> {
+pub(crate) fn check_inputs(output: &Path, inputs: &[PathBuf]) -> Result<()> {
     let is_input = output.is_file() && inputs.iter().any(|input| is_same(input, output));
     ensure!(!is_input, "{} is an input, and would be overwritten", output.display());
     Ok(())

@@ -159,29 +159,22 @@ impl DiskFile {
 }
 
 impl File for DiskFile {
-    fn set_len(&mut self, size: u64) -> io::Result<()> {
+    fn size(&self) -> io::Result<u64> {
+        Ok(self.file.metadata()?.len())
+    }
+
+    fn read_at(&self, offset: u64, length: usize) -> io::Result<Vec<u8>> {
+        let (mut file, mut bytes) = (&self.file, Vec::with_capacity(length.min(1 << 16)));
+        file.seek(SeekFrom::Start(offset))?;
+        file.take(length as u64).read_to_end(&mut bytes).and(Ok(bytes))
+    }
+
+    fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        self.file.seek(SeekFrom::Start(offset))?;
+        if bytes.is_empty() { Ok(()) } else { self.for_change()?.write_all(bytes) }
+    }
+
+    fn resize(&mut self, size: u64) -> io::Result<()> {
         self.for_change()?.set_len(size)
-    }
-}
-
-impl Write for DiskFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.for_change()?.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
-    }
-}
-
-impl Read for DiskFile {
-    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        self.file.read(bytes)
-    }
-}
-
-impl Seek for DiskFile {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.file.seek(to)
     }
 }

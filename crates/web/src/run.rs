@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use vgarun_debug::{Driver, Runner};
 use vgarun_machine::{Input, Stop};
-use vgarun_session::{Access, Controls, Files, Finding, FrontEnd, Outcome, Session, Sound};
+use vgarun_session::{Controls, Files, Finding, FrontEnd, Outcome, Session, Sound};
 use vgarun_sound::{Mixer, Sample, Soundfont};
 
 /// After each of these frames the run so far is looked through for mistakes, which takes a moment.
@@ -58,8 +58,8 @@ impl FrontEnd for Page {
 impl Run {
     fn hear(&mut self, sound: fn(&mut Session, Option<&dyn Fn() -> Mixer>) -> Sound) {
         let new_mixer = || {
-            let file = self.soundfont.as_ref().and_then(|path| self.files.open(path, Access::Read).ok());
-            Mixer::new(|| Soundfont::read(file?).ok())
+            let file = self.soundfont.as_ref().and_then(|path| self.files.read(path, usize::MAX).ok());
+            Mixer::new(|| Soundfont::read(&file?[..]).ok())
         };
         self.samples.extend(sound(&mut self.session, Some(&new_mixer)).samples);
     }

@@ -41,9 +41,9 @@ impl Settings {
             config: self.config()?,
             arguments: self.arguments.split_whitespace().map(Into::into).collect(),
             replay,
-            max_output: MAX_OUTPUT,
+            max_output: Some(MAX_OUTPUT),
             is_live: true,
-            wants_last_picture: false,
+            skips_last_picture: true,
             ..Options::default()
         })
     }

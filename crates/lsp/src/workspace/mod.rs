@@ -5,7 +5,6 @@ mod readers;
 mod uri;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -158,7 +157,7 @@ impl Workspace {
         let files = Overlay::over(Rc::clone(&self.files));
         let open = self.documents.iter().map(|(path, document)| (path, document.bytes()));
         for (path, bytes) in open.chain(trial.iter().map(|(path, bytes)| (path, bytes.into()))) {
-            files.open(path, Access::Create).and_then(|mut file| file.write_all(&bytes)).ok()?;
+            files.open(path, Access::Create).and_then(|mut file| file.write_at(0, &bytes)).ok()?;
         }
         let options = BuildOptions { dialect: self.options.dialect.or(dialect), ..self.options.clone() };
         let project = Project { files: Rc::new(files), main: main.into(), options };

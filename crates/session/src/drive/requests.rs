@@ -1,7 +1,7 @@
 //! Carries out DOS's file operations on the host.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read, SeekFrom};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use vgarun_machine::{DosError, DosPath, FileEntry, FileId, FileReply, FileRequest};
@@ -46,39 +46,31 @@ impl From<io::Error> for Failure {
 type Result<T> = std::result::Result<T, Failure>;
 
 impl OpenFile {
-    fn size(&mut self) -> Result<u32> {
-        Ok(dos_size(self.file.seek(SeekFrom::End(0))?))
-    }
-
-    fn read(&mut self, offset: u32, length: u16) -> Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(length.into());
-        self.file.seek(SeekFrom::Start(offset.into()))?;
-        (&mut self.file).take(length.into()).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    }
-
     /// Pays for the gap from the end of the file to `offset`, which the host fills with zeros.
-    fn reach(&mut self, offset: u32, allowance: &mut Allowance) -> Result<()> {
-        let gap = offset.saturating_sub(self.size()?) as usize;
+    fn reach(&self, offset: u32, allowance: &mut Allowance) -> Result<()> {
+        let gap = u64::from(offset).saturating_sub(self.file.size()?) as usize;
         if allowance.spend(gap) < gap { Err(DosError::DiskFull.into()) } else { Ok(()) }
     }
 
     fn write(&mut self, offset: u32, bytes: &[u8], allowance: &mut Allowance) -> Result<()> {
         self.reach(offset, allowance)?;
         let allowed = allowance.spend(bytes.len());
-        self.file.seek(SeekFrom::Start(offset.into()))?;
-        self.file.write_all(&bytes[..allowed])?;
+        self.file.write_at(offset.into(), &bytes[..allowed])?;
         if allowed < bytes.len() { Err(DosError::DiskFull.into()) } else { Ok(()) }
     }
 
     fn resize(&mut self, size: u32, allowance: &mut Allowance) -> Result<()> {
         self.reach(size, allowance)?;
-        Ok(self.file.set_len(size.into())?)
+        Ok(self.file.resize(size.into())?)
     }
 
-    fn describe(&mut self) -> Result<FileEntry> {
+    fn read(&self, offset: u32, length: u16) -> Result<Vec<u8>> {
+        Ok(self.file.read_at(offset.into(), length.into())?)
+    }
+
+    fn describe(&self) -> Result<FileEntry> {
         let mut entry = FileEntry::default();
-        entry.size = self.size()?;
+        entry.size = dos_size(self.file.size()?);
         Ok(entry)
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell, RefMut};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, Cursor, ErrorKind, Write};
 use std::ops::Bound;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
@@ -114,7 +114,7 @@ impl Files for MemoryFiles {
         if access == Access::Create {
             bytes.borrow_mut().clear();
         }
-        Ok(Box::new(MemoryFile { bytes, position: 0 }))
+        Ok(Box::new(bytes))
     }
 
     fn remove(&self, path: &Path) -> io::Result<()> {
@@ -140,47 +140,24 @@ impl Files for MemoryFiles {
     }
 }
 
-struct MemoryFile {
-    bytes: Bytes,
-    position: u64,
-}
-
-impl MemoryFile {
-    fn with_cursor<T>(&mut self, act: impl FnOnce(&mut Cursor<&mut Vec<u8>>) -> T) -> T {
-        let mut bytes = self.bytes.borrow_mut();
-        let mut cursor = Cursor::new(&mut *bytes);
-        cursor.set_position(self.position);
-        let result = act(&mut cursor);
-        self.position = cursor.position();
-        result
+impl File for Bytes {
+    fn size(&self) -> io::Result<u64> {
+        Ok(self.borrow().len() as u64)
     }
-}
 
-impl File for MemoryFile {
-    fn set_len(&mut self, size: u64) -> io::Result<()> {
-        self.bytes.borrow_mut().resize(size as usize, 0);
+    fn read_at(&self, offset: u64, length: usize) -> io::Result<Vec<u8>> {
+        Ok(self.borrow().iter().skip(offset as usize).take(length).copied().collect())
+    }
+
+    fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        let mut contents = self.borrow_mut();
+        let mut cursor = Cursor::new(&mut *contents);
+        cursor.set_position(offset);
+        cursor.write_all(bytes)
+    }
+
+    fn resize(&mut self, size: u64) -> io::Result<()> {
+        self.borrow_mut().resize(size as usize, 0);
         Ok(())
-    }
-}
-
-impl Read for MemoryFile {
-    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        self.with_cursor(|cursor| cursor.read(bytes))
-    }
-}
-
-impl Write for MemoryFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.with_cursor(|cursor| cursor.write(bytes))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-impl Seek for MemoryFile {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.with_cursor(|cursor| cursor.seek(to))
     }
 }

@@ -5,7 +5,7 @@ mod memory;
 mod overlay;
 
 use std::ffi::{OsStr, OsString};
-use std::io::{self, Read, Seek, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -36,9 +36,7 @@ pub trait Files {
     fn open(&self, path: &Path, access: Access) -> io::Result<Box<dyn File>>;
     /// The contents of a file, or of one larger than `limit` just enough to tell so.
     fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.open(path, Access::Read)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-        Ok(bytes)
+        self.open(path, Access::Read)?.read_at(0, limit.saturating_add(1))
     }
     /// Deletes a file, a link or an empty folder.
     fn remove(&self, path: &Path) -> io::Result<()>;
@@ -59,10 +57,16 @@ pub enum Access {
     Create,
 }
 
-/// An open file.
-pub trait File: Read + Write + Seek {
+/// An open file. It has no position of its own, since DOS keeps that.
+pub trait File {
+    /// In bytes.
+    fn size(&self) -> io::Result<u64>;
+    /// Up to `length` bytes from `offset` on.
+    fn read_at(&self, offset: u64, length: usize) -> io::Result<Vec<u8>>;
+    /// Writes all of `bytes`. Any gap before them is filled with zeros.
+    fn write_at(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()>;
     /// Cuts the file, or extends it with zeros.
-    fn set_len(&mut self, size: u64) -> io::Result<()>;
+    fn resize(&mut self, size: u64) -> io::Result<()>;
 }
 
 /// What is known of a file or folder. A device or a pipe is neither.

@@ -33,7 +33,7 @@ impl Overlay {
 
     fn copy_up(&self, real: &Path) -> io::Result<()> {
         if self.changed.metadata(real).is_err() {
-            self.changed.insert(real, self.base.read(real, u32::MAX as usize - 1)?);
+            self.changed.insert(real, self.base.read(real, u32::MAX as usize)?);
         }
         Ok(())
     }

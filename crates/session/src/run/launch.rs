@@ -17,14 +17,16 @@ use crate::files::{Files, Overlay, folder_of};
 
 /// A test case's guest that has written this much is not going to stop.
 const MOST_OUTPUT_IN_CASE: u64 = 1 << 20;
+const USUAL_MOST_OUTPUT: u64 = 256 << 20;
 
 /// How a program is to be run. The default is the command's with `--headless`.
+#[derive(Default)]
 pub struct Options {
     /// The machine.
     pub config: Config,
-    /// Whether nobody has chosen the machine's speed, if that is the default. A DOSBox configuration beside the program
-    /// then does, and a game that is too fast is told of.
-    pub speed_is_open: bool,
+    /// Whether the default speed is meant as it is. Otherwise a DOSBox configuration beside the program may choose
+    /// another, and a game that is too fast is told of.
+    pub is_speed_chosen: bool,
     /// The guest's command line. A word that names one of the project's files becomes a DOS name that opens it.
     pub arguments: Vec<OsString>,
     /// The names and values to set in its environment.
@@ -43,35 +45,12 @@ pub struct Options {
     pub timeout: Option<Duration>,
     /// End there.
     pub until: Option<Until>,
-    /// End when the guest has written so many bytes, to files and the console together.
-    pub max_output: u64,
+    /// End when the guest has written so many bytes, to files and the console together. Default: 256 MB.
+    pub max_output: Option<u64>,
     /// Whether someone sits at the guest's screen and keyboard, so that a key may always come.
     pub is_live: bool,
-    /// Whether the outcome is to have a picture.
-    pub wants_last_picture: bool,
-}
-
-impl Default for Options {
-    fn default() -> Options {
-        let (case, config, arguments, variables, drive, keys, replay, frames, timeout, until) = Default::default();
-        let (max_output, is_live, wants_last_picture) = (256 << 20, false, true);
-        Options {
-            case,
-            speed_is_open: true,
-            config,
-            arguments,
-            variables,
-            drive,
-            keys,
-            replay,
-            frames,
-            timeout,
-            until,
-            max_output,
-            is_live,
-            wants_last_picture,
-        }
-    }
+    /// Whether the outcome can do without a picture, which spares drawing one.
+    pub skips_last_picture: bool,
 }
 
 /// Where a run is to end.
@@ -107,20 +86,19 @@ impl Launch {
         if let Some(case) = &options.case {
             files = Rc::new(Overlay::over(files)) as Rc<dyn Files>;
             options.drive = DriveOptions { root: folder_of(&program.project.main).into(), ..DriveOptions::default() };
-            (options.max_output, options.is_live) = (MOST_OUTPUT_IN_CASE, false);
+            (options.max_output, options.is_live) = (Some(MOST_OUTPUT_IN_CASE), false);
             usual_budget = case.limit(&mut options.keys, &mut options.frames, &mut options.timeout);
         }
-        let has_usual_speed = options.config.speed == Config::default().speed && options.replay.is_none();
-        if let Some((speed, file)) =
-            (options.speed_is_open && has_usual_speed).then(|| super::dosbox::speed(&program.project)).flatten()
-        {
+        options.is_speed_chosen |= options.replay.is_some();
+        let is_open = !options.is_speed_chosen && options.config.speed == Config::default().speed;
+        if is_open && let Some((speed, file)) = super::dosbox::speed(&program.project) {
             program.note(format!("running at --speed {}, as {} says", speed as f64 / 1e6, file.display()));
             options.config.speed = speed;
         }
         let (path, replay) = (&*program.project.main, options.replay.as_ref());
         let drive = if replay.is_some() { &DriveOptions::default() } else { &options.drive };
         let mut drive = Drive::open(files, drive, path, Rc::clone(&program.sources))?;
-        drive.allowance = Allowance::new(options.max_output);
+        drive.allowance = Allowance::new(options.max_output.unwrap_or(USUAL_MOST_OUTPUT));
         let takes_arguments = options.arguments.is_empty() || !program.boots;
         ensure!(takes_arguments, "{} boots without DOS, so it takes no arguments", path.display());
         let mut setting = match replay {

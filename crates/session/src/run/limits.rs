@@ -11,7 +11,6 @@ const NEVER: u64 = u64::MAX;
 
 pub(super) struct Limits {
     pub(super) frames: Option<u64>,
-    pub(super) max_output: u64,
     /// The emulated time at which the run times out.
     timeout: Duration,
     /// The tick at which the recording that is replayed ends, unless `frames` decides instead.
@@ -30,7 +29,6 @@ impl Limits {
         let has_length = options.frames.is_some() || end_of_recording.is_some();
         Limits {
             frames: options.frames,
-            max_output: options.max_output,
             timeout: options.timeout.unwrap_or(Duration::MAX),
             end_of_recording: end_of_recording.unwrap_or(NEVER),
             loss: (NEVER, true),

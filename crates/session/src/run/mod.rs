@@ -82,9 +82,9 @@ impl Session {
         };
         runner.is_bound_to_recording = !matches!(recording, Recording::None);
         Ok(Session {
-            wants_last_picture: options.wants_last_picture || trial.as_ref().is_some_and(|trial| trial.wants_picture()),
-            speed_advice: (options.speed_is_open && trial.is_none() && !matches!(recording, Recording::Playing(_)))
-                .then(SpeedAdvice::new),
+            wants_last_picture: !options.skips_last_picture
+                || trial.as_ref().is_some_and(|trial| trial.wants_picture()),
+            speed_advice: (!options.is_speed_chosen && trial.is_none()).then(SpeedAdvice::new),
             world: World::new(drive, options.keys, trial, options.is_live),
             frames: Frames::default(),
             pending: (options.frames == Some(0) && !has_debugger).then_some(Ending::Frames),
@@ -108,8 +108,8 @@ impl Session {
         let mut host = SessionHost { world: &mut self.world, front_end };
         let stop = self.recording.run(&mut self.runner, &mut host, deadline);
         let ending = (self.recording.check_course().err().map(|divergence| Ending::Error(divergence.into())))
-            .or(self.world.drive.allowance.is_used_up().then_some(Ending::MaxOutput))
-            .or(self.recording.is_larger_than(self.limits.max_output).then_some(Ending::MaxRecording))
+            .or(self.world.drive.allowance.is_used_up.then_some(Ending::MaxOutput))
+            .or(self.recording.is_larger_than(self.world.drive.allowance.total).then_some(Ending::MaxRecording))
             .or_else(|| self.limits.ending_for(stop.as_ref()?, self.machine()))
             .or_else(|| self.world.trial.as_ref()?.overrun(self.machine()));
         if stop == Some(Stop::Frame) {

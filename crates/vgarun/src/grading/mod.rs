@@ -66,7 +66,7 @@ fn mark_all(options: &Options, path: &Path, inputs: &mut Vec<PathBuf>) -> Result
     let (cases, read) = read_cases(path, options.testing.case.as_deref())?;
     inputs.extend(read);
     let (programs, wanted) = (options.programs().collect::<Vec<_>>(), &options.testing.results);
-    wanted.iter().try_for_each(|file| clashes::check_results(file, inputs))?;
+    wanted.iter().try_for_each(|file| clashes::check_inputs(file, inputs))?;
     let mut files = wanted.iter().map(|path| Results::begin(path)).collect::<Result<Vec<_>>>()?;
     let wants_screen = files.iter().any(Results::shows_screens);
     let marker = Marker {
@@ -96,7 +96,7 @@ fn mark_all(options: &Options, path: &Path, inputs: &mut Vec<PathBuf>) -> Result
     drop(progress);
     failures.note(table.finish(&totals));
     for file in files {
-        failures.note(clashes::check_results(&file.path, inputs).and_then(|()| file.finish(&totals)));
+        failures.note(clashes::check_inputs(&file.path, inputs).and_then(|()| file.finish(&totals)));
     }
     let verdict =
         (totals.failed > 0).then(|| Finding::mismatch(format!("{} of {} runs failed", totals.failed, totals.runs)));

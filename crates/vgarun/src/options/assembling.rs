@@ -9,7 +9,8 @@ use vgarun_session::Dialect;
 #[derive(Args, Clone)]
 pub(crate) struct Assembling {
     /// The assembler that the source was written for [default: worked out from the source]
-    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = PossibleValuesParser::new(DIALECTS.map(|known| known.0)).map(dialect))]
+    #[arg(long, value_name = "NAME", ignore_case = true,
+        value_parser = PossibleValuesParser::new(["nasm", "fasm", "masm", "tasm", "emu8086"]).try_map(|name| name.parse::<Dialect>()))]
     pub(crate) dialect: Option<Dialect>,
 
     /// Link another module, as source, .obj or .lib [default: those beside the program that define its EXTRNs]
@@ -27,18 +28,6 @@ pub(crate) struct Assembling {
     /// The folder of `--drive`, if that was given. A source then reads only there, in its own folder and in those of -I.
     #[arg(skip)]
     pub(crate) confined_to: Option<PathBuf>,
-}
-
-const DIALECTS: [(&str, Dialect); 5] = [
-    ("nasm", Dialect::Nasm),
-    ("fasm", Dialect::Fasm),
-    ("masm", Dialect::Masm),
-    ("tasm", Dialect::Tasm),
-    ("emu8086", Dialect::Emu8086),
-];
-
-fn dialect(name: String) -> Dialect {
-    DIALECTS.iter().find(|known| known.0.eq_ignore_ascii_case(&name)).expect("clap has checked the name").1
 }
 
 /// The value is 1 if none is given, so that both `IF` and `IFDEF` take it.

@@ -41,16 +41,16 @@ impl Options {
             arguments: self.guest_arguments().into(),
             variables: running.env.clone(),
             drive: DriveOptions { root, start, mounts, read_only: running.read_only },
-            speed_is_open: !running.names_speed && case.is_none(),
+            is_speed_chosen: running.names_speed || case.is_some(),
             case,
             keys,
             replay,
             frames: running.frames,
             timeout: running.timeout,
             until: running.until.clone(),
-            max_output: running.max_output,
+            max_output: Some(running.max_output),
             is_live: !running.headless,
-            wants_last_picture: !running.headless || self.capturing.wants_last_picture(),
+            skips_last_picture: running.headless && !self.capturing.wants_last_picture(),
         }
     }
 

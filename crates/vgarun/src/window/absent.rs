@@ -10,52 +10,30 @@ use vgarun_sound::Sample;
 
 pub(crate) enum Window {}
 
+macro_rules! never_called {
+    ($(fn $name:ident($this:ty $(, $argument:ty)*) $(-> $result:ty)?;)*) => {$(
+        pub(crate) fn $name(self: $this $(, _: $argument)*) $(-> $result)? {
+            match *self {}
+        }
+    )*};
+}
+
 impl Window {
     pub(crate) fn open(_program: &Path, _aspect: bool) -> Result<Window> {
         bail!("this vgarun was built without a window. {}", crate::options::HEADLESS_HINT)
     }
 
-    pub(crate) fn wants_picture(&self) -> bool {
-        match *self {}
-    }
-
-    pub(crate) fn show(&mut self, _picture: &Picture, _devices: Option<Picture>) -> Result<()> {
-        match *self {}
-    }
-
-    pub(crate) fn play(&mut self, _sound: &[Sample], _duration: Duration) {
-        match *self {}
-    }
-
-    pub(crate) fn show_speed(&mut self, _machine: &Machine) {
-        match *self {}
-    }
-
-    pub(crate) fn handle_events(&mut self) -> Result<ControlFlow<()>> {
-        match *self {}
-    }
-
-    pub(crate) fn lets_a_frame_pass(&mut self) -> bool {
-        match *self {}
-    }
-
-    pub(crate) fn begin_run(&mut self, _is_held: bool, _machine: &Machine) {
-        match *self {}
-    }
-
-    pub(crate) fn hold(&mut self, _is_held: bool) {
-        match *self {}
-    }
-
-    pub(crate) fn take_key_press(&mut self) -> bool {
-        match *self {}
-    }
-
-    pub(crate) fn take_clicked_pixel(&mut self) -> Option<(u16, u16)> {
-        match *self {}
-    }
-
-    pub(crate) fn take_input(&mut self) -> Vec<Input> {
-        match *self {}
+    never_called! {
+        fn wants_picture(&Self) -> bool;
+        fn show(&mut Self, &Picture, Option<Picture>) -> Result<()>;
+        fn play(&mut Self, &[Sample], Duration);
+        fn show_speed(&mut Self, &Machine);
+        fn handle_events(&mut Self) -> Result<ControlFlow<()>>;
+        fn lets_a_frame_pass(&mut Self) -> bool;
+        fn begin_run(&mut Self, bool, &Machine);
+        fn hold(&mut Self, bool);
+        fn take_key_press(&mut Self) -> bool;
+        fn take_clicked_pixel(&mut Self) -> Option<(u16, u16)>;
+        fn take_input(&mut Self) -> Vec<Input>;
     }
 }
