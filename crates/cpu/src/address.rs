@@ -1,9 +1,8 @@
 //! Real-mode addresses.
 
-use std::fmt;
-
 /// A `segment:offset` pair.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+#[display("{segment:04X}:{offset:04X}")]
 pub struct FarAddress {
     /// The paragraph that the offset counts from.
     pub segment: u16,
@@ -35,11 +34,5 @@ impl FarAddress {
     #[inline]
     pub const fn advanced(self, bytes: u16) -> Self {
         Self::new(self.segment, self.offset.wrapping_add(bytes))
-    }
-}
-
-impl fmt::Display for FarAddress {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:04X}:{:04X}", self.segment, self.offset)
     }
 }

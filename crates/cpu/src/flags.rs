@@ -1,7 +1,5 @@
 //! The FLAGS register, kept in the form that is cheapest to update.
 
-use std::fmt;
-
 use iced_x86::ConditionCode;
 
 use crate::{Model, width::Width};
@@ -18,7 +16,8 @@ const DIRECTION: u16 = 1 << 10;
 const OVERFLOW: u16 = 1 << 11;
 
 /// Arithmetic leaves its raw results here, and a flag is worked out only when something asks for it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Debug)]
+#[debug("{:04X}", self.bits())]
 pub(crate) struct Flags {
     /// The last result, sign-extended. Zero is read from the low half, sign from the top bit, and parity from bytes 0
     /// and 4 together. Byte 4 of a true result is 00h or FFh, so it is free to express what only POPF can ask for.
@@ -174,12 +173,6 @@ impl PartialEq for Flags {
 }
 
 impl Eq for Flags {}
-
-impl fmt::Debug for Flags {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:04X}", self.bits())
-    }
-}
 
 #[cfg(test)]
 mod tests {

@@ -1,7 +1,5 @@
 //! The memory that a processor is handed, with what has been learnt about the code in it.
 
-use std::fmt;
-
 use crate::{
     decode::DecodeCache,
     history::{Blocks, Executed, History},
@@ -12,6 +10,8 @@ use crate::{
 ///
 /// It also holds the decoded form of the code among them, and drops that when the bytes change. That has no effect but
 /// speed, so it takes no part in cloning or comparing.
+#[derive(derive_more::Debug)]
+#[debug("Memory {{ .. }}")]
 pub struct Memory {
     storage: Box<Storage>,
     overwritten_code: Vec<u32>,
@@ -84,13 +84,8 @@ impl Memory {
     /// Lends out its parts separately, so that cached code can run while it changes the bytes.
     #[inline]
     pub(crate) fn split(&mut self) -> (Ram<'_>, &mut DecodeCache, &mut History, &mut Option<Box<dyn Blocks>>) {
-        let Self { storage, overwritten_code, mirrors, breakpoints, .. } = self;
-        (
-            Ram { storage, overwritten_code, mirrors, breakpoints },
-            &mut self.decoder,
-            &mut self.history,
-            &mut self.blocks,
-        )
+        let Self { storage, overwritten_code, mirrors, breakpoints, history, decoder, blocks } = self;
+        (Ram { storage, overwritten_code, mirrors, breakpoints }, decoder, history, blocks)
     }
 }
 
@@ -116,9 +111,3 @@ impl PartialEq for Memory {
 }
 
 impl Eq for Memory {}
-
-impl fmt::Debug for Memory {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Memory").finish_non_exhaustive()
-    }
-}

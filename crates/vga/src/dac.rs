@@ -18,17 +18,8 @@ pub(crate) struct Dac {
 
 impl Default for Dac {
     fn default() -> Dac {
-        let entries = [[0; 3]; 256];
-        Dac {
-            entries,
-            pel_mask: 0xFF,
-            read_index: 0,
-            write_index: 0,
-            component: 0,
-            pending: [0; 3],
-            reading: false,
-            is_wide: false,
-        }
+        let (read_index, write_index, component, pending, reading, is_wide) = Default::default();
+        Dac { entries: [[0; 3]; 256], pel_mask: 0xFF, read_index, write_index, component, pending, reading, is_wide }
     }
 }
 

@@ -49,7 +49,8 @@ use ports::Registers;
 use scanout::{Frame, Scanout};
 
 /// A VGA card and the monitor's beam. Equality leaves out the pictures and the drawing switch.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, derive_more::Debug)]
+#[debug("Vga {{ frame: {frame:?}, .. }}")]
 pub struct Vga {
     registers: Registers,
     memory: Cells,
@@ -150,12 +151,6 @@ impl Vga {
 
     fn is_powering_on(&self, now: u64) -> bool {
         now == 0 && self.frame.number == 0
-    }
-}
-
-impl std::fmt::Debug for Vga {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Vga").field("frame", &self.frame).finish_non_exhaustive()
     }
 }
 

@@ -15,7 +15,9 @@ pub struct Pace {
     pub retraces_missed: u64,
 }
 
-#[derive(Clone, Default)]
+/// Nothing here can be seen by the guest, so it makes no two cards differ.
+#[derive(Clone, Default, derive_more::PartialEq)]
+#[partial_eq(skip)]
 pub(crate) struct StepCounter {
     /// Whether the card has been used since the latest step.
     pub(crate) has_drawn: bool,
@@ -32,13 +34,6 @@ pub(crate) struct StepCounter {
     pub(crate) frame_start: f64,
     first_step_at: f64,
     last_step_at: f64,
-}
-
-/// Nothing here can be seen by the guest, so it makes no two cards differ.
-impl PartialEq for StepCounter {
-    fn eq(&self, _: &StepCounter) -> bool {
-        true
-    }
 }
 
 impl Vga {

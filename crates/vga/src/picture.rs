@@ -1,12 +1,12 @@
 //! A finished frame.
 
-use std::fmt;
 use std::sync::Arc;
 
 use crate::format::Format;
 
 /// A frame, with one pixel for each of the guest's: 320×200 in mode 13h, 720×400 in mode 3. Clones share the pixels.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, derive_more::Debug)]
+#[debug("a {width}x{height} {} picture", if *is_text { "text" } else { "graphics" })]
 pub struct Picture {
     width: u32,
     height: u32,
@@ -66,11 +66,5 @@ impl Picture {
     /// Whether the card was in a text mode.
     pub fn is_text(&self) -> bool {
         self.is_text
-    }
-}
-
-impl fmt::Debug for Picture {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a {}x{} {} picture", self.width, self.height, if self.is_text { "text" } else { "graphics" })
     }
 }

@@ -103,20 +103,15 @@ fn paint(pixels: &[u8], palette: &Palette, rgb: &mut [u8]) {
     }
 }
 
-#[derive(Clone)]
+/// Nothing here can be seen by the guest, so it makes no two cards differ.
+#[derive(Clone, derive_more::PartialEq)]
+#[partial_eq(skip)]
 pub(crate) struct Scanout {
     drawing: bool,
     /// The tick at which the beam reaches the next row to be drawn; never, if there is none.
     next_row_at: u64,
     canvas: Canvas,
     finished: Picture,
-}
-
-/// Nothing here can be seen by the guest, so it makes no two cards differ.
-impl PartialEq for Scanout {
-    fn eq(&self, _: &Scanout) -> bool {
-        true
-    }
 }
 
 impl Scanout {

@@ -1,7 +1,8 @@
 //! Tokens, and small helpers for rows of them.
 
-use std::{fmt, ops::Deref, rc::Rc};
+use std::rc::Rc;
 
+use derive_more::{Deref, Display};
 use iced_x86::Register;
 use vgarun_object::source::{Kind, SourceLine, Span};
 
@@ -25,30 +26,18 @@ pub(crate) struct Word {
     pub(crate) number: Option<i64>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deref, Display)]
+#[display("{}", word.text)]
 pub(crate) struct Token {
+    #[deref(forward)]
     pub(super) word: Rc<Word>,
     pub(crate) span: Span,
     pub(crate) follows_blank: bool,
 }
 
-impl Deref for Token {
-    type Target = Word;
-
-    fn deref(&self) -> &Word {
-        &self.word
-    }
-}
-
 impl PartialEq for Token {
     fn eq(&self, other: &Token) -> bool {
         Rc::ptr_eq(&self.word, &other.word)
-    }
-}
-
-impl fmt::Display for Token {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.text.fmt(formatter)
     }
 }
 

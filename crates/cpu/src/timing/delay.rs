@@ -1,8 +1,6 @@
 //! What the registers decide about an instruction's time. It is worked out before the instruction runs, and passes
 //! before it too, so a write to video memory lands once the card has let it through.
 
-use std::ops::Add;
-
 use iced_x86::Mnemonic::{Imul, Mul, Rcl, Rcr, Rol, Ror, Sal, Sar, Shl, Shr};
 
 use super::{
@@ -17,7 +15,7 @@ use crate::{
 };
 
 /// Some time that passes whatever the state of the pipeline.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, derive_more::Add)]
 pub(crate) struct Delay {
     pub(crate) cycles: u32,
     /// How many of those are spent waiting for video memory.
@@ -34,15 +32,6 @@ pub(crate) enum Hazard {
     /// A multiplier that is in memory, and so its address too.
     Both,
     Several,
-}
-
-impl Add for Delay {
-    type Output = Delay;
-
-    #[inline]
-    fn add(self, other: Delay) -> Delay {
-        Delay { cycles: self.cycles + other.cycles, for_video: self.for_video + other.for_video }
-    }
 }
 
 impl Delay {

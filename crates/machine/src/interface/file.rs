@@ -1,14 +1,13 @@
 //! What DOS asks of the host's drive, and the answers.
 
-use std::fmt;
-
 use super::dos_name;
 use crate::DateTime;
 
 /// An absolute path on drive C:, with no `.` or `..` in it.
 ///
 /// Names keep their length and letter case; the host matches them in any case.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("C:\\{}", names.join("\\"))]
 pub struct DosPath {
     names: Vec<String>,
 }
@@ -59,12 +58,6 @@ impl DosPath {
             .skip(depth)
             .for_each(|name| *name = dos_name::cut(name).trim_end_matches([' ', '.']).into());
         self
-    }
-}
-
-impl fmt::Display for DosPath {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "C:\\{}", self.names.join("\\"))
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a program gets beyond DOS when it is run from its source, as in a course's lab.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 use strum::{Display, VariantArray};
 
@@ -26,7 +26,8 @@ pub struct Lab {
 /// One of emu8086's directives, such as `#AX=1234h#`, from the page *Compiling the assembly code* of its manual.
 ///
 /// It is parsed from, and displays as, what stands between the two `#`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{text}")]
 pub struct Preset {
     text: String,
     pub(crate) effect: Effect,
@@ -121,12 +122,6 @@ impl FromStr for Preset {
             }
         };
         Ok(Preset { text: text.into(), effect })
-    }
-}
-
-impl fmt::Display for Preset {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
     }
 }
 

@@ -8,7 +8,8 @@ use crate::{FarAddress, Model};
 const LIMIT_PER_KIND: usize = 16;
 
 /// Something that the guest asked for and this machine lacks. The guest got the answer of a PC without it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("at {location}: {subject}{}", if *is_last_of_kind { " (no more of this kind will be named)" } else { "" })]
 pub struct Notice {
     subject: Subject,
     location: FarAddress,
@@ -27,13 +28,6 @@ impl Notice {
             Subject::LaterInstruction { needs, .. } => Some(needs),
             _ => None,
         }
-    }
-}
-
-impl fmt::Display for Notice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "at {}: {}", self.location, self.subject)?;
-        if self.is_last_of_kind { f.write_str(" (no more of this kind will be named)") } else { Ok(()) }
     }
 }
 

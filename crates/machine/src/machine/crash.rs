@@ -95,7 +95,8 @@ impl Failure {
 
 /// Why the guest cannot go on. It displays as a report of the cause, the place, the registers and the instructions
 /// that led there.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, derive_more::Display)]
+#[display("the guest crashed at {}: {}\n{}", self.registers().location(), failure.cause, self.details())]
 pub struct Crash {
     failure: Failure,
     model: Model,
@@ -117,12 +118,6 @@ impl Crash {
     /// The program's last few instructions, ending with the one that failed.
     pub fn history(&self) -> &[FarAddress] {
         &self.history
-    }
-}
-
-impl fmt::Display for Crash {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the guest crashed at {}: {}\n{}", self.registers().location(), self.failure.cause, self.details())
     }
 }
 

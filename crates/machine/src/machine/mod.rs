@@ -46,7 +46,8 @@ enum Pace<'a> {
 /// It is a plain value: its state at a tick follows from its program and its [`Host`]'s answers, however the run was
 /// cut into deadlines and steps. A tick is one instruction, or one round of a repeated string instruction. With a
 /// [`Config::computer`] it is one cycle, and the instruction in which a deadline falls is finished.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, derive_more::Debug)]
+#[debug("Machine {{ now: {}, registers: {:?}, .. }}", self.now(), self.registers())]
 pub struct Machine {
     cpu: Cpu,
     memory: Memory,
@@ -310,11 +311,5 @@ impl Machine {
             End::Finish(finish) => Stop::End(finish),
             End::Crash(failure) => Stop::Crash(Box::new(failure.report(&self.cpu, &self.memory))),
         })
-    }
-}
-
-impl std::fmt::Debug for Machine {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Machine").field("now", &self.now()).field("registers", self.registers()).finish_non_exhaustive()
     }
 }

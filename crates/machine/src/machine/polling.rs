@@ -37,7 +37,8 @@ pub struct Skip {
 }
 
 /// Watches single steps for a round that changes nothing. It only saves time, so it is no part of a machine's state.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, derive_more::PartialEq)]
+#[partial_eq(skip)]
 pub(crate) struct Polling {
     /// The processor as it last was at the head of each loop met since `steps` began.
     heads: Vec<(Cpu, usize)>,
@@ -194,12 +195,6 @@ impl Polling {
         // Reading the video status is a good hint of polling, so a few such reads bring the next probe forward.
         board.status_reads.start((self.patience / 512) as u32);
         Some(self.probe_from)
-    }
-}
-
-impl PartialEq for Polling {
-    fn eq(&self, _: &Polling) -> bool {
-        true
     }
 }
 

@@ -19,20 +19,15 @@ pub(super) struct OpenFile {
 }
 
 /// Why a request has failed.
-#[derive(Clone)]
+#[derive(Clone, derive_more::From)]
 enum Failure {
+    #[from]
     Dos(DosError),
     /// Access is denied, for a cause that the user should hear.
     Refused(String),
 }
 
 const DENIED: Failure = Failure::Dos(DosError::AccessDenied);
-
-impl From<DosError> for Failure {
-    fn from(error: DosError) -> Failure {
-        Failure::Dos(error)
-    }
-}
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Failure {

@@ -20,18 +20,13 @@ const CONSOLE_PORT: u16 = 0xE9;
 const GAME_PORT: u16 = 0x201;
 
 /// A quicker way to serve one trap that programs make very often, without pausing the processor.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, derive_more::PartialEq)]
 pub(crate) struct StandIn {
     /// The instruction that traps.
     pub(crate) at: FarAddress,
     /// Given the registers, RAM, the card and the tick, does the work and returns true, or does nothing.
+    #[partial_eq(skip)]
     pub(crate) serve: fn(&Registers, &[u8], &mut Vga, u64) -> bool,
-}
-
-impl PartialEq for StandIn {
-    fn eq(&self, other: &StandIn) -> bool {
-        self.at == other.at
-    }
 }
 
 impl Bus for Board {

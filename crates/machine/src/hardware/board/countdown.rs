@@ -1,7 +1,8 @@
 //! A counter with which the run loop asks to hear of a burst of port reads.
 
 /// It only tells when to look for a polling loop, which saves time, so it is no part of a machine's state.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, derive_more::PartialEq)]
+#[partial_eq(skip)]
 pub(crate) struct Countdown(Option<u32>);
 
 impl Countdown {
@@ -18,11 +19,5 @@ impl Countdown {
 
     pub(crate) fn is_due(&self) -> bool {
         self.0 == Some(0)
-    }
-}
-
-impl PartialEq for Countdown {
-    fn eq(&self, _: &Countdown) -> bool {
-        true
     }
 }
