@@ -14,7 +14,6 @@
 //! This crate is an internal part of `vgarun-machine`. Whatever that does not re-export may change in any release.
 
 mod attribute;
-mod banks;
 mod beam;
 mod crtc;
 mod dac;
@@ -23,6 +22,7 @@ mod graphics;
 mod inspect;
 mod memory;
 mod pace;
+mod pages;
 mod picture;
 mod ports;
 mod scanline;
@@ -35,11 +35,11 @@ pub use beam::Raster;
 pub use inspect::{Cell, CellBits, PixelSource, View};
 pub use memory::{Cells, PLANE_SIZE, VideoMemory};
 pub use pace::Pace;
+pub use pages::Pages;
 pub use picture::Picture;
 pub use super_row::DirectColour;
 pub use super_vga::{BANK_SIZE, Depth, Extension, SUPER_ADDRESS, SUPER_SIZE};
 
-use banks::Banks;
 use beam::Beam;
 use format::Format;
 use graphics::Planes;
@@ -47,6 +47,7 @@ use memory::Shortcuts;
 use pace::StepCounter;
 use ports::Registers;
 use scanout::{Frame, Scanout};
+use super_vga::Banks;
 
 /// A VGA card and the monitor's beam. Equality leaves out the pictures and the drawing switch.
 #[derive(Clone, PartialEq, derive_more::Debug)]

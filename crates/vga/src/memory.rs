@@ -208,7 +208,9 @@ impl Vga {
 
     fn planes_mut(&mut self, offset: u32) -> &mut [u8; 4] {
         match (Cell { plane: 0, offset }).super_byte() {
-            Some(byte) => self.banks.planes_mut(byte),
+            Some(byte) => {
+                &mut self.banks.page_mut((byte / BANK_SIZE) as usize).as_chunks_mut().0[(byte % BANK_SIZE / 4) as usize]
+            }
             None => &mut self.memory[offset as usize],
         }
     }
@@ -235,7 +237,7 @@ impl Vga {
             }
         } else if let Some(depth) = self.registers.packed_depth() {
             if let Some(byte) = self.registers.super_byte(depth, address) {
-                self.banks.write(byte, &bytes[..bytes.len().min((BANK_SIZE - byte % BANK_SIZE) as usize)]);
+                self.banks.write(byte as usize, &bytes[..bytes.len().min((BANK_SIZE - byte % BANK_SIZE) as usize)]);
             }
         } else {
             self.write_through_controller(address, bytes);

@@ -1,7 +1,6 @@
 //! Draws the picture row by row, as late as it can: just before something that the beam has passed is changed.
 
 use crate::Vga;
-use crate::banks::Banks;
 use crate::crtc::{Counters, Crtc};
 use crate::format::Format;
 use crate::memory::VideoMemory;
@@ -9,7 +8,7 @@ use crate::picture::Picture;
 use crate::ports::Registers;
 use crate::scanline::{EMPTY_LINE, Scanline};
 use crate::super_row::Row;
-use crate::super_vga::Extension;
+use crate::super_vga::{Banks, Extension};
 
 /// What holds for a whole frame.
 #[derive(Clone, Copy, Debug, PartialEq)]

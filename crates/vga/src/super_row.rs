@@ -1,11 +1,10 @@
 //! Turns one row of Super VGA memory into pixels.
 
-use crate::banks::Banks;
 use crate::crtc::Counters;
 use crate::inspect::{Cell, CellBits};
 use crate::ports::Registers;
 use crate::scanline::planar;
-use crate::super_vga::{Depth, Extension};
+use crate::super_vga::{Banks, Depth, Extension};
 
 /// A pixel that is its own colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,14 +66,14 @@ impl Row {
     /// `None` if the mode has a palette.
     pub(crate) fn direct_colour(&self, banks: &Banks, x: u32) -> Option<DirectColour> {
         let (bits, mut bytes, mut rgb) = (self.depth.fields()?.iter().sum::<u32>(), [0; 4], [[0; 3]]);
-        banks.read(self.start + x * self.depth.stride() / 8, &mut bytes);
+        banks.read((self.start + x * self.depth.stride() / 8) as usize, &mut bytes);
         convert(self.depth, &bytes, &mut rgb);
         Some(DirectColour { value: u32::from_le_bytes(bytes) % (1 << bits), rgb: rgb[0] })
     }
 
     fn fetch(&self, banks: &Banks, length: usize, buffer: &mut Vec<u8>) {
         buffer.resize(length, 0);
-        banks.read(self.start, buffer);
+        banks.read(self.start as usize, buffer);
     }
 }
 

@@ -6,9 +6,9 @@
 //! Not emulated: a linear frame buffer, acceleration, and the graphics controller's logic on packed pixels.
 
 use crate::Vga;
-use crate::banks::Banks;
 use crate::inspect::Cell;
 use crate::memory::{GRAPHICS_BASE, PLANE_SIZE};
+use crate::pages::Pages;
 use crate::ports::Registers;
 
 /// The bytes of Super VGA memory.
@@ -17,6 +17,15 @@ pub const SUPER_SIZE: u32 = 8 << 20;
 pub const BANK_SIZE: u32 = 0x1_0000;
 /// The address at which tools are told of Super VGA memory as a whole. The BIOS draws there, whatever bank is selected.
 pub const SUPER_ADDRESS: u32 = 0xE000_0000;
+
+pub(crate) type Banks = Pages<{ BANK_SIZE as usize }, { (SUPER_SIZE / BANK_SIZE) as usize }>;
+
+impl Banks {
+    /// The four planes that a byte lies among.
+    pub(crate) fn planes(&self, byte: u32) -> [u8; 4] {
+        self.page((byte / BANK_SIZE) as usize).as_chunks().0[(byte % BANK_SIZE / 4) as usize]
+    }
+}
 
 /// How a Super VGA mode keeps its pixels. From 15 bits up they are colours, with blue lowest, and need no palette.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,12 +164,12 @@ impl Vga {
     /// Changes Super VGA memory from the byte `start` on.
     pub fn store_super(&mut self, start: u32, bytes: &[u8], now: u64) {
         self.catch_up(now);
-        self.banks.write(start, bytes);
+        self.banks.write(start as usize, bytes);
     }
 
     /// Fills `bytes` from Super VGA memory.
     pub fn load_super(&self, start: u32, bytes: &mut [u8]) {
-        self.banks.read(start, bytes);
+        self.banks.read(start as usize, bytes);
     }
 
     /// Each 64 KB of Super VGA memory that is not all zeros, with its number.
@@ -177,11 +186,11 @@ impl Vga {
     pub fn lend_bank(&mut self, now: u64) -> Option<Box<[u8]>> {
         self.registers.packed_depth()?;
         self.catch_up(now);
-        Some(std::mem::take(self.banks.bank_mut(self.registers.bank.into())))
+        Some(std::mem::take(self.banks.page_mut(self.registers.bank.into())))
     }
 
     /// Ends what [`Vga::lend_bank`] began.
     pub fn take_back_bank(&mut self, bank: Box<[u8]>) {
-        *self.banks.bank_mut(self.registers.bank.into()) = bank;
+        *self.banks.page_mut(self.registers.bank.into()) = bank;
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     interface::Fix,
     software::{
         call::{Call, linear},
-        drivers::pages::PAGE_SIZE,
+        drivers::PAGE_SIZE,
     },
 };
 

@@ -8,7 +8,7 @@ mod moves;
 
 use std::collections::BTreeMap;
 
-use super::pages::Pages;
+use super::Pages;
 use crate::{
     FarAddress,
     interface::notice::Subject,

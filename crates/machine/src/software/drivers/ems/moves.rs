@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Ems, Error, Result, frame::SLOTS};
 use crate::software::{
     call::{Call, linear},
-    drivers::pages::PAGE_SIZE,
+    drivers::PAGE_SIZE,
 };
 
 const MEGABYTE: usize = 1 << 20;
@@ -63,10 +63,10 @@ impl Ems {
     }
 
     fn read(&self, Region { handle, bytes }: &Region, call: &mut Call) -> Vec<u8> {
-        match handle {
-            Some(handle) => self.allocations[handle].contents.read(bytes.start, bytes.len()),
-            None => call.block(bytes.start as u32, bytes.len()),
-        }
+        let Some(handle) = handle else { return call.block(bytes.start as u32, bytes.len()) };
+        let mut contents = vec![0; bytes.len()];
+        self.allocations[handle].contents.read(bytes.start, &mut contents);
+        contents
     }
 
     fn write(&mut self, region: &Region, bytes: &[u8], call: &mut Call) -> Result {

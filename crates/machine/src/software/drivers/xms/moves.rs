@@ -41,7 +41,8 @@ impl Xms {
     pub(super) fn copy(&mut self, from: u32, to: u32, length: u32, call: &mut Call) {
         let within_reach = |address: u32| REACH.saturating_sub(address).min(length) as usize;
         let mut bytes = call.block(from, within_reach(from));
-        bytes.extend(self.memory.read(from as usize + bytes.len(), length as usize - bytes.len()));
+        bytes.resize(length as usize, 0);
+        self.memory.read(from as usize + within_reach(from), &mut bytes[within_reach(from)..]);
         let (near, far) = bytes.split_at(within_reach(to));
         call.set_block(to, near);
         self.memory.write(to as usize + near.len(), far);
