@@ -25,6 +25,7 @@ fn store(address: u32, bytes: &[u8]) -> String {
 
 programs! {
     information: guest("video/vesa_information.asm").with_devices(&[Vesa]).passes();
+    the_video_parameters_stay_whole: guest("video/parameters.asm").with_devices(&[Vesa]).passes();
     banks_lines_and_palette: guest("video/vesa_services.asm").with_devices(&[Vesa]).passes();
     short_mode_numbers: program("video 69h | video 4F03h | expect bx, 101h | video 0F00h | expect ax, 5069h | pass").passes();
     what_is_missing_is_named: program("video 4F02h, 109h | expect ax, 14Fh | video 4F02h, 4101h | expect ax, 4Fh | pass")

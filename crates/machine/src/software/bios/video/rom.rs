@@ -2,9 +2,21 @@
 
 use vgarun_cpu::{FarAddress, Memory};
 
-pub(super) const fn in_rom(offset: u16) -> FarAddress {
+const fn in_rom(offset: u16) -> FarAddress {
     FarAddress { segment: 0xC000, offset }
 }
+
+// All that lies before the fonts, in order, so that nothing is put on top of something else.
+/// Programs look for "IBM" here before they believe in an EGA or VGA.
+const COMPATIBILITY_MARK: FarAddress = in_rom(0x001E);
+pub(super) const CAPABILITIES: FarAddress = in_rom(0x0100);
+/// The list of glyphs that differ in nine-dot cells. Ours is empty: a lone zero.
+pub(super) const NINE_DOT_GLYPHS: FarAddress = in_rom(0x0110);
+pub(super) const SAVE_POINTERS: FarAddress = in_rom(0x0120);
+pub(super) const MORE_SAVE_POINTERS: FarAddress = in_rom(0x0140);
+pub(super) const VESA_MODES: FarAddress = in_rom(0x0200);
+pub(super) const VESA_NAMES: [FarAddress; 4] = [in_rom(0x0300), in_rom(0x0320), in_rom(0x0340), in_rom(0x0360)];
+pub(super) const PARAMETERS: FarAddress = in_rom(0x0400);
 
 pub(super) struct Font {
     pub(super) address: FarAddress,
@@ -24,14 +36,8 @@ pub(super) const FONT_8X8_UPPER_HALF: FarAddress = in_rom(FONT_8X8.address.offse
 /// Every PC since the first has had the lower half here.
 const SYSTEM_FONT: FarAddress = FarAddress { segment: 0xF000, offset: 0xFA6E };
 
-/// The list of glyphs that differ in nine-dot cells. Ours is empty: a lone zero.
-pub(super) const NINE_DOT_GLYPHS: FarAddress = in_rom(0x0110);
-pub(super) const CAPABILITIES: FarAddress = in_rom(0x0100);
-
 /// An option ROM's signature, its length in 512-byte blocks, and a RETF for its entry point.
 const HEADER: [u8; 4] = [0x55, 0xAA, 0x40, 0xCB];
-/// Programs look for "IBM" here before they believe in an EGA or VGA.
-const COMPATIBILITY_MARK: FarAddress = in_rom(0x001E);
 
 #[rustfmt::skip]
 const CAPABILITY_TABLE: [u8; 16] = [

@@ -1,14 +1,12 @@
 //! The save pointer table at 40:A8, and the video parameter table that it leads to, as in IBM's *PS/2 BIOS Interface
 //! Technical Reference*. Programs read the registers of each mode there. The BIOS itself takes them from `modes`.
 
-use vgarun_cpu::{FarAddress, Memory};
+use vgarun_cpu::Memory;
 
-use super::{modes::Mode, rom::in_rom};
+use super::modes::Mode;
+use super::rom::{MORE_SAVE_POINTERS, PARAMETERS, SAVE_POINTERS};
 
 const SAVE_POINTER: u32 = 0x4A8;
-const SAVE_POINTERS: FarAddress = in_rom(0x0120);
-const MORE_SAVE_POINTERS: FarAddress = in_rom(0x0140);
-const PARAMETERS: FarAddress = in_rom(0x0200);
 const ROW_SIZE: u32 = 64;
 
 /// The mode and the lines of each row. Those with no mode stay empty.

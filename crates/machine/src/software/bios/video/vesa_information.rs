@@ -3,26 +3,21 @@
 use vgarun_cpu::{FarAddress, Memory};
 use vgarun_vga::{BANK_SIZE, Depth, SUPER_SIZE};
 
+use super::Video;
+use super::rom::{VESA_MODES, VESA_NAMES};
 use super::super_modes::SuperMode;
 use super::vesa::{FAILED, Status};
-use super::{Video, rom::in_rom};
 use crate::software::call::words;
 
 const VERSION: u16 = 0x0200;
-const MODE_LIST: FarAddress = in_rom(0x0200);
 /// The card, its maker, the product and its revision.
-const NAMES: [(FarAddress, &str); 4] = [
-    (in_rom(0x0300), "vgarun Super VGA"),
-    (in_rom(0x0320), "vgarun"),
-    (in_rom(0x0340), "Super VGA"),
-    (in_rom(0x0360), "1"),
-];
+const NAMES: [&str; 4] = ["vgarun Super VGA", "vgarun", "Super VGA", "1"];
 
 pub(super) fn install(memory: &mut Memory) {
     let mut numbers: Vec<u16> = SuperMode::all().map(|mode| mode.number).chain([0xFFFF]).collect();
     numbers.sort_unstable();
-    memory.load(MODE_LIST.linear(), &words(&numbers));
-    NAMES.into_iter().for_each(|(address, name)| memory.load(address.linear(), name.as_bytes()));
+    memory.load(VESA_MODES.linear(), &words(&numbers));
+    VESA_NAMES.into_iter().zip(NAMES).for_each(|(address, name)| memory.load(address.linear(), name.as_bytes()));
 }
 
 fn pointer(address: FarAddress) -> Vec<u8> {
@@ -33,9 +28,9 @@ impl Video<'_> {
     /// A program that knows version 2.0 says so in the buffer, and gets a longer answer.
     pub(super) fn describe_card(&mut self, buffer: FarAddress) -> Status {
         const DAC_CAN_BE_WIDE: u16 = 0x0001;
-        let [card, maker, product, revision] = NAMES.map(|(address, _)| pointer(address));
+        let [card, maker, product, revision] = VESA_NAMES.map(pointer);
         let (capabilities, banks) = (words(&[DAC_CAN_BE_WIDE, 0]), words(&[(SUPER_SIZE / BANK_SIZE) as u16]));
-        let mut block = [b"VESA".to_vec(), words(&[VERSION]), card, capabilities, pointer(MODE_LIST), banks].concat();
+        let mut block = [b"VESA".to_vec(), words(&[VERSION]), card, capabilities, pointer(VESA_MODES), banks].concat();
         let knows_version_2 = self.read_buffer(buffer, 4) == b"VBE2";
         if knows_version_2 {
             block.extend([words(&[0x0100]), maker, product, revision].concat());

@@ -18,6 +18,9 @@
         les     si, [es:0A8h]
         expect  dword [es:si + 4], 0    ; no dynamic save area
         les     si, [es:si]
+        expect  byte [es:si], 40        ; the first row, which is that of mode 0 with 200 lines
+        check   04h, 04h, 40
+        check   05h, 05h, 40
         check   03h, 18h, 80
         check   0Dh, 0Dh, 40
         check   12h, 1Bh, 80

@@ -16,6 +16,7 @@
         expect  word [di + 12h], 128
         lfs     si, [di + 6]
         expect  dword [fs:si], "vgar"
+        expect  dword [fs:si + 13], "VGA"       ; with the zero that ends the name
 
 ; Every mode in the list can be described, and has a second page unless one takes over half the memory.
         lfs     si, [di + 0Eh]
