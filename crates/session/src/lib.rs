@@ -15,9 +15,7 @@ mod outcome;
 mod picture;
 mod run;
 
-pub use build::{
-    Analysis, Assembly, Attempt, Build, BuildOptions, Language, OutsideAssembler, Program, Project, Refusal, render,
-};
+pub use build::{Build, BuildOptions, Language, OutsideAssembler, Program, Project, Refusal, Translation, render};
 pub use cases::Case;
 pub use drive::{Drive, DriveOptions, Sources};
 pub use files::{Access, File, Files, Kind, MemoryFiles, Metadata, Overlay, decode_text, folder_of};

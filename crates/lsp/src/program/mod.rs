@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use vgarun_object::source::{Diagnostic, Lexeme, Span};
 use vgarun_object::{DebugInfo, Definition, SourceFile, SourceLine};
-use vgarun_session::{Analysis, Dialect, Language};
+use vgarun_session::{Dialect, Language, Translation};
 
 pub(crate) use code::{Code, Placed};
 pub(crate) use names::Occurrence;
@@ -35,8 +35,8 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub(crate) fn new(main: &Path, analysis: Analysis, canonical: impl Fn(&Path) -> PathBuf) -> Program {
-        let Analysis { language, dialect, debug_info: info, diagnostics, binary } = analysis;
+    pub(crate) fn new(main: &Path, translation: Translation, canonical: impl Fn(&Path) -> PathBuf) -> Program {
+        let Translation { language, dialect, debug_info: info, diagnostics, binary, draft, .. } = translation;
         let paths = info.files.iter().map(|file| (!file.is_library).then(|| canonical(file.name.as_ref()))).collect();
         let lexemes = vec![OnceCell::new(); info.files.len()];
         let (by_name, occurrences, code) = Default::default();
@@ -44,7 +44,7 @@ impl Program {
             main: main.into(),
             info,
             diagnostics,
-            binary,
+            binary: binary.or(draft),
             paths,
             language,
             dialect,

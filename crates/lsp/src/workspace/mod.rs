@@ -161,8 +161,8 @@ impl Workspace {
         }
         let options = BuildOptions { dialect: self.options.dialect.or(dialect), ..self.options.clone() };
         let project = Project { files: Rc::new(files), main: main.into(), options };
-        let analysis = project.analyse().inspect_err(|error| log::warn!("{error:#}")).ok()?;
-        Some(Program::new(main, analysis, |path| self.canonical(path)))
+        let translation = project.analyse().inspect_err(|error| log::warn!("{error:#}")).ok()?;
+        Some(Program::new(main, translation, |path| self.canonical(path)))
     }
 
     /// Also of a file that has not been saved yet.

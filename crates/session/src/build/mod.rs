@@ -1,12 +1,12 @@
 //! From a project's files to a program: a binary is read, and a source is built.
 
-mod analysis;
-mod assemble;
 mod lab;
 mod prebuilt;
 mod problems;
 mod program;
 mod reach;
+mod translate;
+mod translation;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -17,11 +17,11 @@ use vgarun_machine::Program as MachineProgram;
 
 use crate::drive::Sources;
 use crate::files::{Files, Kind, MemoryFiles};
-pub use analysis::{Analysis, Language};
-pub use assemble::{Assembly, Attempt, OutsideAssembler};
 pub use problems::{Refusal, render};
 pub use program::Program;
 use reach::Reach;
+pub use translate::OutsideAssembler;
+pub use translation::{Language, Translation};
 
 /// A program and the files that it lies among.
 #[derive(Clone)]
@@ -99,21 +99,16 @@ impl Project {
     pub fn build(&self) -> Build {
         if !self.is_source() {
             let project = self.clone();
-            let of_source = move || project.source_beside().map_or(Vec::new(), |source| source.assemble().1);
+            let of_source = move || project.source_beside().map_or(Vec::new(), |source| source.translate().1);
             let sources = Rc::new(Sources::new(Box::new(of_source)));
             let program = self.read_binary().map(|(bytes, boots)| Program::new(self, bytes, boots, &sources));
             return Build { program, diagnostics: Vec::new(), inputs: vec![self.main.clone()], sources };
         }
-        let (attempt, inputs) = self.assemble();
-        let (read, name) = (inputs.clone(), self.main.display());
+        let (translation, inputs) = self.translate();
+        let read = inputs.clone();
         let sources = Rc::new(Sources::new(Box::new(|| read)));
-        let diagnostics = attempt.as_ref().map(|it| it.diagnostics.clone()).unwrap_or_default();
-        let program = attempt.and_then(|Attempt { assembly, diagnostics }| {
-            let assembly = assembly.ok_or(Refusal { source: self.main.clone(), diagnostics })?;
-            ensure!(assembly.binary.len() <= MachineProgram::MAX_SIZE, "{name} assembles to more than 2.88 MB");
-            let boots = assembly.is_boot_sector();
-            Ok(Program::of_source(self, assembly, boots, &sources))
-        });
+        let diagnostics = translation.as_ref().map(|it| it.diagnostics.clone()).unwrap_or_default();
+        let program = translation.and_then(|translation| Program::of_source(self, translation, &sources));
         Build { program, diagnostics, inputs, sources }
     }
 

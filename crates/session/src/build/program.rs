@@ -3,14 +3,15 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
+use anyhow::{Result, ensure};
+use vgarun_assembler::Dialect;
 use vgarun_debug::Symbols;
-use vgarun_machine::{FarAddress, Lab};
+use vgarun_machine::{FarAddress, Lab, Program as MachineProgram};
 use vgarun_object::{DebugInfo, Prebuilt};
 
-use super::Project;
-use super::assemble::Assembly;
 use super::lab::code_ends;
-use crate::drive::Sources;
+use super::{Project, Refusal, Translation};
+use crate::{drive::Sources, files::Kind};
 
 /// A program, as read or built.
 pub struct Program {
@@ -37,14 +38,20 @@ impl Program {
         Program { project, bytes, boots, sources, lab, debug_info, symbols, notes }
     }
 
-    pub(super) fn of_source(project: &Project, assembly: Assembly, boots: bool, sources: &Rc<Sources>) -> Program {
-        let Assembly { binary, debug_info: info, presets } = assembly;
-        let mut lab = Lab::default();
-        (lab.ends_at_int3, lab.is_emu8086, lab.presets) = (true, presets.is_some(), presets.unwrap_or_default());
-        if let Some(info) = info.as_ref().filter(|_| lab.is_emu8086 || !boots) {
-            lab.code_ends = code_ends(info, &binary, lab.is_emu8086);
+    pub(super) fn of_source(project: &Project, translation: Translation, sources: &Rc<Sources>) -> Result<Program> {
+        let Translation { dialect, binary, debug_info: info, diagnostics, presets, .. } = translation;
+        let binary = binary.ok_or(Refusal { source: project.main.clone(), diagnostics })?;
+        ensure!(binary.len() <= MachineProgram::MAX_SIZE, "{} assembles to more than 2.88 MB", project.main.display());
+        let (boots, mut lab) = (binary.len() == 512 && Kind::has_boot_signature(&binary), Lab::default());
+        (lab.ends_at_int3, lab.is_emu8086, lab.presets) = (true, dialect == Some(Dialect::Emu8086), presets);
+        if lab.is_emu8086 || !boots {
+            lab.code_ends = code_ends(&info, &binary, lab.is_emu8086);
         }
-        Program { lab: Some(lab), debug_info: Cell::new(info), ..Program::new(project, binary, boots, sources) }
+        Ok(Program {
+            lab: Some(lab),
+            debug_info: Cell::new(Some(info)),
+            ..Program::new(project, binary, boots, sources)
+        })
     }
 
     /// What the user has yet to be told, such as why there are no symbols.
@@ -69,8 +76,8 @@ impl Program {
     /// That of the source of the same name, if that assembles to the very same bytes, or else what a linker left.
     fn info_of_binary(&self) -> Option<DebugInfo> {
         let Some(source) = self.project.source_beside() else { return self.linkers_info() };
-        match source.assemble().0.map(|attempt| attempt.assembly) {
-            Ok(Some(assembly)) if assembly.binary == self.bytes => assembly.debug_info.or_else(|| self.linkers_info()),
+        match source.translate().0 {
+            Ok(translation) if translation.binary.as_ref() == Some(&self.bytes) => Some(translation.debug_info),
             Ok(_) => self.linkers_info().or_else(|| {
                 let (source, program) = (source.main.display(), self.project.main.display());
                 let advice = format!("To have them, run {source} itself");

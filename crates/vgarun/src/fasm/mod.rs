@@ -12,11 +12,11 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
-use vgarun_assembler::{Diagnostic, File, Finder};
+use vgarun_assembler::{Diagnostic, Dialect, File, Finder};
 use vgarun_machine::Program;
 use vgarun_object::source::stray_character;
 use vgarun_object::{FasmOutput, FileRequest, SourceFile};
-use vgarun_session::{Assembly, Attempt, BuildOptions};
+use vgarun_session::{BuildOptions, Translation};
 
 use crate::system::input;
 use crate::system::paths::folder_of;
@@ -34,13 +34,13 @@ struct Copies {
     originals: HashMap<PathBuf, File>,
 }
 
-pub(crate) fn build(main: &File, options: &BuildOptions, finder: &Finder) -> Result<Attempt> {
+pub(crate) fn build(main: &File, options: &BuildOptions, finder: &Finder) -> Result<Translation> {
     let scratch = Scratch::new()?;
     let root = scratch.path("copies");
     let mut copies = Copies { folder: root.join(MAIN_FOLDER), root, originals: HashMap::new() };
     let name = Path::new(".").join(Path::new(&main.name).file_name().unwrap_or_default());
     if let Err(error) = copies.add(copies.path(&name), main.clone(), true) {
-        return Ok(Attempt::failure(*error));
+        return Ok(Translation::failure(*error));
     }
     let mut fasm = Command::new("fasm");
     fasm.current_dir(&copies.folder).env_remove("INCLUDE").args(["-m", "65536", "-s"]).arg(scratch.path("symbols"));
@@ -54,7 +54,7 @@ pub(crate) fn build(main: &File, options: &BuildOptions, finder: &Finder) -> Res
         for request in FasmOutput::requests(&symbols) {
             if let Err(error) = copies.supply(&request, finder) {
                 let place = || SourceFile::decode(copies.original(&request.from)?).place(request.line, None);
-                return Ok(Attempt::failure(Diagnostic { place: error.place.clone().or_else(place), ..*error }));
+                return Ok(Translation::failure(Diagnostic { place: error.place.clone().or_else(place), ..*error }));
             }
         }
         if copies.originals.len() == known {
@@ -62,15 +62,15 @@ pub(crate) fn build(main: &File, options: &BuildOptions, finder: &Finder) -> Res
         }
     };
     if !finished.has_succeeded {
-        return Ok(Attempt::failure(read_error(&(finished.stdout + &finished.stderr), &copies)));
+        return Ok(Translation::failure(read_error(&(finished.stdout + &finished.stderr), &copies)));
     }
     let binary = input::read(&scratch.path("binary"), Program::MAX_SIZE)?;
-    let mut debug_info = FasmOutput { binary: &binary, symbols: &symbols }.read();
-    for file in debug_info.iter_mut().flat_map(|info| &mut info.files) {
+    let mut debug_info = FasmOutput { binary: &binary, symbols: &symbols }.read().unwrap_or_default();
+    for file in &mut debug_info.files {
         let Some(original) = copies.original(&file.name) else { continue };
         *file = SourceFile::decode(original);
     }
-    Ok(Attempt { assembly: Some(Assembly { binary, debug_info, presets: None }), diagnostics: Vec::new() })
+    Ok(Translation { dialect: Some(Dialect::Fasm), binary: Some(binary), debug_info, ..Translation::default() })
 }
 
 fn run(fasm: &mut Command, scratch: &Scratch, source: &str) -> Result<Finished> {
