@@ -30,10 +30,10 @@ use crate::inputs::Dialect;
 use crate::{limits, presets};
 use directives::model;
 use preprocessor::Preprocessor;
-use state::context::Context;
-use state::settings::Settings;
+use state::{Context, Settings};
 
-pub(crate) use reading::{lexer::Lexer, lines::lines_of};
+pub(crate) use reading::lexer::Lexer;
+pub(crate) use reading::lines::lines_of;
 
 /// Assembles one module. With errors, the module still tells which names it would define.
 pub(crate) fn assemble(

@@ -5,18 +5,14 @@ use vgarun_object::{Address, Module, Order, Public, Target};
 
 use super::directives::advice;
 use super::preprocessor::Preprocessor;
-use super::state::context::Context;
-use super::state::names::MADE_UP;
-use super::state::references;
-use super::state::symbols::{Meaning, Role, Scope};
-use super::state::value::{Value, ValueKind};
+use super::state::{Context, MADE_UP, Meaning, Role, Scope, Value, ValueKind, definitions};
 use crate::text::Token;
 
 pub(super) fn finish(mut preprocessor: Preprocessor, name: &str) -> (Module, Vec<Diagnostic>) {
     let diagnostics = diagnostics(&preprocessor.cx, name);
     let (constants, publics) = (constants(&mut preprocessor), publics(&mut preprocessor));
     let cx = preprocessor.cx;
-    let (definitions, is_tiny, is_flat) = (references::definitions(&cx), cx.segments.is_com(), cx.segments.is_flat());
+    let (definitions, is_tiny, is_flat) = (definitions(&cx), cx.segments.is_com(), cx.segments.is_flat());
     let mut module = Module {
         name: name.into(),
         is_tiny,

@@ -8,8 +8,7 @@ use super::operands::Argument;
 use crate::builder;
 use crate::builder::{Error, Part};
 use crate::inputs::Dialect;
-use crate::masm::state::context::Context;
-use crate::masm::state::value::size_name;
+use crate::masm::state::{Context, size_name};
 use crate::report::{Fault, Result};
 use crate::x86::{Form, Immediate, Memory, Mismatch, NOP, Opcode, Operand};
 

@@ -8,8 +8,7 @@ use super::{encoding, jumps, operands};
 use crate::builder::Part;
 use crate::inputs::Dialect;
 use crate::masm::expression::blanks;
-use crate::masm::state::context::Context;
-use crate::masm::state::value::{Type, Value, ValueKind, fixup_for, size_name};
+use crate::masm::state::{Context, Type, Value, ValueKind, fixup_for, size_name};
 use crate::report::{Fault, Result};
 use crate::text::{Kind, Token, split_list};
 use crate::x86::{

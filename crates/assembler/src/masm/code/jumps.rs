@@ -7,8 +7,7 @@ use super::operands::Argument;
 use super::{encoding, instructions, operands};
 use crate::builder::Destination;
 use crate::inputs::Dialect;
-use crate::masm::state::context::Context;
-use crate::masm::state::value::{Type, TypeKind, Value, ValueKind};
+use crate::masm::state::{Context, Type, TypeKind, Value, ValueKind};
 use crate::report::{Fault, Result};
 use crate::x86::{NOP, Opcode, Operand};
 

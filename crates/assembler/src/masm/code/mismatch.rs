@@ -2,7 +2,7 @@
 
 use iced_x86::{Mnemonic, Register};
 
-use crate::masm::state::value::size_name;
+use crate::masm::state::size_name;
 use crate::report::Fault;
 use crate::x86::{Mismatch, Opcode, Operand};
 

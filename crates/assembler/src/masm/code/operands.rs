@@ -4,8 +4,7 @@ use iced_x86::Register;
 use vgarun_object::Target;
 
 use crate::builder::Part;
-use crate::masm::state::context::Context;
-use crate::masm::state::value::{Value, ValueKind, size_name};
+use crate::masm::state::{Context, Value, ValueKind, size_name};
 use crate::report::{Fault, Result};
 use crate::x86::{Immediate, Memory, Operand};
 

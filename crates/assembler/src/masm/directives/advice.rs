@@ -3,9 +3,7 @@
 use vgarun_object::source::{Help, stray_character};
 
 use crate::masm::expression::open_string;
-use crate::masm::state::context::Context;
-use crate::masm::state::symbols::Role;
-use crate::masm::state::value::Type;
+use crate::masm::state::{Context, Role, Type};
 use crate::report::{Fault, nearest};
 use crate::text::{Kind, Token};
 use crate::x86::{Opcode, register_named};

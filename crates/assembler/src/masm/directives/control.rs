@@ -4,8 +4,7 @@ use vgarun_object::SourceLine;
 
 use crate::limits;
 use crate::masm::code::instructions;
-use crate::masm::state::context::Context;
-use crate::masm::state::value::{TypeKind, ValueKind};
+use crate::masm::state::{Context, TypeKind, ValueKind};
 use crate::report::{Fault, Result};
 use crate::text::{Token, split_at_top, unwrapped};
 

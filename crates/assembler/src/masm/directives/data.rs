@@ -10,11 +10,9 @@ use crate::builder::Part;
 use crate::limits;
 use crate::masm::expression::{is_initialiser, records};
 use crate::masm::reading::cursor::Cursor;
-use crate::masm::state::bytes::Data;
-use crate::masm::state::context::Context;
-use crate::masm::state::symbols::Role;
-use crate::masm::state::types::Structure;
-use crate::masm::state::value::{Lengths, Type, TypeKind, Value, ValueKind, fixup_for, size_name};
+use crate::masm::state::{
+    Context, Data, Lengths, Role, Structure, Type, TypeKind, Value, ValueKind, fixup_for, size_name,
+};
 use crate::report::{Fault, Result, string_bytes};
 use crate::text::{Kind, Name, Token, split_at_top, split_list};
 use crate::x86::{Field, Immediate};

@@ -4,10 +4,7 @@ use iced_x86::Register;
 
 use crate::masm::code::{instructions, operands};
 use crate::masm::expression::blanks;
-use crate::masm::state::context::Context;
-use crate::masm::state::settings::Language;
-use crate::masm::state::types::Signature;
-use crate::masm::state::value::{Type, TypeKind, Value, ValueKind};
+use crate::masm::state::{Context, Language, Signature, Type, TypeKind, Value, ValueKind};
 use crate::report::{Fault, Result};
 use crate::text::{Token, render, split_at_top, split_list};
 use crate::x86::{Opcode, Operand};

@@ -4,9 +4,7 @@ use vgarun_object::SEGMENT_SIZE;
 
 use super::types;
 use crate::masm::reading::cursor::Cursor;
-use crate::masm::state::context::Context;
-use crate::masm::state::settings::Language;
-use crate::masm::state::value::{Type, ValueKind};
+use crate::masm::state::{Context, Language, Type, ValueKind};
 use crate::report::{Fault, Result};
 use crate::text::{Token, render, split_list};
 

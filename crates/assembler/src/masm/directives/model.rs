@@ -2,11 +2,7 @@
 
 use super::segments;
 use crate::masm::code::instructions;
-use crate::masm::state::context::Context;
-use crate::masm::state::segments::Model;
-use crate::masm::state::settings::Language;
-use crate::masm::state::symbols::Role;
-use crate::masm::state::value::Type;
+use crate::masm::state::{Context, Language, Model, Role, Type};
 use crate::report::{Fault, Result};
 use crate::text::{Line, Token};
 

@@ -3,7 +3,7 @@
 use vgarun_object::Order;
 
 use super::model;
-use crate::masm::state::context::Context;
+use crate::masm::state::Context;
 use crate::report::{Fault, Result};
 use crate::text::{Token, split_list};
 

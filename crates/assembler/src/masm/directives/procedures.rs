@@ -10,11 +10,7 @@ use super::types::Declaration;
 use crate::inputs::Dialect;
 use crate::masm::code::instructions;
 use crate::masm::reading::cursor::Cursor;
-use crate::masm::state::context::{Context, Trail};
-use crate::masm::state::settings::Language;
-use crate::masm::state::symbols::{Meaning, Role};
-use crate::masm::state::types::Signature;
-use crate::masm::state::value::{Lengths, Type, Value, ValueKind};
+use crate::masm::state::{Context, Language, Lengths, Meaning, Role, Signature, Trail, Type, Value, ValueKind};
 use crate::report::{Fault, Result};
 use crate::text::{Token, split_at_top};
 

@@ -5,9 +5,7 @@ use super::procedures::Procedures;
 use super::{advice, data, invoke, linkage, model, options, segments, types};
 use crate::masm::code::instructions;
 use crate::masm::reading::cursor::Cursor;
-use crate::masm::state::context::Context;
-use crate::masm::state::symbols::Role;
-use crate::masm::state::value::Type;
+use crate::masm::state::{Context, Role, Type};
 use crate::report::{Fault, Result};
 use crate::text::{Kind, Token};
 

@@ -5,11 +5,9 @@ use std::rc::Rc;
 use super::linkage;
 use crate::masm::expression::records;
 use crate::masm::reading::cursor::Cursor;
-use crate::masm::state::context::Context;
-use crate::masm::state::settings::Language;
-use crate::masm::state::symbols::{Meaning, Role, Scope};
-use crate::masm::state::types::{BitField, Record, Signature};
-use crate::masm::state::value::{Lengths, Type, TypeKind, Value};
+use crate::masm::state::{
+    BitField, Context, Language, Lengths, Meaning, Record, Role, Scope, Signature, Type, TypeKind, Value,
+};
 use crate::report::{Fault, Result};
 use crate::text::{Token, split_list, unwrapped};
 

@@ -1,7 +1,7 @@
 //! Parts operands that have only blanks between them, as MASM 5 and TASM allow.
 
 use super::is_plain_operand;
-use crate::masm::state::context::Context;
+use crate::masm::state::Context;
 use crate::text::Token;
 
 /// Cuts a row of operands where a blank lies between the end of one and the start of another.

@@ -8,8 +8,7 @@ use vgarun_object::Target;
 use vgarun_object::source::parse_number;
 
 use super::reading::cursor::Cursor;
-use super::state::context::Context;
-use super::state::value::{Type, TypeKind, Value, ValueKind};
+use super::state::{Context, Type, TypeKind, Value, ValueKind};
 use crate::builder::Part;
 use crate::limits;
 use crate::report::{Fault, Result, string_bytes};

@@ -3,9 +3,7 @@
 use std::rc::Rc;
 
 use crate::masm::reading::cursor::Cursor;
-use crate::masm::state::context::Context;
-use crate::masm::state::types::BitField;
-use crate::masm::state::value::{Type, TypeKind, Value};
+use crate::masm::state::{BitField, Context, Type, TypeKind, Value};
 use crate::report::{Fault, Result};
 use crate::text::{Kind, Name, Token, split_at_top, split_list};
 

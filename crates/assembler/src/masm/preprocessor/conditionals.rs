@@ -3,7 +3,7 @@
 use vgarun_object::SourceLine;
 
 use super::Preprocessor;
-use crate::masm::state::value::Type;
+use crate::masm::state::Type;
 use crate::report::{Fault, Result};
 use crate::text::{Token, render, split_list};
 

@@ -6,8 +6,7 @@ use iced_x86::Register;
 
 use super::Preprocessor;
 use crate::limits;
-use crate::masm::state::symbols::{Meaning, Role, Text};
-use crate::masm::state::value::{Value, ValueKind};
+use crate::masm::state::{Meaning, Role, Text, Value, ValueKind};
 use crate::report::{Fault, Result};
 use crate::text::{Kind, Name, Token, render};
 

@@ -6,8 +6,7 @@ use super::arguments::substitute;
 use super::{Flow, Preprocessor};
 use crate::limits;
 use crate::masm::reading::cursor::Cursor;
-use crate::masm::state::references::MacroText;
-use crate::masm::state::value::Type;
+use crate::masm::state::{MacroText, Type};
 use crate::report::{Fault, Result};
 use crate::text::{Kind, Line, Token, render, split_at_top, split_list};
 

@@ -2,8 +2,7 @@
 
 use super::Preprocessor;
 use super::arguments::substitute;
-use crate::masm::state::symbols::{Meaning, Role};
-use crate::masm::state::value::Value;
+use crate::masm::state::{Meaning, Role, Value};
 use crate::report::{Fault, Result};
 use crate::text::{Kind, Token, render, split_list};
 
