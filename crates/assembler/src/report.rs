@@ -8,6 +8,7 @@ use vgarun_object::source::{
 };
 
 use crate::builder;
+use crate::limits::EXPRESSION_DEPTH;
 use crate::text::{Name, Span, Token, span_of};
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Fault>;
@@ -95,6 +96,12 @@ impl From<builder::Error> for Fault {
                 .fatal(),
         }
     }
+}
+
+/// Refuses to go deeper than the limit in `what`, such as brackets.
+pub(crate) fn check_depth(depth: usize, what: &str) -> Result {
+    let fault = || Fault::new(format!("{what} may be nested only {EXPRESSION_DEPTH} deep"));
+    if depth > EXPRESSION_DEPTH { Err(fault()) } else { Ok(()) }
 }
 
 /// What a string puts in memory.

@@ -11,8 +11,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::labels::label_segments;
-use super::unusable::Unusable;
+use super::{Unusable, label_segments};
 use crate::debug_info::{Content, DebugInfo, Label, Segment, Statement};
 use crate::mz::Header;
 use crate::source::{SourceFile, SourceLine};

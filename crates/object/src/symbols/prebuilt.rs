@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use iced_x86::{Decoder, DecoderOptions};
 
-use super::unusable::Unusable;
-use super::{borland, map};
+use super::{Unusable, borland, map};
 use crate::debug_info::DebugInfo;
 use crate::mz::Header;
 

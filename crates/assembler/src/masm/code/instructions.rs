@@ -309,10 +309,9 @@ fn escape(cx: &mut Context, operands: &[Token]) -> Result {
         _ => operands::memory(cx, Value { ty: Some(Type::BYTE), ..value })?,
     };
     // It has the shape of `add r8, r/m8`, whose opcode is 02.
-    let start = cx.offset()? as usize;
+    let start = cx.output()?.offset() as usize;
     encoding::emit(cx, Opcode::of("add"), &[Operand::Register(Register::AL + (number & 7)).into(), operand])?;
-    let section = cx.section()?;
-    let opcode = cx.segments.builder.module.sections[section].bytes[start..].iter_mut().find(|byte| **byte == 0x02);
+    let opcode = cx.segments.builder.section().bytes[start..].iter_mut().find(|byte| **byte == 0x02);
     *opcode.expect("only prefixes come before it") = 0xD8 | (number >> 3) as u8;
     Ok(())
 }

@@ -2,10 +2,9 @@
 
 use vgarun_object::SourceLine;
 
-use crate::limits;
 use crate::masm::code::instructions;
 use crate::masm::state::{Context, TypeKind, ValueKind};
-use crate::report::{Fault, Result};
+use crate::report::{Fault, Result, check_depth};
 use crate::text::{Token, split_at_top, unwrapped};
 
 /// The blocks that are open, the innermost last.
@@ -137,9 +136,7 @@ fn jump_if(cx: &mut Context, condition: &[Token], wanted: bool, label: &Token) -
 
 /// The same, within so many brackets.
 fn jump_within(cx: &mut Context, mut condition: &[Token], mut wanted: bool, label: &Token, depth: usize) -> Result {
-    if depth > limits::EXPRESSION_DEPTH {
-        return Err(Fault::new(format!("brackets may be nested only {} deep", limits::EXPRESSION_DEPTH)));
-    }
+    check_depth(depth, "brackets")?;
     for (operator, decisive) in [("||", true), ("&&", false)] {
         let split = |terms| split_at_top(terms, |token| token.is(operator));
         if split(condition).is_none() {

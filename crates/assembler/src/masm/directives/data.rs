@@ -13,7 +13,7 @@ use crate::masm::reading::cursor::Cursor;
 use crate::masm::state::{
     Context, Data, Lengths, Role, Structure, Type, TypeKind, Value, ValueKind, fixup_for, size_name,
 };
-use crate::report::{Fault, Result, string_bytes};
+use crate::report::{Fault, Result, check_depth, string_bytes};
 use crate::text::{Kind, Name, Token, split_at_top, split_list};
 use crate::x86::{Field, Immediate};
 
@@ -38,9 +38,7 @@ pub(super) fn declare(cx: &mut Context, name: Option<&Token>, ty: Type, tokens: 
 
 /// Adds a list of items to `data`, which is empty, and counts them.
 fn items(cx: &mut Context, ty: Type, tokens: &[Token], data: &mut Data, depth: usize) -> Result<Lengths> {
-    if depth > limits::EXPRESSION_DEPTH {
-        return Err(Fault::new(format!("data may be nested only {} deep", limits::EXPRESSION_DEPTH)));
-    }
+    check_depth(depth, "data")?;
     let mut first = None;
     let mut items = split_list(tokens).peekable();
     if tokens.is_empty() {

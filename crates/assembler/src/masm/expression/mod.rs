@@ -11,7 +11,7 @@ use super::reading::cursor::Cursor;
 use super::state::{Context, Type, TypeKind, Value, ValueKind};
 use crate::builder::Part;
 use crate::limits;
-use crate::report::{Fault, Result, string_bytes};
+use crate::report::{Fault, Result, check_depth, string_bytes};
 use crate::text::{Kind, Token};
 
 /// How tightly operators bind, the loosest first.
@@ -351,9 +351,7 @@ impl Parser<'_, '_> {
     }
 
     fn bracketed(&mut self, close: &str) -> Result<Value> {
-        if self.brackets == limits::EXPRESSION_DEPTH {
-            return Err(Fault::new(format!("brackets may be nested only {} deep", self.brackets)));
-        }
+        check_depth(self.brackets + 1, "brackets")?;
         self.brackets += 1;
         let value = self.above(Level::Lowest)?;
         self.brackets -= 1;

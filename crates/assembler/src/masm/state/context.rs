@@ -295,10 +295,6 @@ impl Context {
         Ok(&mut self.segments.builder)
     }
 
-    pub(crate) fn offset(&mut self) -> Result<u32> {
-        self.section().map(|section| self.segments.builder.offset_in(section))
-    }
-
     /// `$`, as a place of some type. Within a structure it is a plain offset.
     pub(crate) fn here(&mut self, ty: Type) -> Result<Value> {
         let within_line = self.within_line;

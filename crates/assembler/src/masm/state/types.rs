@@ -8,8 +8,7 @@ use vgarun_object::{SEGMENT_SIZE, Shape, SourceLine, TypeId};
 use super::bytes::Data;
 use super::settings::Language;
 use super::value::{Type, TypeKind, Value};
-use crate::limits;
-use crate::report::{Fault, Result};
+use crate::report::{Fault, Result, check_depth};
 use crate::text::{Name, Token};
 
 /// The simple types of which the debugger is told more than their size. They come first among those described.
@@ -160,9 +159,7 @@ impl Types {
         operands: &[Token],
         line: Option<SourceLine>,
     ) -> Result {
-        if self.open.len() == limits::EXPRESSION_DEPTH {
-            return Err(Fault::new(format!("structures may be nested only {} deep", limits::EXPRESSION_DEPTH)).fatal());
-        }
+        check_depth(self.open.len() + 1, "structures").map_err(Fault::fatal)?;
         let alignment =
             operands.first().and_then(|number| number.number).map_or(1, |number| number.clamp(1, 16) as u32);
         let name = name.cloned();

@@ -117,6 +117,6 @@ pub(crate) fn linear(segment: u16, offset: u16) -> u32 {
 }
 
 /// Words as they lie in memory.
-pub(crate) fn words(words: &[u16]) -> Vec<u8> {
-    words.iter().copied().flat_map(u16::to_le_bytes).collect()
+pub(crate) fn words(words: impl IntoIterator<Item = u16>) -> Vec<u8> {
+    words.into_iter().flat_map(u16::to_le_bytes).collect()
 }

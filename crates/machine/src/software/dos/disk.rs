@@ -43,9 +43,9 @@ fn parameter_block() -> Vec<u8> {
         &SECTOR_SIZE.to_le_bytes(),
         &[SECTORS_IN_CLUSTER - 1, SECTORS_IN_CLUSTER.ilog2() as u8],
         &[1, 0, 2], // a boot sector and two FATs
-        &words(&[ROOT_ENTRIES, DATA_START, CLUSTERS + 1, FAT_SECTORS, ROOT_START, 0, 0]),
+        &words([ROOT_ENTRIES, DATA_START, CLUSTERS + 1, FAT_SECTORS, ROOT_START, 0, 0]),
         &[FIXED_DISK, 0],
-        &words(&[0xFFFF, 0xFFFF, 2, FREE_CLUSTERS]), // no next drive, and where free clusters are sought
+        &words([0xFFFF, 0xFFFF, 2, FREE_CLUSTERS]), // no next drive, and where free clusters are sought
     ];
     fields.concat()
 }

@@ -5,8 +5,7 @@ mod tables;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use super::labels::label_segments;
-use super::unusable::Unusable;
+use super::{Unusable, label_segments};
 use crate::debug_info::{Content, DebugInfo, Label, Procedure, Segment, Shape, StackVariable, Statement};
 use crate::source::{SourceFile, SourceLine};
 use tables::{CodeSegment, Scope, Symbol, Tables, at};

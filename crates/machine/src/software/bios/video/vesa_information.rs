@@ -16,12 +16,12 @@ const NAMES: [&str; 4] = ["vgarun Super VGA", "vgarun", "Super VGA", "1"];
 pub(super) fn install(memory: &mut Memory) {
     let mut numbers: Vec<u16> = SuperMode::all().map(|mode| mode.number).chain([0xFFFF]).collect();
     numbers.sort_unstable();
-    memory.load(VESA_MODES.linear(), &words(&numbers));
+    memory.load(VESA_MODES.linear(), &words(numbers));
     VESA_NAMES.into_iter().zip(NAMES).for_each(|(address, name)| memory.load(address.linear(), name.as_bytes()));
 }
 
 fn pointer(address: FarAddress) -> Vec<u8> {
-    words(&[address.offset, address.segment])
+    words([address.offset, address.segment])
 }
 
 impl Video<'_> {
@@ -29,11 +29,11 @@ impl Video<'_> {
     pub(super) fn describe_card(&mut self, buffer: FarAddress) -> Status {
         const DAC_CAN_BE_WIDE: u16 = 0x0001;
         let [card, maker, product, revision] = VESA_NAMES.map(pointer);
-        let (capabilities, banks) = (words(&[DAC_CAN_BE_WIDE, 0]), words(&[(SUPER_SIZE / BANK_SIZE) as u16]));
-        let mut block = [b"VESA".to_vec(), words(&[VERSION]), card, capabilities, pointer(VESA_MODES), banks].concat();
+        let (capabilities, banks) = (words([DAC_CAN_BE_WIDE, 0]), words([(SUPER_SIZE / BANK_SIZE) as u16]));
+        let mut block = [b"VESA".to_vec(), words([VERSION]), card, capabilities, pointer(VESA_MODES), banks].concat();
         let knows_version_2 = self.read_buffer(buffer, 4) == b"VBE2";
         if knows_version_2 {
-            block.extend([words(&[0x0100]), maker, product, revision].concat());
+            block.extend([words([0x0100]), maker, product, revision].concat());
         }
         block.resize(if knows_version_2 { 512 } else { 256 }, 0);
         self.write_buffer(buffer, &block);
@@ -58,9 +58,9 @@ impl Video<'_> {
         let spare = if used > 0 && used < mode.depth.stride() { [mode.depth.stride() - used, used] } else { [0; 2] };
         let kilobytes = (BANK_SIZE / 1024) as u16;
 
-        let mut block = words(&[ATTRIBUTES, WINDOWS, kilobytes, kilobytes, 0xA000, 0]);
+        let mut block = words([ATTRIBUTES, WINDOWS, kilobytes, kilobytes, 0xA000, 0]);
         block.extend(pointer(switch_bank));
-        block.extend(words(&[mode.pitch() / planes, mode.width, mode.height].map(|size| size as u16)));
+        block.extend(words([mode.pitch() / planes, mode.width, mode.height].map(|size| size as u16)));
         block.extend([8, mode.base().font().height, planes as u8, mode.depth as u8]);
         block.extend([1, memory_model, 0, more_pages, 1]); // Rows are not interleaved, and the last byte is reserved.
         // Each field's size and position.

@@ -5,11 +5,11 @@
 
 use vgarun_cpu::Mirror;
 
-use super::{Ems, Error, Result, set_words};
+use super::{Ems, Error, Result};
 use crate::{
     interface::Fix,
     software::{
-        call::{Call, linear},
+        call::{Call, linear, words},
         drivers::PAGE_SIZE,
     },
 };
@@ -156,7 +156,7 @@ impl Ems {
             let Page { handle, number } = self.map[slot].unwrap_or(Page { handle: 0, number: UNMAPPED });
             [segment(slot), handle, number]
         });
-        set_words(call, call.es_di(), [slots.len() as u16].into_iter().chain(entries));
+        call.set_bytes(call.es_di(), &words([slots.len() as u16].into_iter().chain(entries)));
     }
 
     /// From DS:SI, which may itself lie in the frame.

@@ -12,7 +12,10 @@ use super::Pages;
 use crate::{
     FarAddress,
     interface::notice::Subject,
-    software::{bios::rom::vector_address, call::Call},
+    software::{
+        bios::rom::vector_address,
+        call::{Call, words},
+    },
 };
 use frame::{Map, SLOTS};
 
@@ -109,7 +112,10 @@ impl Ems {
             (0x4B, _) => call.registers.set_bx(self.allocations.len() as u16),
             (0x4C, _) => call.registers.set_bx(self.allocation(handle)?.size),
             (0x4D, _) => {
-                set_words(call, call.es_di(), self.allocations.iter().flat_map(|(&handle, its)| [handle, its.size]));
+                call.set_bytes(
+                    call.es_di(),
+                    &words(self.allocations.iter().flat_map(|(&handle, its)| [handle, its.size])),
+                );
                 call.registers.set_bx(self.allocations.len() as u16);
             }
             (0x50, 0 | 1) => self.map_pages(call.ds_si(), r.cx(), call)?,
@@ -130,7 +136,8 @@ impl Ems {
             (0x57, 0 | 1) => self.move_or_exchange(call)?,
             (0x58, 0 | 1) => {
                 if r.al() == 0 {
-                    set_words(call, call.es_di(), (0..SLOTS).flat_map(|slot| [frame::segment(slot), slot as u16]));
+                    let slots = (0..SLOTS).flat_map(|slot| [frame::segment(slot), slot as u16]);
+                    call.set_bytes(call.es_di(), &words(slots));
                 }
                 call.registers.set_cx(SLOTS as u16);
             }
@@ -229,8 +236,4 @@ impl Ems {
         call.set_pointer(call.on_stack(0), target);
         Ok(())
     }
-}
-
-fn set_words(call: &mut Call, address: u32, words: impl IntoIterator<Item = u16>) {
-    call.set_bytes(address, &words.into_iter().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
 }
