@@ -28,12 +28,12 @@ pub struct Raster {
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Beam {
-    ticks_per_second: u64,
+    pub(crate) ticks_per_second: u64,
     timing: Timing,
     /// In fractional ticks, as is the next.
     frame_start: u128,
     dot_period: u128,
-    frame_end: u64,
+    pub(crate) frame_end: u64,
 }
 
 impl Beam {
@@ -60,18 +60,10 @@ impl Beam {
         self.set_timing(timing);
     }
 
-    pub(crate) fn ticks_per_second(&self) -> u64 {
-        self.ticks_per_second
-    }
-
     pub(crate) fn raster(&self, is_text: bool) -> Raster {
         let Timing { total_dots, total_lines, visible_dots, .. } = self.timing;
         let (ticks, visible_lines) = (self.tick_at(0, 0)..self.frame_end, self.picture_lines());
         Raster { ticks, size: (total_dots, total_lines), visible_dots, visible_lines, is_text }
-    }
-
-    pub(crate) fn frame_end(&self) -> u64 {
-        self.frame_end
     }
 
     /// The first tick at which the beam has reached a line of the picture.

@@ -116,7 +116,7 @@ impl Vga {
     /// The tick at which the frame in progress is complete. A frame lasts between 5 and 40 ms, whatever the
     /// registers hold.
     pub fn frame_end(&self) -> u64 {
-        self.beam.frame_end()
+        self.beam.frame_end
     }
 
     /// The beam's way through the frame in progress.

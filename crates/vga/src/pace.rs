@@ -50,7 +50,7 @@ impl Vga {
         let (counter, frame) = (&mut self.steps, self.frame.number);
         let looked_in_vain_at = std::mem::replace(&mut counter.looked_in_vain_at, (!is_in_retrace).then_some(now));
         // At the lowest speeds, even the shortest loop takes longer.
-        let longest_round = || (self.beam.ticks_per_second() / SLOWEST_POLLING_HZ).max(16);
+        let longest_round = || (self.beam.ticks_per_second / SLOWEST_POLLING_HZ).max(16);
         if !is_in_retrace || looked_in_vain_at.is_none_or(|tick| now.saturating_sub(tick) > longest_round()) {
             return;
         }

@@ -44,10 +44,7 @@ impl<'a> Clashes<'a> {
     }
 
     pub(crate) fn check(&self, output: &Path) -> Result<()> {
-        match self.0.iter().find(|clash| clash.0 == output) {
-            Some((_, reason)) => bail!("{reason}"),
-            None => Ok(()),
-        }
+        self.0.iter().find(|clash| clash.0 == output).map_or(Ok(()), |(_, reason)| bail!("{reason}"))
     }
 
     pub(crate) fn check_all(&self) -> Result<()> {

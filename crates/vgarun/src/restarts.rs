@@ -93,12 +93,10 @@ impl Runs<'_> {
         let Runs { options, desk, debugger } = self;
         messages::relay(&build.messages());
         let (program, name) = (build.program?, options.program().display());
-        let can_emit = options.running.emit.is_none() || program.project.is_source();
-        ensure!(can_emit, "--emit keeps what is built from a source, and {name} is not one");
-        ensure!(
-            options.running.listing.is_none() || program.project.is_source(),
-            "--listing needs a source, and {name} is not one"
-        );
+        if !program.project.is_source() {
+            ensure!(options.running.emit.is_none(), "--emit keeps what is built from a source, and {name} is not one");
+            ensure!(options.running.listing.is_none(), "--listing needs a source, and {name} is not one");
+        }
         if let Some((player, file)) = script.replay.as_ref().zip(options.running.replay.as_deref()) {
             player.check_program(&program.bytes).with_context(|| format!("cannot replay {}", file.display()))?;
             let others = "another --cpu, --speed, --machine, --clock or --without";
@@ -106,8 +104,8 @@ impl Runs<'_> {
             ensure!(agrees, "{} was made with {others}; leave those out", file.display());
         }
         let program = Rc::new(program);
-        let launch = Launch::prepare(Rc::clone(&program), options.for_session(script.keys, script.replay, case))?;
-        let run = Run::begin(launch, options, desk, disk);
+        let of_run = vgarun_session::Options { keys: script.keys, replay: script.replay, ..options.for_session(case) };
+        let run = Run::begin(Launch::prepare(Rc::clone(&program), of_run)?, options, desk, disk);
         program.take_notes().iter().for_each(messages::note);
         let mut run = run?;
         let ending = debugger.as_deref_mut().and_then(|debugger| debugging::take_over(debugger, &mut run));
@@ -121,7 +119,7 @@ impl Runs<'_> {
         if options.running.watch {
             fs::metadata(options.program()).with_context(|| format!("cannot read {}", options.program().display()))?;
             Clashes::find(options, &vgarun_session::Sources::new(Box::new(Vec::new))).check_all()?;
-            Captures::prepare(&options.capturing)?;
+            Captures::prepare(&options.capturing, Disk::new(Store::of_user(), options.program()))?;
             if options.testing.case.is_none() {
                 desk.open_window(options)?;
             }

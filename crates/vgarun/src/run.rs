@@ -78,7 +78,7 @@ impl<'a> Run<'a> {
     /// Whatever can refuse the run does so before any file is replaced.
     pub(crate) fn begin(launch: Launch, options: &'a Options, desk: &'a mut Desk, disk: Disk) -> Result<Run<'a>> {
         let (running, debugging) = (&options.running, &options.debugging);
-        let captures = Captures::prepare(&options.capturing)?;
+        let captures = Captures::prepare(&options.capturing, disk.clone())?;
         desk.open_window(options)?;
         let emit = running.emit.as_deref().map(Destination::checked).transpose()?;
         let listing = running.listing.as_deref().map(Destination::checked).transpose()?;
@@ -162,7 +162,7 @@ impl<'a> Run<'a> {
     fn after_frame(&mut self) -> Result<Option<Ending>> {
         let (frame, sound) = (self.session.frame(), self.hear(Session::sound));
         if frame.is_new {
-            for captured in self.host.captures.add_frame(self.session.machine(), &sound, frame.began, &self.host.disk) {
+            for captured in self.host.captures.add_frame(self.session.machine(), &sound, frame.began) {
                 self.note_output(captured);
             }
         }
@@ -242,7 +242,7 @@ impl<'a> Run<'a> {
         let Run { mut session, host: Host { options, desk, disk, captures, .. }, mut failures } = self;
         let (debugging, picture) = (&options.debugging, outcome.picture.as_ref());
         outcome.findings.extend(picture.and_then(|picture| captures.mismatch(picture)).map(Finding::mismatch));
-        captures.finish(session.machine(), picture, &sound, &disk).for_each(|written| failures.note(written));
+        captures.finish(session.machine(), picture, &sound).into_iter().for_each(|written| failures.note(written));
         if let Some((window, picture)) = desk.window.as_mut().zip(picture) {
             window.play(&sound.samples, Duration::ZERO);
             failures.note(window.show(picture, session.machine().devices_picture()));

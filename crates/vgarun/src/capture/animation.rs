@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io;
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -18,7 +17,7 @@ use crate::system::destination::Destination;
 const MOST_WAITING: usize = 8;
 
 /// A picture, and when it appears.
-type Shot = (Arc<Picture>, Duration);
+type Shot = (Picture, Duration);
 
 pub(super) struct Animation {
     destination: Destination,
@@ -41,7 +40,7 @@ impl Animation {
 
     /// Adds a picture that appears at `time`.
     pub(super) fn add(&mut self, picture: &Picture, time: Duration) -> Result<()> {
-        let is_new = self.latest.as_ref().is_none_or(|(latest, _)| **latest != *picture);
+        let is_new = self.latest.as_ref().is_none_or(|(latest, _)| latest != picture);
         if is_new && !self.send(picture, time) { self.join().map(drop) } else { Ok(()) }
     }
 
@@ -54,7 +53,7 @@ impl Animation {
 
     /// False if the encoder has failed.
     fn send(&mut self, picture: &Picture, time: Duration) -> bool {
-        let shot = self.latest.insert((Arc::new(picture.clone()), time));
+        let shot = self.latest.insert((picture.clone(), time));
         self.encoder.as_ref().is_some_and(|(sender, _)| sender.send(shot.clone()).is_ok())
     }
 

@@ -37,10 +37,8 @@ impl FrameCapture {
         } else if let Some(encoding) = video::encoding_for(path) {
             Format::Video(Video::new(Destination::checked(path)?, encoding)?)
         } else {
-            let pattern = Pattern::parse(path);
-            let pattern = pattern.context(
-                "--record takes FILE.gif, FILE.mp4, FILE.webm, or a numbered name such as 'frames/%04d.png'",
-            )?;
+            let kinds = "FILE.gif, FILE.mp4, FILE.webm, or a numbered name such as 'frames/%04d.png'";
+            let pattern = Pattern::parse(path).with_context(|| format!("--record takes {kinds}"))?;
             let folder = &pattern.folder;
             fs::create_dir_all(folder).with_context(|| format!("cannot write to the folder {}", folder.display()))?;
             ensure!(pattern.digits <= 20, "--record numbers files with at most 20 digits");

@@ -38,6 +38,7 @@ pub(crate) fn write_beam_picture(path: &Path, picture: Option<BeamPicture>, disk
 }
 
 pub(crate) struct Captures {
+    disk: Disk,
     aspect: bool,
     screenshot: Option<Destination>,
     frames: Option<FrameCapture>,
@@ -48,7 +49,7 @@ pub(crate) struct Captures {
 
 impl Captures {
     /// Refuses now, before the run, whatever cannot be read or written.
-    pub(crate) fn prepare(options: &Capturing) -> Result<Captures> {
+    pub(crate) fn prepare(options: &Capturing, disk: Disk) -> Result<Captures> {
         let checked = |path: &Option<PathBuf>| path.as_deref().map(Destination::checked).transpose();
         let first_frame = options.record_from.unwrap_or(1);
         let record = |path| FrameCapture::prepare(path, first_frame, options.aspect);
@@ -57,6 +58,7 @@ impl Captures {
             image.with_context(|| format!("cannot read the PNG {}", path.display()))
         };
         Ok(Captures {
+            disk,
             aspect: options.aspect,
             expectation: options.expect.as_deref().map(expect).transpose()?,
             screenshot: checked(&options.screenshot)?,
@@ -82,15 +84,9 @@ impl Captures {
     }
 
     /// Takes the frame that the machine has just finished, which began at `time`. A capture that fails takes no more.
-    pub(crate) fn add_frame(
-        &mut self,
-        machine: &Machine,
-        sound: &Sound,
-        time: Duration,
-        disk: &Disk,
-    ) -> [Result<()>; 2] {
+    pub(crate) fn add_frame(&mut self, machine: &Machine, sound: &Sound, time: Duration) -> [Result<()>; 2] {
         let frames = self.frames.as_mut().filter(|frames| frames.wants(machine.frames(), time));
-        let shown = frames.map_or(Ok(()), |frames| frames.add(machine.picture(), &sound.samples, time, disk));
+        let shown = frames.map_or(Ok(()), |frames| frames.add(machine.picture(), &sound.samples, time, &self.disk));
         let heard = self.sound.as_mut().map_or(Ok(()), |capture| capture.add(machine.frames(), sound));
         [shown.inspect_err(|_| self.frames = None), heard.inspect_err(|_| self.sound = None)]
     }
@@ -103,21 +99,14 @@ impl Captures {
 
     /// Writes each capture, but over nothing that the run has read. The pictures need the `last`.
     /// `sound` is what came after the last whole frame.
-    pub(crate) fn finish(
-        self,
-        machine: &Machine,
-        last: Option<&Picture>,
-        sound: &Sound,
-        disk: &Disk,
-    ) -> impl Iterator<Item = Result<()>> + use<> {
+    pub(crate) fn finish(self, machine: &Machine, last: Option<&Picture>, sound: &Sound) -> Vec<Result<()>> {
+        let (disk, png) = (&self.disk, |picture| Image::of(picture, self.aspect).png());
         let written = [
-            self.screenshot
-                .zip(last)
-                .map(|(file, last)| disk.spare(file)?.write_bytes(&Image::of(last, self.aspect).png())),
+            self.screenshot.zip(last).map(|(file, last)| disk.spare(file)?.write_bytes(&png(last))),
             self.sound.map(|mut capture| capture.add(machine.frames() + 1, sound).and_then(|()| capture.finish(disk))),
             self.frames.zip(last).map(|(frames, last)| frames.finish(last, &sound.samples, machine.time(), disk)),
             self.screen_text.map(|file| disk.spare(file)?.write_text(&machine.screen_text())),
         ];
-        written.into_iter().flatten()
+        written.into_iter().flatten().collect()
     }
 }

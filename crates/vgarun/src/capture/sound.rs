@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Seek};
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use hound::{SampleFormat, WavSpec, WavWriter};
 use vgarun_session::Sound;
 use vgarun_sound::{MidiFile, RATE, Sample};
@@ -34,9 +34,8 @@ enum Format {
 impl SoundCapture {
     pub(super) fn prepare(path: &Path, first_frame: u64) -> Result<SoundCapture> {
         let is_midi = has_extension(path, "mid") || has_extension(path, "midi");
-        if !is_midi && !has_extension(path, "wav") && path.extension().is_some() {
-            bail!("--record-sound takes FILE.wav or FILE.mid");
-        }
+        let is_wav = has_extension(path, "wav") || path.extension().is_none();
+        ensure!(is_midi || is_wav, "--record-sound takes FILE.wav or FILE.mid");
         let destination = Destination::checked(path)?;
         let begin = || -> Result<_> {
             let spool = destination.spool()?;

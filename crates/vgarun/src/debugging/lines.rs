@@ -20,7 +20,7 @@ pub(super) struct Lines {
     requests: Sender<()>,
     lines: Receiver<io::Result<Option<String>>>,
     /// A line has been asked for and not taken, since the run ended first.
-    is_reading: bool,
+    pub(super) is_reading: bool,
     #[cfg(unix)]
     _terminal: Option<TerminalSettings>,
 }
@@ -40,10 +40,6 @@ impl Lines {
             #[cfg(unix)]
             _terminal: termios::tcgetattr(io::stdin()).ok().map(TerminalSettings),
         }
-    }
-
-    pub(super) fn is_reading(&self) -> bool {
-        self.is_reading
     }
 
     /// `None` at the end of the input, or once `idle`, which is called while waiting, returns false.

@@ -34,7 +34,7 @@ impl Terminal {
         // Someone at the keyboard uses Ctrl-C to break in. With a script, it ends a run that stands still.
         let forget_interrupt = || _ = is_typed && signals::forget_interrupt();
         debuggee.show_video_memory()?;
-        if is_typed && self.lines.is_reading() {
+        if is_typed && self.lines.is_reading {
             // The editor has shown its prompt already, before the new build was told of.
             write(PROMPT)?;
         }

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use vgarun_debug::{Depth, Player, TraceFormat};
-use vgarun_machine::{Config, KeyScript};
+use vgarun_debug::{Depth, TraceFormat};
+use vgarun_machine::Config;
 use vgarun_session::{BuildOptions, Case, DriveOptions, Project, Sink, Tools, Tracing};
 
 use super::{Assembling, Options, Running};
@@ -24,12 +24,7 @@ impl Options {
         if self.testing.test.is_some() { project.confined() } else { project }
     }
 
-    pub(crate) fn for_session(
-        &self,
-        keys: KeyScript,
-        replay: Option<Player>,
-        case: Option<Arc<Case>>,
-    ) -> vgarun_session::Options {
+    pub(crate) fn for_session(&self, case: Option<Arc<Case>>) -> vgarun_session::Options {
         let running = &self.running;
         let (root, start, mounts) = (running.drive.clone(), running.cd.clone(), running.mount.clone());
         let mut config = running.config();
@@ -43,14 +38,13 @@ impl Options {
             drive: DriveOptions { root, start, mounts, read_only: running.read_only },
             is_speed_chosen: running.names_speed || case.is_some(),
             case,
-            keys,
-            replay,
             frames: running.frames,
             timeout: running.timeout,
             until: running.until.clone(),
             max_output: Some(running.max_output),
             is_live: !running.headless,
             skips_last_picture: running.headless && !self.capturing.wants_last_picture(),
+            ..Default::default()
         }
     }
 

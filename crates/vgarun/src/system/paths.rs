@@ -17,9 +17,6 @@ pub(crate) fn is_device(path: &Path) -> bool {
 
 /// One spelling for all the paths that lead to a file, which need not exist yet.
 pub(crate) fn resolved(file: &Path) -> PathBuf {
-    let in_real_folder = || Ok(folder_of(file).canonicalize()?.join(file.file_name().unwrap_or_default()));
-    file.canonicalize()
-        .or_else(|_| in_real_folder())
-        .or_else(|_: io::Error| std::path::absolute(file))
-        .unwrap_or_default()
+    let in_real_folder = |_| Ok(folder_of(file).canonicalize()?.join(file.file_name().unwrap_or_default()));
+    file.canonicalize().or_else(in_real_folder).or_else(|_: io::Error| std::path::absolute(file)).unwrap_or_default()
 }

@@ -210,7 +210,7 @@ impl Window {
     }
 
     fn save_screenshot(&self) -> Result<()> {
-        let picture = self.screen.picture().context("there is no picture to save yet")?;
+        let picture = self.screen.picture.as_ref().context("there is no picture to save yet")?;
         let path = capture::unused_name(&self.program);
         Destination::new(&path).write_bytes(&Image::of(picture, self.aspect).png())?;
         messages::note(format_args!("saved {}", path.display()));

@@ -17,7 +17,7 @@ const MARGIN: u32 = 160;
 
 pub(super) struct Screen {
     canvas: WindowCanvas,
-    picture: Option<Picture>,
+    pub(super) picture: Option<Picture>,
     devices: Option<Picture>,
     shown_at: Instant,
 }
@@ -32,10 +32,6 @@ impl Screen {
             Screen { canvas: window.into_canvas().build()?, picture: None, devices: None, shown_at: Instant::now() };
         screen.paint()?;
         Ok(screen)
-    }
-
-    pub(super) fn picture(&self) -> Option<&Picture> {
-        self.picture.as_ref()
     }
 
     /// The time since a picture was last offered.
@@ -89,9 +85,8 @@ impl Screen {
     pub(super) fn toggle_full_screen(&mut self) -> Result<()> {
         let window = self.canvas.window_mut();
         let is_windowed = window.fullscreen_state() == FullscreenType::Off;
-        window
-            .set_fullscreen(if is_windowed { FullscreenType::Desktop } else { FullscreenType::Off })
-            .map_err(Error::msg)
+        let wanted = if is_windowed { FullscreenType::Desktop } else { FullscreenType::Off };
+        window.set_fullscreen(wanted).map_err(Error::msg)
     }
 
     pub(super) fn set_title(&mut self, title: &str) {

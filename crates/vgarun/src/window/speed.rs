@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use vgarun_machine::Machine;
+use vgarun_machine::{Computer, Machine};
 
 use crate::system::messages;
 
@@ -19,7 +19,7 @@ pub(super) struct Speed {
     /// Instructions a second.
     now: u64,
     /// The period PC that is emulated, whose speed is fixed.
-    computer: Option<String>,
+    computer: Option<Computer>,
     /// What the user has asked for with the keys, and whether the guest has been told.
     chosen: Option<(u64, bool)>,
     /// When the present period began, and the emulated time since.
@@ -31,19 +31,12 @@ pub(super) struct Speed {
 
 impl Speed {
     pub(super) fn new() -> Speed {
-        Speed {
-            now: 0,
-            computer: None,
-            chosen: None,
-            period: (Instant::now(), Duration::ZERO),
-            percent: None,
-            has_warned: false,
-        }
+        let period = (Instant::now(), Duration::ZERO);
+        Speed { now: 0, computer: None, chosen: None, period, percent: None, has_warned: false }
     }
 
     pub(super) fn note(&mut self, machine: &Machine) {
-        (self.now, self.computer) =
-            (machine.ticks_per_second(), machine.cpu().computer().map(|computer| computer.to_string()));
+        (self.now, self.computer) = (machine.ticks_per_second(), machine.cpu().computer());
     }
 
     pub(super) fn step(&mut self, is_up: bool) {
@@ -87,10 +80,7 @@ impl Speed {
     /// For the title.
     pub(super) fn describe(&self) -> String {
         let lag = self.percent.map(|percent| format!(", too fast for this computer ({percent}%)"));
-        let speed = self
-            .computer
-            .as_ref()
-            .map_or_else(|| format!("{} MIPS", self.now as f64 / 1e6), |computer| format!("--machine {computer}"));
+        let speed = self.computer.map_or(format!("{} MIPS", self.now as f64 / 1e6), |pc| format!("--machine {pc}"));
         speed + &lag.unwrap_or_default()
     }
 }

@@ -25,7 +25,7 @@ struct Wanted {
 }
 
 /// The request that has set a breakpoint, and the path that this named, if any.
-type Origin = (String, Value);
+type Origin = (String, String);
 
 /// By the debugger's number.
 #[derive(Default)]
@@ -45,7 +45,7 @@ impl Breakpoints {
 impl Adapter {
     pub(super) fn set_breakpoints(&mut self, request: &Request, runner: &mut Runner) -> Answer {
         let wanted: Option<Vec<Wanted>> = request.argument("breakpoints")?;
-        let origin = (request.command.clone(), request.arguments["source"]["path"].clone());
+        let origin = (request.command.clone(), request.arguments["source"]["path"].as_str().unwrap_or("").into());
         let mut old: Vec<_> = self.breakpoints.0.extract_if(|_, (known, _)| *known == origin).collect();
         let mut bodies = Vec::new();
         for wanted in wanted.unwrap_or_default() {
@@ -77,15 +77,12 @@ impl Adapter {
             return Err("This run is without debugging.".into());
         }
         let trap = match origin.0.as_str() {
-            "setBreakpoints" => Trap::Break(self.editor.location(
-                origin.1.as_str().unwrap_or_default(),
-                wanted.line,
-                runner.symbols(),
-            )?),
+            "setBreakpoints" => Trap::Break(self.editor.location(&origin.1, wanted.line, runner.symbols())?),
             "setFunctionBreakpoints" => Trap::Break(wanted.name.clone()),
-            "setInstructionBreakpoints" => Trap::Break(
-                runner.symbols().far(memory::address(&wanted.instruction_reference, wanted.offset)?).to_string(),
-            ),
+            "setInstructionBreakpoints" => {
+                let address = memory::address(&wanted.instruction_reference, wanted.offset)?;
+                Trap::Break(runner.symbols().far(address).to_string())
+            }
             _ => match (wanted.data_id.split_once(' '), wanted.access_type.as_deref()) {
                 (None, _) => Trap::Register(wanted.data_id.clone()),
                 (Some((address, size)), access) => {

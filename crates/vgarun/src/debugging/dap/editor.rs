@@ -40,10 +40,8 @@ impl Editor {
         let name = Path::new(file).file_name().unwrap_or_default().to_string_lossy();
         let path = self.names.get(file).cloned().unwrap_or_else(|| match whole_path(file) {
             path if self.path_format.as_deref() == Some("uri") => {
-                format!(
-                    "{SCHEME}{}",
-                    utf8_percent_encode(&path.replace(std::path::MAIN_SEPARATOR, "/"), ESCAPED_IN_URI)
-                )
+                let path = path.replace(std::path::MAIN_SEPARATOR, "/");
+                format!("{SCHEME}{}", utf8_percent_encode(&path, ESCAPED_IN_URI))
             }
             path => path,
         });

@@ -163,14 +163,10 @@ impl Adapter {
         let by_instruction = request.arguments["granularity"] == "instruction";
         let has_exited = matches!(self.last_stop, Stop::Exit(_) | Stop::End(_));
         let motion = match request.command.as_str() {
-            "configurationDone" if self.wishes.stops_on_entry => {
-                self.is_configured = true;
-                *sequel = Sequel::Stopped(Stop::StartOfHistory);
-                return Ok(json!({}));
-            }
             "configurationDone" => {
                 self.is_configured = true;
-                if let Some(stop) = self.prompt.debugger.stop_at_start(debuggee.runner()) {
+                let at_entry = self.wishes.stops_on_entry.then_some(Stop::StartOfHistory);
+                if let Some(stop) = at_entry.or_else(|| self.prompt.debugger.stop_at_start(debuggee.runner())) {
                     self.send_news(debuggee);
                     *sequel = Sequel::Stopped(stop);
                     return Ok(json!({}));
