@@ -23,6 +23,11 @@ impl FarAddress {
         Self::new((bits >> 16) as u16, bits as u16)
     }
 
+    /// A position in memory as an address in `segment`, if that reaches it.
+    pub fn within(segment: u16, linear: u32) -> Option<Self> {
+        Some(Self::new(segment, linear.checked_sub(u32::from(segment) * 16)?.try_into().ok()?))
+    }
+
     /// The position in memory, at most 10FFEFh.
     #[inline]
     pub const fn linear(self) -> u32 {

@@ -16,7 +16,7 @@ const DIRECTION: u16 = 1 << 10;
 const OVERFLOW: u16 = 1 << 11;
 
 /// Arithmetic leaves its raw results here, and a flag is worked out only when something asks for it.
-#[derive(Clone, Copy, derive_more::Debug)]
+#[derive(Clone, Copy, Default, derive_more::Debug)]
 #[debug("{:04X}", self.bits())]
 pub(crate) struct Flags {
     /// The last result, sign-extended. Zero is read from the low half, sign from the top bit, and parity from bytes 0
@@ -36,17 +36,9 @@ pub(crate) struct Flags {
 
 impl Flags {
     pub(crate) fn new(model: Model) -> Self {
-        Self {
-            result: 1,
-            without_carries: 0,
-            carry: false,
-            overflow: false,
-            trap: false,
-            interrupt: false,
-            direction: false,
-            top_bits: if model == Model::I8086 { 0xF000 } else { 0 },
-            writable_top_bits: if model == Model::I386 { 0x7000 } else { 0 },
-        }
+        let top_bits = if model == Model::I8086 { 0xF000 } else { 0 };
+        let writable_top_bits = if model == Model::I386 { 0x7000 } else { 0 };
+        Self { result: 1, top_bits, writable_top_bits, ..Self::default() }
     }
 
     /// Sets zero, sign and parity to describe `result`, and the auxiliary carry as given.

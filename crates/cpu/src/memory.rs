@@ -1,6 +1,7 @@
 //! The memory that a processor is handed, with what has been learnt about the code in it.
 
 use crate::{
+    FarAddress,
     decode::DecodeCache,
     history::{Blocks, Executed, History},
     ram::{Mirror, Ram, SIZE, Storage, mark, zeroed},
@@ -39,6 +40,16 @@ impl Memory {
     #[inline]
     pub fn read(&self, address: u32) -> u8 {
         self.bytes().get(address as usize).copied().unwrap_or(0xFF)
+    }
+
+    /// The word there.
+    pub fn word(&self, address: u32) -> u16 {
+        u16::from_le_bytes([self.read(address), self.read(address + 1)])
+    }
+
+    /// The far pointer or interrupt vector there.
+    pub fn pointer(&self, address: u32) -> FarAddress {
+        FarAddress::new(self.word(address + 2), self.word(address))
     }
 
     /// Writes the byte at a linear address, if there is one.

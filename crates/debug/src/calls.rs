@@ -36,18 +36,8 @@ impl Move {
 
     #[inline]
     fn logged(&Logged { role, number, digest, at, next, stack_before, stack_after, count }: &Logged) -> Move {
-        let vector = (role == Role::Interrupt).then_some(number as u8);
-        Move {
-            role: Some(role),
-            vector,
-            port: number,
-            digest,
-            at,
-            next,
-            stack_before,
-            stack_after,
-            counts: (count - 1, count),
-        }
+        let (vector, counts) = ((role == Role::Interrupt).then_some(number as u8), (count - 1, count));
+        Move { role: Some(role), vector, port: number, digest, at, next, stack_before, stack_after, counts }
     }
 
     fn stepped(step: &Step, machine: &Machine) -> Option<Move> {

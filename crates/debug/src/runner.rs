@@ -85,8 +85,7 @@ impl Runner {
         // Under a debugger, the lines depend on where the user has stopped, which no replay would repeat.
         let lines = instruments.trace.as_ref().and_then(Trace::tail_length).filter(|_| history != Some(Depth::Full));
         let tail = lines.and_then(|lines| Some((instruments.trace.take()?, lines)));
-        let mut timeline = Timeline::new(machine, history.max(lines.map(|_| Depth::Light)));
-        timeline.is_cancelled = is_cancelled;
+        let timeline = Timeline::new(machine, history.max(lines.map(|_| Depth::Light)), is_cancelled);
         let (points, goal, landmarks, step, watchlist) = Default::default();
         Runner {
             instruments,
@@ -198,7 +197,7 @@ impl Runner {
     fn take_step(&mut self, host: &mut dyn Host, deadline: u64, is_observed: bool) -> Option<Stop> {
         let next_landmark = self.goal.counts_steps().then(|| self.landmarks.range(self.timeline.now() + 1..).next());
         let landmark = next_landmark.flatten().copied().unwrap_or(u64::MAX);
-        let may_run = !self.step.is_followed_by_step() && self.gather_watchlist(is_observed);
+        let may_run = !self.step.is_followed_by_step && self.gather_watchlist(is_observed);
         let list = may_run.then_some(&self.watchlist);
         let stop = self.timeline.step_or_run(host, deadline.min(landmark), list, &mut self.step);
         for stopwatch in &mut self.stopwatches {

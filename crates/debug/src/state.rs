@@ -162,8 +162,7 @@ fn below_stack(top: FarAddress, is_changed: impl Fn(&u32) -> bool) -> Range<u32>
 
 /// In a segment that the program is likely to have used.
 fn far(address: u32, registers: &Registers) -> FarAddress {
-    let within =
-        |segment: u16| Some(FarAddress::new(segment, address.checked_sub(16 * u32::from(segment))?.try_into().ok()?));
+    let within = |segment| FarAddress::within(segment, address);
     let nearest = [registers.ds(), registers.es(), registers.ss()].into_iter().find_map(within);
     nearest.unwrap_or(FarAddress::new((address >> 4 & 0xF000) as u16, address as u16))
 }

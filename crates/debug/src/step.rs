@@ -84,8 +84,8 @@ pub(crate) struct Step {
     /// The instructions with a role in a stretch, if the watchlist asked for them.
     pub(crate) log: Vec<Logged>,
     pub(crate) is_stretch: bool,
-    /// The stretch has ended before something that must be stepped.
-    is_followed_by_step: bool,
+    /// The stretch has ended before something that must be stepped, so the next is a single step whatever is watched.
+    pub(crate) is_followed_by_step: bool,
     known_code: Vec<Option<Rc<Code>>>,
 }
 
@@ -121,11 +121,6 @@ impl Step {
             }
         }
         self.take(machine, host, deadline)
-    }
-
-    /// Whether the next one is a single step, whatever is watched.
-    pub(crate) fn is_followed_by_step(&self) -> bool {
-        self.is_followed_by_step
     }
 
     #[inline(always)]

@@ -18,7 +18,7 @@ pub struct Stopwatch {
     started_at: Option<u64>,
     /// The tick at which the latest lap ended. After going back, the laps until then are not counted again.
     counted_until: u64,
-    laps: u64,
+    pub(crate) laps: u64,
     /// In ticks, as are the next.
     total: u64,
     shortest: u64,
@@ -31,10 +31,6 @@ impl Stopwatch {
     pub fn new(from: (&str, Vec<FarAddress>), to: (&str, Vec<FarAddress>)) -> Stopwatch {
         let name = format!("from {} to {}", from.0, to.0).replace(char::is_control, "?");
         Stopwatch { name, from: from.1, to: to.1, shortest: u64::MAX, ..Stopwatch::default() }
-    }
-
-    pub(crate) fn laps(&self) -> u64 {
-        self.laps
     }
 
     pub(crate) fn watch(&self, list: &mut Watchlist) {

@@ -77,7 +77,7 @@ fn local_variables(machine: &Machine) -> impl Iterator<Item = Range<u16>> {
         let before = |at: FarAddress, bytes: u16| at.advanced(bytes.wrapping_neg());
         let entry = match (machine.code(before(near, 3))[0], machine.code(before(far, 5))[0]) {
             (0xE8, _) => near.advanced(word(machine, before(near, 2))),
-            (_, 0x9A) => pointer(machine, before(far, 4)),
+            (_, 0x9A) => machine.memory().pointer(before(far, 4).linear()),
             _ => return None,
         };
         // ENTER, or PUSH BP and MOV BP,SP and then SUB SP or ADD SP.
@@ -131,13 +131,9 @@ pub(crate) fn word(machine: &Machine, at: FarAddress) -> u16 {
     u16::from_le_bytes([0, 1].map(|byte| machine.peek(at.advanced(byte).linear())))
 }
 
-fn pointer(machine: &Machine, at: FarAddress) -> FarAddress {
-    FarAddress::new(word(machine, at.advanced(2)), word(machine, at))
-}
-
 /// Where an interrupt leads.
 pub(crate) fn handler(machine: &Machine, vector: u8) -> FarAddress {
-    pointer(machine, FarAddress::new(0, 4 * u16::from(vector)))
+    machine.memory().pointer(4 * u32::from(vector))
 }
 
 /// Whether jumps and branches can lead from `entry` to `goal` without returning.

@@ -53,10 +53,9 @@ impl Culprit {
     fn describe(&self, deed: &str, symbols: &Symbols) -> String {
         let mut text = format!("{deed} in frame {}, by instruction {}:\n", self.frame, self.number);
         let service = self.service.as_ref().map(|service| format!("  ; {service}")).unwrap_or_default();
-        let line = symbols.statement(self.at().linear()).map(|statement| statement.line);
-        let statement = line.filter(|_| symbols.is_pascal_at(self.at().linear()));
-        let statement = statement.and_then(|line| symbols.text(line, line.number..line.number + 1).next());
-        let what = statement.map_or(self.code.text(symbols), |(_, text)| text.trim().replace(char::is_control, " "));
+        let line = symbols.line(self.at().linear()).filter(|_| symbols.is_pascal_at(self.at().linear()));
+        let statement = line.and_then(|line| symbols.line_text(line));
+        let what = statement.map_or(self.code.text(symbols), |text| text.trim().replace(char::is_control, " "));
         let _ = writeln!(text, "  {}\n    {what}{service}", symbols.describe(self.at()));
         // Within a compiler's unit, the calls up to the program's own are left out.
         let callers = self.callers.iter().skip_while(|&&call| self.call.is_some_and(|own| own != call));
@@ -66,7 +65,7 @@ impl Culprit {
         if self.call.is_some() {
             return text;
         }
-        text.extend(state::registers_of(&self.registers, self.model).lines().map(|line| format!("  {line}\n")));
+        text.extend(state::registers(&self.registers, self.model).lines().map(|line| format!("  {line}\n")));
         text
     }
 }

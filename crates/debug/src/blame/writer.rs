@@ -70,15 +70,14 @@ impl Holder {
 
     /// Whether the user has written it at any of these ticks.
     pub(super) fn is_edited(&self, timeline: &mut Timeline, ticks: RangeInclusive<u64>) -> bool {
-        timeline.edits.clone().into_iter().filter(|(tick, _)| ticks.contains(tick)).any(
-            |(tick, mut written)| match self {
-                Holder::Memory(address) => written.contains(address),
-                Holder::Video(bits) => written.any(|address| {
-                    timeline.seek(tick);
-                    bits.is_set_by(timeline.machine().vga(), address, 0xFF)
-                }),
-            },
-        )
+        let mut edits = timeline.edits.clone().into_iter().filter(|(tick, _)| ticks.contains(tick));
+        edits.any(|(tick, mut written)| match self {
+            Holder::Memory(address) => written.contains(address),
+            Holder::Video(bits) => written.any(|address| {
+                timeline.seek(tick);
+                bits.is_set_by(timeline.machine().vga(), address, 0xFF)
+            }),
+        })
     }
 
     fn watchlist(&self) -> Watchlist {

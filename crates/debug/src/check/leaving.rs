@@ -46,10 +46,8 @@ impl LeavingCheck {
         if !machine.vga().is_text() {
             let hint = "return to text mode with `mov ax, 3` and `int 10h` before exiting";
             log.report_at(Kind::ModeNotRestored, self.mode_set_by.unwrap_or(log.culprit), hint, || {
-                format!(
-                    "sets video mode {:02X}h, and the program exits at {exit} without restoring text mode",
-                    bios_mode(machine)
-                )
+                let mode = bios_mode(machine);
+                format!("sets video mode {mode:02X}h, and the program exits at {exit} without restoring text mode")
             });
         }
         for (&vector, &at) in self.hooked_by.iter().filter(|(vector, _)| !LOOKED_AFTER.contains(vector)) {

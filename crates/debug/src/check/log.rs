@@ -79,7 +79,7 @@ impl Mistake {
 
     pub(super) fn finding(&self, symbols: &Symbols) -> Finding {
         let (Mistake { at, what, hint, .. }, kind) = (self, self.kind.into());
-        let line = symbols.statement(at.linear()).map(|statement| statement.line);
+        let line = symbols.line(at.linear());
         let label = symbols.label(at.linear()).map(|label| format!(" (in {label}, at {at})")).unwrap_or_default();
         Finding {
             kind,

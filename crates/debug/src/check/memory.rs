@@ -28,7 +28,8 @@ pub(super) struct MemoryCheck {
     bytes: Vec<Byte>,
     /// Where the program's file lies.
     loaded: Range<u32>,
-    is_astray: bool,
+    /// Whether the latest instruction was not one of the program's.
+    pub(super) is_astray: bool,
     /// The `bytes` that were not written when this was last asked for. The processor crosses them off by itself.
     unwritten: OnceCell<Arc<Unwritten>>,
 }
@@ -58,11 +59,6 @@ impl MemoryCheck {
         // A .COM file finds a return address on its stack.
         check.mark_written(machine.registers().stack_top().linear(), 2);
         check
-    }
-
-    /// Whether the latest instruction was not one of the program's.
-    pub(super) fn is_astray(&self) -> bool {
-        self.is_astray
     }
 
     pub(super) fn watch(&self, list: &mut Watchlist) {

@@ -68,7 +68,7 @@ impl Checks {
 
     /// Adds what the checks must see next. False if that is every step.
     pub(crate) fn watch(&self, machine: &Machine, list: &mut Watchlist) -> bool {
-        if self.memory.is_astray() || !self.causes.watch(machine, list) {
+        if self.memory.is_astray || !self.causes.watch(machine, list) {
             return false;
         }
         (list.logs, list.interrupts) = (true, true);
@@ -99,7 +99,7 @@ impl Checks {
             }
         }
         // What data does when it is run as code is no further news.
-        if self.memory.is_astray() {
+        if self.memory.is_astray {
             return;
         }
         if let Some(needs) = step.code.as_ref().and_then(|code| code.instruction.needs) {
@@ -135,7 +135,7 @@ impl Checks {
             // The program may have gone on to show that it keeps things off the screen on purpose.
             self.log.retract(|mistake| mistake.kind == Kind::OffScreen);
         }
-        if !self.memory.is_astray() {
+        if !self.memory.is_astray {
             if !self.has_missed_the_end {
                 self.causes.finish(machine, end, &mut self.log);
             }

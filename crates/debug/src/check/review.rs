@@ -24,14 +24,14 @@ const PER_WATCHED_INSTRUCTION: u64 = 2;
 impl Checks {
     /// Shows the checks the past from its start, for as long as that is cheap.
     pub(crate) fn review(&mut self, timeline: &mut Timeline) {
-        let (end, work) = (timeline.now(), work_of(timeline.machine()));
+        let (end, work) = (timeline.now(), timeline.machine().work());
         let mut budget = UNNOTICED.saturating_sub(work).max(work / SHARE).max(UNNOTICED / SHARE);
         let (mut step, mut list) = (Step::default(), Watchlist::default());
         timeline.excursion(|timeline| {
             timeline.seek(0);
             while timeline.now() < end && budget > 0 {
                 list.clear();
-                let may_run = !step.is_followed_by_step() && self.watch(timeline.machine(), &mut list);
+                let may_run = !step.is_followed_by_step && self.watch(timeline.machine(), &mut list);
                 timeline.step_or_run(&mut (), end, may_run.then_some(&list), &mut step);
                 self.step(&step, timeline.machine());
                 budget = budget.saturating_sub(self.cost_of(&step, timeline.machine()));
@@ -48,9 +48,4 @@ impl Checks {
             + PER_LOGGED * step.log.len() as u64
             + PER_WATCHED_INSTRUCTION * (machine.instructions() - step.count)
     }
-}
-
-/// The instructions that have really been run, without those of polling that was skipped.
-fn work_of(machine: &Machine) -> u64 {
-    machine.instructions().min(machine.now() - machine.free_ticks())
 }

@@ -123,12 +123,10 @@ impl StackCheck {
             // Unless it only drops a routine's own variables, loading SP abandons the calls or switches to another task's.
             Some(Role::LoadStackPointer) => {
                 let own = |slot: FarAddress| made.stack_before.linear()..=slot.linear();
-                let slot = self
-                    .calls
-                    .innermost()
-                    .map(|call| call.slot)
-                    .filter(|slot| slot.segment == made.stack_after.segment);
-                if !slot.is_some_and(|slot| own(slot).contains(&made.stack_after.linear())) {
+                let is_within = |slot: FarAddress| {
+                    slot.segment == made.stack_after.segment && own(slot).contains(&made.stack_after.linear())
+                };
+                if !self.calls.innermost().is_some_and(|call| is_within(call.slot)) {
                     (self.calls, self.outermost) = (Calls::default(), None);
                     self.floor = self.floor_below(made.stack_after, symbols);
                 }

@@ -88,7 +88,7 @@ fn steps(count: u32, stride: Stride) -> Goal {
 
 fn line_and_address(runner: &Runner) -> (Option<SourceLine>, u32) {
     let here = runner.machine().registers().location().linear();
-    (runner.symbols().statement(here).map(|statement| statement.line), here)
+    (runner.symbols().line(here), here)
 }
 
 /// Stops on the way back at these places, but not within a call that has taken the stack below `lowest`.

@@ -76,7 +76,7 @@ impl<'a> Scope<'a> {
 
     /// What is known of an address in the code.
     pub fn place(self, at: FarAddress) -> Place {
-        let line = self.symbols.statement(at.linear()).map(|statement| statement.line);
+        let line = self.symbols.line(at.linear());
         Place { at, label: self.symbols.code_label(at), line }
     }
 

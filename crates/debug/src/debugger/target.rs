@@ -80,9 +80,7 @@ impl Target {
             Target::Segment(register) => registers.set_segment(register, value as u16),
             Target::Ip => registers.set_ip(value as u16),
             Target::Flags(shift, _) => registers.set_flags(merged(registers.flags().into(), shift) as u16),
-            Target::Memory(at, bytes) => (0..bytes)
-                .zip(value.to_le_bytes())
-                .for_each(|(index, byte)| machine.poke(at.advanced(index).linear(), byte)),
+            Target::Memory(at, bytes) => machine.poke_bytes(at, &value.to_le_bytes()[..bytes.into()]),
         }
     }
 }

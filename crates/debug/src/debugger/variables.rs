@@ -41,12 +41,8 @@ impl Variable {
     fn of_type(name: impl Into<String>, typed: Typed) -> Variable {
         let size = Some(typed.ty().size as u16).filter(|size| [1, 2, 4].contains(size)).unwrap_or(1);
         let (count, is_signed) = (typed.member_count().max(1), typed.ty().kind == TypeKind::Signed);
-        Variable {
-            count,
-            is_signed,
-            typed: Some(typed.clone()),
-            ..Variable::single(name, Target::Memory(typed.at, size))
-        }
+        let target = Target::Memory(typed.at, size);
+        Variable { count, is_signed, typed: Some(typed), ..Variable::single(name, target) }
     }
 
     pub(crate) fn is_typed(&self) -> bool {
@@ -74,16 +70,13 @@ impl Variable {
     /// Items of other sizes than the processor's, such as structures, are taken as bytes.
     fn declared(name: &str, at: FarAddress, shape: Shape, Scope { machine, symbols, .. }: Scope) -> Variable {
         if let Some(id) = shape.item_type.filter(|_| symbols.is_pascal()) {
-            return Variable::of_type(name, Typed { at, id, types: symbols.types().clone() }.followed(machine));
+            return Variable::of_type(name, Typed { at, id, types: symbols.types.clone() }.followed(machine));
         }
         let (Shape { item_size, count, .. }, is_signed) = (shape, symbols.is_signed(shape));
         let (size, count) =
             if [1, 2, 4].contains(&item_size) { (item_size, count) } else { (1, count.saturating_mul(item_size)) };
-        Variable {
-            count: count.clamp(1, 0x1_0000 / size),
-            is_signed,
-            ..Variable::single(name, Target::Memory(at, size as u16))
-        }
+        let count = count.clamp(1, 0x1_0000 / size);
+        Variable { count, is_signed, ..Variable::single(name, Target::Memory(at, size as u16)) }
     }
 
     /// Where it lies, if that is in memory.
@@ -159,11 +152,7 @@ impl Scope<'_> {
         });
         let segments = SEGMENTS.map(|(name, register)| Variable::single(name, Target::Segment(register)));
         let count = if self.machine.cpu().model() == Model::I386 { 6 } else { 4 };
-        general
-            .into_iter()
-            .chain(segments.into_iter().take(count))
-            .chain([Variable::single("IP", Target::Ip)])
-            .collect()
+        [&general, &segments[..count], &[Variable::single("IP", Target::Ip)]].concat()
     }
 
     /// Each flag.
@@ -192,11 +181,8 @@ impl Scope<'_> {
         let is_shown = |variable: &Variable| variable.name != "Self" && !self.symbols.is_library(self.within);
         let arguments = self.locals().into_iter().take(frame.argument_count).filter(is_shown);
         let arguments = Vec::from_iter(arguments.map(|it| format!("{} = {}", it.name, it.show(self.machine))));
-        Some(if arguments.is_empty() {
-            routine.name.clone()
-        } else {
-            format!("{}({})", routine.name, arguments.join(", "))
-        })
+        let list = if arguments.is_empty() { String::new() } else { format!("({})", arguments.join(", ")) };
+        Some(routine.name.clone() + &list)
     }
 
     /// The register, flag, variable or memory that `text` is. `None` if it is any other expression.

@@ -1,23 +1,17 @@
 //! The run-time error that has ended a Pascal program.
 
-use vgarun_machine::{FarAddress, Machine};
+use vgarun_machine::Machine;
 
 use crate::Symbols;
 
 /// Its number, its meaning and its line, if the program has ended with one.
 pub fn run_time_error(machine: &Machine, symbols: &Symbols) -> Option<String> {
-    let word = |name: &str, index: u32| {
-        let address = symbols.address_of(name)? + 2 * index;
-        Some(u16::from_le_bytes([machine.peek(address), machine.peek(address + 1)]))
-    };
-    let (offset, segment) = (word("System.ErrorAddr", 0)?, word("System.ErrorAddr", 1)?);
+    let error_address = machine.memory().pointer(symbols.address_of("System.ErrorAddr")?);
     // The address is that of the next instruction, and counts from the start of the program.
-    let position = FarAddress::new(segment, offset).linear().checked_sub(1)?;
-    let (code, line) = (word("System.ExitCode", 0)?, symbols.statement(symbols.base() + position)?.line);
-    let (_, text) = symbols.text(line, line.number..line.number + 1).next()?;
-    let (place, text) =
-        (format!("{}:{}", symbols.file_name(line), line.number), text.trim().replace(char::is_control, " "));
-    Some(format!("run-time error {code} at {place}: {}\n{:>5}  {text}", meaning(code), line.number))
+    let line = symbols.line(symbols.base() + error_address.linear().checked_sub(1)?)?;
+    let (code, file) = (machine.memory().word(symbols.address_of("System.ExitCode")?), symbols.file_name(line));
+    let text = symbols.line_text(line)?.trim().replace(char::is_control, " ");
+    Some(format!("run-time error {code} at {file}:{0}: {1}\n{0:>5}  {text}", line.number, meaning(code)))
 }
 
 fn meaning(code: u16) -> &'static str {

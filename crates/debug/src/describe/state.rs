@@ -27,11 +27,7 @@ pub(crate) fn flag_name(bit: usize) -> Option<&'static str> {
 }
 
 /// Two lines. A register is shown with all 32 bits if it uses them.
-pub(crate) fn registers(machine: &Machine) -> String {
-    registers_of(machine.registers(), machine.cpu().model())
-}
-
-pub(crate) fn registers_of(registers: &Registers, model: Model) -> String {
+pub(crate) fn registers(registers: &Registers, model: Model) -> String {
     let general = GENERAL.map(|(name, register)| match registers.get(register) {
         value @ ..=0xFFFF => format!("{name}={value:04X}"),
         value => format!("E{name}={value:08X}"),
@@ -40,12 +36,8 @@ pub(crate) fn registers_of(registers: &Registers, model: Model) -> String {
     let segments = SEGMENTS.map(|(name, register)| format!("{name}={:04X}", registers.segment(register)));
     let (ip, flags) = (registers.ip(), registers.flags());
     let set: Vec<_> = (0..16).filter(|bit| flags >> bit & 1 != 0).filter_map(flag_name).collect();
-    format!(
-        "{}\n{} IP={ip:04X} FLAGS={flags:04X} [{}]\n",
-        general.join(" "),
-        segments[..segment_count].join(" "),
-        set.join(" ")
-    )
+    let [general, segments, set] = [general.join(" "), segments[..segment_count].join(" "), set.join(" ")];
+    format!("{general}\n{segments} IP={ip:04X} FLAGS={flags:04X} [{set}]\n")
 }
 
 /// One line, or nothing on a processor without an x87.

@@ -14,7 +14,7 @@ macro_rules! supported {
 
 mod frames;
 
-use std::{collections::HashMap, convert::Infallible, io};
+use std::{collections::HashMap, convert::Infallible, io, iter::zip};
 
 use gdbstub::{
     arch::{Arch, Registers},
@@ -212,11 +212,8 @@ impl SingleThreadBase for Guest<'_> {
     fn write_registers(&mut self, &RegisterFile(values): &RegisterFile) -> TargetResult<(), Self> {
         self.edit(|machine| {
             let registers = machine.registers_mut();
-            Gpr::ALL.into_iter().zip(values).for_each(|(register, value)| registers.set(register, value));
-            SEGMENTS
-                .into_iter()
-                .zip(&values[10..])
-                .for_each(|(register, &value)| registers.set_segment(register, value as u16));
+            zip(Gpr::ALL, values).for_each(|(register, value)| registers.set(register, value));
+            zip(SEGMENTS, &values[10..]).for_each(|(register, &value)| registers.set_segment(register, value as u16));
             registers.set_ip(values[8].wrapping_sub(u32::from(registers.cs()) * 16) as u16);
             registers.set_flags(values[9] as u16);
         })

@@ -140,14 +140,11 @@ impl Profile {
         let legend: Vec<_> =
             legend.into_iter().map(|(colour, dots, name)| (colour, format!("{:5.1}% {name}", share(dots)))).collect();
 
-        let title = format!(
-            "Frame {}{}",
-            frame.number,
-            self.computer.map(|computer| format!(" on the {computer}")).unwrap_or_default()
-        );
-        let mut picture = BeamPicture::with_legend(&frame.raster, &title, &legend);
-        picture
-            .paint(&frame.raster, activities.iter().map(|activity| *colours.get(activity).unwrap_or(&OTHER_ROUTINES)));
+        let on_machine = self.computer.map(|computer| format!(" on the {computer}")).unwrap_or_default();
+        let mut picture =
+            BeamPicture::with_legend(&frame.raster, &format!("Frame {}{on_machine}", frame.number), &legend);
+        let colour = |activity| *colours.get(activity).unwrap_or(&OTHER_ROUTINES);
+        picture.paint(&frame.raster, activities.iter().map(colour));
         Some(picture)
     }
 }
@@ -181,7 +178,7 @@ impl BeamPicture {
     /// In the VGA's own font.
     fn write(&mut self, left: usize, top: usize, text: &str, colour: Colour) {
         for (column, character) in text.chars().enumerate() {
-            let code = cp437::encode(&character.to_string()).map_or(b'?', |bytes| bytes[0]);
+            let code = cp437::code(character).unwrap_or(b'?');
             let glyph = &Machine::FONT[usize::from(code) * GLYPH.1..][..GLYPH.1];
             for (y, bits) in glyph.iter().enumerate() {
                 for x in (0..GLYPH.0).filter(|x| bits << x & 0x80 != 0) {

@@ -85,10 +85,10 @@ impl Lines {
 }
 
 fn name(at: FarAddress, symbols: &Symbols, machine: &Machine) -> String {
-    let Some(line) = symbols.statement(at.linear()).map(|statement| statement.line) else {
+    let Some(line) = symbols.line(at.linear()) else {
         return format!("{at}  {}", vgarun_cpu::disassemble(machine.cpu().model(), at, &machine.code(at)).text);
     };
-    let text = symbols.text(line, line.number..line.number + 1).next().map_or("", |(_, text)| text);
+    let text = symbols.line_text(line).unwrap_or_default();
     let words: Vec<_> =
         text.split_whitespace().take_while(|word| !word.starts_with(';') || symbols.is_compiled(line)).collect();
     format!("{}:{}  {}", symbols.file_name(line), line.number, words.join(" ").replace(char::is_control, "?"))

@@ -45,20 +45,22 @@ impl Profile {
         move |cost| 100.0 * cost as f64 / all.max(1) as f64
     }
 
+    /// What costs are counted in.
+    fn unit(&self) -> &'static str {
+        if self.computer.is_some() { "cycles" } else { "instructions" }
+    }
+
     fn summary(&self, machine: &Machine) -> String {
         let (all, share) = (self.paths.iter().map(|path| path.cost).sum::<u64>(), self.share());
-        let (unit, title) =
-            if self.computer.is_some() { ("cycles", "Cycles") } else { ("instructions", "Instructions") };
+        let (unit, title) = (self.unit(), if self.computer.is_some() { "Cycles" } else { "Instructions" });
         let PerFrame { frames, cost, waiting, least_work, most_work: (most_work, busiest) } = self.per_frame;
         let on_machine = self.computer.map(|computer| format!(" on the {computer}")).unwrap_or_default();
         let mut text = format!("Profile of {all} {unit} in {frames} frames{on_machine}\n");
         let pace = machine.vga().pace();
-        let _ = match pace.steps_per_second {
-            Some(rate) => writeln!(text, "Steps per second: {rate:.1}, with {} retraces missed", pace.retraces_missed),
-            None => {
-                writeln!(text, "Steps per second: unknown, since the program does not draw in step with the retrace")
-            }
-        };
+        let rate =
+            pace.steps_per_second.map(|rate| format!("{rate:.1}, with {} retraces missed", pace.retraces_missed));
+        let rate = rate.unwrap_or("unknown, since the program does not draw in step with the retrace".into());
+        let _ = writeln!(text, "Steps per second: {rate}");
         let _ = writeln!(text, "Waiting for retrace: {:.1}% ({} {unit})", share(self.waiting.cost), self.waiting.cost);
         if self.computer.is_some() {
             let video_wait = self.paths.iter().map(|path| path.video_wait).sum();
@@ -79,9 +81,8 @@ impl Profile {
         let more = if_timed(format!(" {:>6} {:>11}", "video", "µs a call"));
         let mut text = format!("{:>12} {:>6} {:>12} {:>6} {:>10}{more}  routine\n", "self", "%", "total", "%", "calls");
         for &(routine, Sums { own, total, calls, video_wait }) in routines.iter().take(ROUTINES_SHOWN) {
-            let microseconds = self
-                .computer
-                .map_or(0.0, |computer| 1e6 * total as f64 / computer.hertz() as f64 / calls.max(1) as f64);
+            let microseconds =
+                self.computer.map_or(0.0, |it| 1e6 * total as f64 / it.hertz() as f64 / calls.max(1) as f64);
             let more = if_timed(format!(" {:>5.1}% {microseconds:>11.2}", share(video_wait)));
             let (own_share, total_share, name) = (share(own), share(total), routine.name(symbols));
             let _ =
@@ -97,8 +98,7 @@ impl Profile {
         let Some(lines) = &self.lines else { return String::new() };
         let (share, lines) = (self.share(), lines.ranked(symbols, machine));
         let if_timed = |column: String| if self.computer.is_some() { column } else { String::new() };
-        let (unit, video) =
-            (if self.computer.is_some() { "cycles" } else { "instructions" }, if_timed(format!(" {:>6}", "video")));
+        let (unit, video) = (self.unit(), if_timed(format!(" {:>6}", "video")));
         let mut text = format!("\n{unit:>12} {:>6}{video} {:>10} {:>9}  line\n", "%", "runs", "each");
         for (name, Tally { cost, video_wait, runs }) in lines.iter().take(LINES_SHOWN) {
             let (own, each) = (share(*cost), *cost as f64 / (*runs).max(1) as f64);

@@ -88,11 +88,8 @@ impl<'a> Line<'a> {
     /// The line up to any `if`, and the condition after that.
     pub(super) fn split_condition(&self) -> (Line<'a>, Option<String>) {
         let parts = self.rest.strip_prefix("if ").map(|condition| ("", condition)).or(self.rest.split_once(" if "));
-        let (rest, condition) = parts.unzip();
-        (
-            Line { command: self.command, rest: rest.unwrap_or(self.rest).trim() },
-            condition.map(|text| text.trim().into()),
-        )
+        let (rest, condition) = parts.map(|(rest, condition)| (rest.trim(), condition.trim().into())).unzip();
+        (Line { command: self.command, rest: rest.unwrap_or(self.rest) }, condition)
     }
 
     pub(super) fn words(&self) -> Vec<&'a str> {
@@ -119,17 +116,13 @@ impl<'a> Line<'a> {
 impl Command {
     /// By any of its names, or by the start of just one command's name.
     pub(super) fn named(word: &str) -> Result<Command, String> {
-        let rows_with = |fits: &dyn Fn(&str) -> bool| -> Vec<_> {
-            TABLE.iter().filter(|row| row.1.iter().any(|name| fits(name))).collect()
-        };
-        let rows =
-            if is_name(word) { rows_with(&|name| name == word) } else { rows_with(&|name| name.starts_with(word)) };
-        match &rows[..] {
+        let fits = |name: &&str| if is_name(word) { *name == word } else { name.starts_with(word) };
+        let rows = TABLE.iter().filter(|row| row.1.iter().any(fits));
+        let (commands, names): (Vec<_>, Vec<_>) = rows.map(|row| (row.0, row.1[0])).unzip();
+        match commands[..] {
             [] => Err(format!("Unknown command `{word}`. Try `help`.")),
-            [row] => Ok(row.0),
-            rows => {
-                Err(format!("`{word}` could be {}.", rows.iter().map(|row| row.1[0]).collect::<Vec<_>>().join(" or ")))
-            }
+            [command] => Ok(command),
+            _ => Err(format!("`{word}` could be {}.", names.join(" or "))),
         }
     }
 

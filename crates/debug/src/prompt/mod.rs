@@ -166,7 +166,8 @@ impl Prompt {
     /// The commands that leave everything as it is.
     fn look(&self, line: &Line, runner: &mut Runner) -> Answer {
         let (scope, words) = (self.debugger.scope(runner), line.words());
-        let registers = || Ok(state::registers(scope.machine) + &state::x87(scope.machine));
+        let cpu = scope.machine.cpu();
+        let registers = || Ok(state::registers(&cpu.registers, cpu.model()) + &state::x87(scope.machine));
         let argument = || line.argument().ok_or_else(|| line.usage());
         let is_any = |topics: &[&str], word: &str| topics.iter().any(|topic| topic.starts_with(word));
         match (line.command, &words[..]) {

@@ -47,12 +47,9 @@ impl Prompt {
             Stop::StartOfHistory => "This is the start of history.".into(),
             Stop::Interrupted => "Interrupted.".into(),
             Stop::Exit(status) => {
-                let error =
-                    describe::run_time_error(runner.machine(), runner.symbols()).map(|it| format!("Stopped: {it}\n"));
-                format!(
-                    "{}The guest has exited with status {status}. You can still go backwards.",
-                    error.unwrap_or_default()
-                )
+                let error = describe::run_time_error(runner.machine(), runner.symbols());
+                let error = error.map(|error| format!("Stopped: {error}\n")).unwrap_or_default();
+                format!("{error}The guest has exited with status {status}. You can still go backwards.")
             }
             Stop::End(Finish::OffTheEnd) => {
                 "The program has run past its last line, where DOS would crash. You can still go backwards.".into()

@@ -10,16 +10,12 @@ pub(super) const MOST_ITEMS: u32 = 0x1_0000;
 
 /// Where the guest stands, and what it will do next.
 pub(super) fn position(scope: Scope) -> String {
-    let at = scope.machine.registers().location();
+    let Scope { machine, symbols, .. } = scope;
+    let (at, frame, count) = (machine.registers().location(), machine.frames() + 1, machine.instructions());
     let source =
-        scope.place(at).line.into_iter().flat_map(|line| scope.symbols.text(line, line.number..line.number + 1));
-    let source: String = source.map(|(number, text)| format!("{number:>5}  {text}\n")).collect();
-    let (frame, count) = (scope.machine.frames() + 1, scope.machine.instructions());
-    format!(
-        "{} (frame {frame}, after {count} instructions)\n{source}{}",
-        scope.symbols.describe(at),
-        disassembly(scope, at, 1)
-    )
+        symbols.line(at.linear()).and_then(|line| Some(format!("{:>5}  {}\n", line.number, symbols.line_text(line)?)));
+    let (place, source) = (symbols.describe(at), source.unwrap_or_default());
+    format!("{place} (frame {frame}, after {count} instructions)\n{source}{}", disassembly(scope, at, 1))
 }
 
 pub(super) fn disassembly(scope: Scope, at: FarAddress, count: u32) -> String {

@@ -10,7 +10,7 @@ impl Prompt {
         let cycles = machine.now().saturating_sub(self.debugger.changes(runner).before.now());
         let took =
             (cycles > 0 && machine.cpu().computer().is_some()).then(|| format!("Took {}\n", Span::of(cycles, machine)));
-        let stopwatches = runner.stopwatches.iter().filter(|stopwatch| stopwatch.laps() > 0);
+        let stopwatches = runner.stopwatches.iter().filter(|stopwatch| stopwatch.laps > 0);
         took.into_iter().chain(stopwatches.map(|stopwatch| format!("{stopwatch}\n"))).collect()
     }
 

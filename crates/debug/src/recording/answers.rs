@@ -83,12 +83,8 @@ pub(super) fn write_request(request: &FileRequest) -> Option<String> {
         FileRequest::Close { file } => format!("close file {}", file.0),
         FileRequest::Read { file, offset, length } => format!("read {length} bytes at {offset} of file {}", file.0),
         FileRequest::Write { file, offset, bytes } => {
-            format!(
-                "write {} bytes with CRC-32 {:08X} at {offset} of file {}",
-                bytes.len(),
-                crc32fast::hash(bytes),
-                file.0
-            )
+            let (length, crc32) = (bytes.len(), crc32fast::hash(bytes));
+            format!("write {length} bytes with CRC-32 {crc32:08X} at {offset} of file {}", file.0)
         }
         FileRequest::Resize { file, size } => format!("resize file {} to {size} bytes", file.0),
         FileRequest::Describe { file } => format!("describe file {}", file.0),

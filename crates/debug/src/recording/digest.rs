@@ -31,13 +31,8 @@ impl Digest {
         }
     }
 
-    pub(super) fn add_serial(&mut self, sent: &[u8], received: &[u8]) {
-        self.0.update(sent);
-        self.0.update(received);
-    }
-
-    pub(super) fn add_text(&mut self, text: &[u8]) {
-        self.0.update(text);
+    pub(super) fn add_bytes(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
     }
 
     /// That sum, with the time, the registers, video memory, the palette and any exit status.

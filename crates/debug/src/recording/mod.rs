@@ -53,17 +53,11 @@ impl Setting {
 }
 
 /// Which read of stdin comes next, and what it gets if nothing is recorded for it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Position {
     frame: u64,
     read: u64,
     standing_answer: Stdin,
-}
-
-impl Default for Position {
-    fn default() -> Position {
-        Position { frame: 0, read: 0, standing_answer: Stdin::Nothing }
-    }
 }
 
 impl Position {

@@ -104,11 +104,8 @@ impl Player {
             Stop::Exit(_) => "exited",
             Stop::End(_) => "ended",
             Stop::Crash(_) => "crashed",
-            _ => {
-                return end
-                    .digest
-                    .map(|_| format!("the guest runs on, where the recorded one ended at tick {}", end.tick));
-            }
+            _ if end.digest.is_none() => return None,
+            _ => return Some(format!("the guest runs on, where the recorded one ended at tick {}", end.tick)),
         };
         if now != end.tick {
             return Some(format!("the guest {deed} at tick {now}, and the recorded run ended at tick {}", end.tick));
@@ -184,7 +181,7 @@ impl Host for PlayingHost<'_> {
     }
 
     fn print(&mut self, text: &[u8]) {
-        self.player.digest.add_text(text);
+        self.player.digest.add_bytes(text);
         self.host.print(text);
     }
 
@@ -212,7 +209,7 @@ impl Host for PlayingHost<'_> {
     fn serial(&mut self, millisecond: u64, sent: &[u8]) -> Vec<u8> {
         let due = std::iter::from_fn(|| self.player.rest.serial.pop_front_if(|(due, _)| *due <= millisecond));
         let received: Vec<_> = due.flat_map(|(_, bytes)| bytes).collect();
-        self.player.digest.add_serial(sent, &received);
+        self.player.digest.add_bytes(&[sent, &received].concat());
         received
     }
 

@@ -157,7 +157,7 @@ impl Host for RecordingHost<'_> {
     }
 
     fn print(&mut self, text: &[u8]) {
-        self.recorder.digest.add_text(text);
+        self.recorder.digest.add_bytes(text);
         self.host.print(text);
     }
 
@@ -185,7 +185,7 @@ impl Host for RecordingHost<'_> {
         if !received.is_empty() {
             self.recorder.write_answer(Some(Line::Serial { millisecond, bytes: received.clone() }));
         }
-        self.recorder.digest.add_serial(sent, &received);
+        self.recorder.digest.add_bytes(&[sent, &received].concat());
         received
     }
 

@@ -104,9 +104,4 @@ impl Symbols {
         let segment = self.info.segments.iter().find(|segment| segment.positions.contains(&position))?;
         Some(self.linear(segment.positions.start))
     }
-
-    /// The program's first instruction.
-    pub(crate) fn start(&self) -> FarAddress {
-        self.start
-    }
 }

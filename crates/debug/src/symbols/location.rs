@@ -151,9 +151,7 @@ impl Symbols {
         let declared = self.info.segments.iter().find(|segment| segment.positions.contains(&position));
         let declared =
             declared.and_then(|segment| u16::try_from(self.base.checked_add_signed(segment.origin)? / 16).ok());
-        let reaching = |segment: u16| {
-            Some(FarAddress::new(segment, address.checked_sub(u32::from(segment) * 16)?.try_into().ok()?))
-        };
+        let reaching = |segment| FarAddress::within(segment, address);
         let segment = (address / 16).min(0xFFFF);
         let nearest = FarAddress::new(segment as u16, (address - segment * 16) as u16);
         declared.and_then(reaching).or(reaching(self.start.segment)).unwrap_or(nearest)

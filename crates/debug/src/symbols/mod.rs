@@ -21,13 +21,13 @@ pub struct Symbols {
     /// Its labels and statements are in the order of their positions.
     info: DebugInfo,
     /// Its types, which values share.
-    types: Rc<[Type]>,
+    pub(crate) types: Rc<[Type]>,
     /// The linear address of position 0.
     base: u32,
     /// The linear addresses of its segments, from first to last.
     extent: Range<u32>,
     /// The program's first instruction.
-    start: FarAddress,
+    pub(crate) start: FarAddress,
 }
 
 impl Symbols {
@@ -104,6 +104,10 @@ impl Symbols {
         (!self.info.segments.iter().any(|segment| begins_between(segment.positions.start))).then_some(statement)
     }
 
+    pub(crate) fn line(&self, address: u32) -> Option<SourceLine> {
+        Some(self.statement(address)?.line)
+    }
+
     /// The size of each item that the source declares at a linear address, if it declares data there.
     pub(crate) fn item_size(&self, address: u32) -> Option<u16> {
         if let Content::Data(size) = self.statement(address)?.content { Some(size) } else { None }
@@ -161,10 +165,8 @@ impl Symbols {
             return starts.filter(|&start| self.begins_statement(start)).map(|start| self.far(start)).collect();
         }
         let lines = self.info.statements.chunk_by(|a, b| a.line == b.line).map(|statements| &statements[0]);
-        lines
-            .filter(|first| first.content == Content::Code)
-            .map(|first| self.far(self.linear(first.position)))
-            .collect()
+        let code = lines.filter(|first| first.content == Content::Code);
+        code.map(|first| self.far(self.linear(first.position))).collect()
     }
 
     /// The path of each source file.
@@ -175,6 +177,11 @@ impl Symbols {
     /// The path of a line's file.
     pub fn file_name(&self, line: SourceLine) -> &str {
         &self.info.files[line.file].name
+    }
+
+    /// A line's text, if that is known.
+    pub fn line_text(&self, line: SourceLine) -> Option<&str> {
+        self.info.files[line.file].line(line.number)
     }
 
     /// The lines of `line`'s file that have these numbers.

@@ -1,10 +1,9 @@
 //! What is known of a program that vgarun has compiled from Pascal: its statements, frames and types.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use vgarun_machine::FarAddress;
-use vgarun_object::{Content, FrameLayout, Procedure, Shape, SourceFile, Type};
+use vgarun_object::{Content, FrameLayout, Procedure, Shape, SourceFile};
 
 use super::Symbols;
 
@@ -73,9 +72,5 @@ impl Symbols {
                 Some((self.far(self.linear(label.position)), label.shape?))
             }
         }
-    }
-
-    pub(crate) fn types(&self) -> &Rc<[Type]> {
-        &self.types
     }
 }

@@ -48,19 +48,10 @@ pub(crate) struct Search<'a> {
 }
 
 impl Timeline {
-    pub(crate) fn new(machine: Machine, depth: Option<Depth>) -> Timeline {
-        let present = Moment { machine, next_answer: 0 };
+    pub(crate) fn new(machine: Machine, depth: Option<Depth>, is_cancelled: fn() -> bool) -> Timeline {
+        let (frontier, present) = (machine.now(), Moment { machine, next_answer: 0 });
         let history = depth.map(|depth| History::new(&present, depth));
-        let frontier = present.machine.now();
-        Timeline {
-            frontier,
-            present,
-            history,
-            exact_from: 0,
-            edits: Vec::new(),
-            is_cancelled: || false,
-            steps_everything: false,
-        }
+        Timeline { present, history, frontier, exact_from: 0, edits: Vec::new(), is_cancelled, steps_everything: false }
     }
 
     pub(crate) fn machine(&self) -> &Machine {

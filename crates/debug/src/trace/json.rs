@@ -75,7 +75,7 @@ impl Serialize for Line<'_> {
 
 #[cold]
 fn listing(code: &Code, symbols: &Symbols) -> Listing {
-    let line = symbols.statement(code.at.linear()).map(|statement| statement.line);
+    let line = symbols.line(code.at.linear());
     let source = line.map(|line| (symbols.file_name(line).into(), line.number));
     Listing { hex: code.hex(), label: symbols.code_label(code.at), source }
 }

@@ -63,21 +63,11 @@ pub struct Trace {
 impl Trace {
     /// A trace that writes to `sink`, which need not be buffered.
     pub fn new(sink: Box<dyn io::Write>, format: TraceFormat, filter: TraceFilter, symbols: Rc<Symbols>) -> Trace {
-        let routine = filter
-            .inside
-            .map(FarAddress::linear)
-            .map(|at| symbols.routine(at).map_or(Routine::Entered { at, stack_pointer: None }, Routine::Labelled));
-        let output = Output::new(sink, filter.limit, filter.last);
-        Trace {
-            format,
-            symbols,
-            from: filter.from,
-            routine,
-            fold: Fold::default(),
-            interrupted_by: None,
-            counter: Counter::default(),
-            output,
-        }
+        let TraceFilter { from, inside, limit, last } = filter;
+        let routine = |at| symbols.routine(at).map_or(Routine::Entered { at, stack_pointer: None }, Routine::Labelled);
+        let (routine, output) = (inside.map(FarAddress::linear).map(routine), Output::new(sink, limit, last));
+        let (fold, interrupted_by, counter) = Default::default();
+        Trace { format, symbols, from, routine, fold, interrupted_by, counter, output }
     }
 
     /// Passes on the lines that are ready, and reports any failure to write since the last call.

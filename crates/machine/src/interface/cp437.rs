@@ -12,9 +12,14 @@ pub fn glyph(byte: u8) -> char {
     if byte == 0 { ' ' } else { CP437_WINGDINGS.decode(byte) }
 }
 
+/// The byte for a character, if the code page has it.
+pub fn code(character: char) -> Option<u8> {
+    CP437_CONTROL.encode(character)
+}
+
 /// The bytes for `text`, or its first character that the code page lacks.
 pub fn encode(text: &str) -> Result<Vec<u8>, char> {
-    text.chars().map(|character| CP437_CONTROL.encode(character).ok_or(character)).collect()
+    text.chars().map(|character| code(character).ok_or(character)).collect()
 }
 
 #[cfg(test)]

@@ -46,12 +46,13 @@ pub trait Host {
 impl Host for () {}
 
 /// An answer to [`Host::read_stdin`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stdin {
     /// The next byte.
     Byte(u8),
     /// No byte now, but a byte or a key may come later.
+    #[default]
     Nothing,
     /// No byte and no key can ever come. A DOS read of standard input sees the end of the file.
     Never,

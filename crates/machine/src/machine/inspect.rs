@@ -90,6 +90,11 @@ impl Machine {
         memory_map::poke(&mut self.memory, &mut self.board.vga, address, byte, self.cpu.now());
     }
 
+    /// The same for several, which wrap round within the segment.
+    pub fn poke_bytes(&mut self, at: FarAddress, bytes: &[u8]) {
+        (0..=u16::MAX).zip(bytes).for_each(|(index, &byte)| self.poke(at.advanced(index).linear(), byte));
+    }
+
     /// Chooses whether frames are drawn, as they are at first. Switching it off saves time and changes nothing else.
     pub fn set_drawing(&mut self, on: bool) {
         self.board.vga.set_drawing(on);

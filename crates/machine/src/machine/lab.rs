@@ -81,9 +81,8 @@ impl Finishes {
 
     /// In the ROM's `stub` for INT 3: the registers as they were before the interrupt, if it finishes the program.
     pub(super) fn at_int3(&self, stub: FarAddress, cpu: &Cpu, memory: &Memory) -> Option<Registers> {
-        let word = |at| u16::from_le_bytes([at, at + 1].map(|at| memory.read(vector_address(3) + at)));
         let frame = place::possible_frames(&cpu.registers, memory).next()?;
-        (self.at_int3 && FarAddress::new(word(2), word(0)) == stub).then(|| frame.undo(cpu.registers))
+        (self.at_int3 && memory.pointer(vector_address(3)) == stub).then(|| frame.undo(cpu.registers))
     }
 }
 

@@ -59,6 +59,11 @@ impl Machine {
         self.cpu.idle_ticks() + self.polling.skipped_ticks
     }
 
+    /// The instructions that have really been run, without those of polling that was skipped.
+    pub fn work(&self) -> u64 {
+        self.instructions().min(self.now() - self.free_ticks())
+    }
+
     /// Keeps the round in progress from being skipped, because a tool has found something in it.
     pub fn forget_polling(&mut self) {
         self.polling.forget();

@@ -47,11 +47,8 @@ impl Program {
         if lab.is_emu8086 || !boots {
             lab.code_ends = code_ends(&info, &binary, lab.is_emu8086);
         }
-        Ok(Program {
-            lab: Some(lab),
-            debug_info: Cell::new(Some(info)),
-            ..Program::new(project, binary, boots, sources)
-        })
+        let (lab, debug_info) = (Some(lab), Cell::new(Some(info)));
+        Ok(Program { lab, debug_info, ..Program::new(project, binary, boots, sources) })
     }
 
     /// What the user has yet to be told, such as why there are no symbols.

@@ -69,9 +69,7 @@ impl Trial {
 
     fn is_over_budget(&self, machine: &Machine) -> bool {
         self.case.max_instructions.is_some_and(|most| self.instructions(machine) > most)
-            || self
-                .usual_budget
-                .is_some_and(|most| machine.instructions().min(machine.now() - machine.free_ticks()) > most)
+            || self.usual_budget.is_some_and(|most| machine.work() > most)
     }
 
     /// Each way in which the run has failed the case. `machine` has the registers as the program left them.

@@ -119,8 +119,7 @@ impl Item {
             Item::Flag(is_set) => is_set.to_string(),
         };
         if let Some((at, bytes)) = variable.address().zip(scope.bytes_for(variable, &in_pascal)) {
-            let bytes = bytes.map_err(|problem| anyhow!(problem))?;
-            (at.linear()..).zip(bytes).for_each(|(address, byte)| machine.poke(address, byte));
+            machine.poke_bytes(at, &bytes.map_err(|problem| anyhow!(problem))?);
             return Ok(());
         }
         let number = self.number(scope)?;
@@ -148,5 +147,5 @@ fn push(machine: &mut Machine, word: u16) {
     let registers = machine.registers_mut();
     registers.set(Gpr::Sp, registers.sp().wrapping_sub(2).into());
     let top = registers.stack_top();
-    (0..).zip(word.to_le_bytes()).for_each(|(index, byte)| machine.poke(top.advanced(index).linear(), byte));
+    machine.poke_bytes(top, &word.to_le_bytes());
 }

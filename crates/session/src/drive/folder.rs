@@ -93,14 +93,14 @@ impl Folder {
     /// Each name in `folder`, after its 8.3 name.
     pub(super) fn list(&self, folder: &Path) -> Result<Vec<(String, OsString)>, DosError> {
         let index = self.index(folder, true)?;
-        Ok(index.short_names().iter().map(|(host, short)| (short.clone(), host.clone())).collect())
+        Ok(index.short_names.iter().map(|(host, short)| (short.clone(), host.clone())).collect())
     }
 
     /// The 8.3 names that lead to a relative host path.
     pub(super) fn short_names(&self, path: &Path) -> Option<Vec<String>> {
         let mut folder = PathBuf::from(".");
         let short_name = |name| {
-            let short = self.index(&folder, false).ok()?.short_names().get(name).cloned();
+            let short = self.index(&folder, false).ok()?.short_names.get(name).cloned();
             folder.push(name);
             short
         };
@@ -135,9 +135,8 @@ impl Folder {
         let modified = self.files.metadata(&path).map_err(dos_error)?.modified;
         let mut entry = RefMut::map(self.indices.borrow_mut(), |indices| indices.entry(folder.into()).or_default());
         if afresh || modified.is_none() || entry.1 != modified {
-            entry.0.update(
-                self.files.list(&path).map_err(dos_error)?.into_iter().filter(|name| !is_hidden(name)).collect(),
-            );
+            let names = self.files.list(&path).map_err(dos_error)?;
+            entry.0.update(names.into_iter().filter(|name| !is_hidden(name)).collect());
             entry.1 = modified;
         }
         Ok(RefMut::map(entry, |(index, _)| index))

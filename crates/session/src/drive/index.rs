@@ -9,7 +9,7 @@ use vgarun_machine::dos_name;
 #[derive(Default)]
 pub(super) struct Index {
     /// Each host name's 8.3 name.
-    short_names: BTreeMap<OsString, String>,
+    pub(super) short_names: BTreeMap<OsString, String>,
     by_short_name: HashMap<String, OsString>,
     /// A host that tells letter cases apart may have several for one.
     by_upper_case: HashMap<String, BTreeSet<OsString>>,
@@ -66,10 +66,6 @@ impl Index {
         self.by_cut_name.get(&name.to_uppercase()).filter(|group| group.len() == 1)?.first()
     }
 
-    pub(super) fn short_names(&self) -> &BTreeMap<OsString, String> {
-        &self.short_names
-    }
-
     fn own_short_name(&self, name: &OsStr) -> Option<String> {
         let short = name.to_str().filter(|name| dos_name::is_short(name))?.to_ascii_uppercase();
         (!self.by_short_name.contains_key(&short) && !self.short_names.contains_key(name)).then_some(short)
@@ -111,7 +107,7 @@ mod tests {
         ];
         let mut index = Index::default();
         index.update(expected.iter().map(|(name, _)| name.into()).collect());
-        assert_eq!(*index.short_names(), expected.map(|(name, short)| (name.into(), short.to_owned())).into());
+        assert_eq!(index.short_names, expected.map(|(name, short)| (name.into(), short.to_owned())).into());
     }
 
     #[test]

@@ -92,7 +92,7 @@ pub struct Drive {
     /// The root first, and then those of `--mount`.
     mounts: Vec<Mount>,
     /// The folder that the guest starts in.
-    start: DosPath,
+    pub(crate) start: DosPath,
     read_only: bool,
     program_folder: Option<Rc<Folder>>,
     /// Host files that appear in the starting folder under an 8.3 alias.

@@ -47,10 +47,6 @@ impl Drive {
         Ok(())
     }
 
-    pub(crate) fn starting_folder(&self) -> &DosPath {
-        &self.start
-    }
-
     /// The 8.3 path to a canonical host path. A mount is preferred, since the user has chosen its name.
     pub(super) fn dos_path_of(&self, file: &Path) -> Option<DosPath> {
         self.mounts.iter().rev().find_map(|mount| {

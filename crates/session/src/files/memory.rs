@@ -54,11 +54,10 @@ impl MemoryFiles {
 
     /// Every file, by its path from the root, with a copy of its bytes.
     pub fn contents(&self) -> Vec<(PathBuf, Vec<u8>)> {
-        let entries = self.entries.borrow();
-        entries
-            .iter()
-            .filter_map(|(path, bytes)| Some((path.iter().skip(1).collect(), bytes.as_ref()?.borrow().clone())))
-            .collect()
+        let copy = |(path, bytes): (&PathBuf, &Option<Bytes>)| {
+            Some((path.iter().skip(1).collect(), bytes.as_ref()?.borrow().clone()))
+        };
+        self.entries.borrow().iter().filter_map(copy).collect()
     }
 
     fn entry(&self, path: &Path) -> io::Result<Option<Bytes>> {
@@ -91,13 +90,8 @@ impl Files for MemoryFiles {
 
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
         let size = self.entry(path)?.map(|bytes| bytes.borrow().len() as u64);
-        Ok(Metadata {
-            is_file: size.is_some(),
-            is_folder: size.is_none(),
-            size: size.unwrap_or(0),
-            is_read_only: false,
-            modified: Some(UNIX_EPOCH + Duration::from_secs(self.changes.get())),
-        })
+        let (is_file, modified) = (size.is_some(), Some(UNIX_EPOCH + Duration::from_secs(self.changes.get())));
+        Ok(Metadata { is_file, is_folder: !is_file, size: size.unwrap_or(0), is_read_only: false, modified })
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<OsString>> {

@@ -105,10 +105,8 @@ impl Session {
 
     /// What the user should be told of an ending, if anything, with the source line where that is known.
     pub fn message(&self, ending: &Ending) -> Option<String> {
-        let (machine, place) = (self.machine(), || {
-            let symbols = self.symbols();
-            symbols.describe(outside_library(self.machine(), &symbols, self.place_of(ending)))
-        });
+        let machine = self.machine();
+        let place = || self.symbols().describe(outside_library(machine, &self.symbols(), self.place_of(ending)));
         Some(match ending {
             Ending::KeyWait => format!(
                 "the guest waits at {} for a key that can never come; give it one with --keys or on stdin",
@@ -122,12 +120,10 @@ impl Session {
             Ending::End(Finish::Int3) => format!("the program has stopped at the INT 3 at {}", place()),
             Ending::Halted => format!("the guest has halted at {} with interrupts off", place()),
             Ending::Crash(crash) => describe_crash(crash, &self.symbols()),
-            Ending::Timeout => format!(
-                "timed out after {} s of emulated time and {} frames; the guest was at {}",
-                machine.time().as_secs_f64(),
-                machine.frames(),
-                place()
-            ),
+            Ending::Timeout => {
+                let (seconds, frames, place) = (machine.time().as_secs_f64(), machine.frames(), place());
+                format!("timed out after {seconds} s of emulated time and {frames} frames; the guest was at {place}")
+            }
             Ending::MaxOutput => {
                 format!("the guest has written as much as --max-output allows; it was at {}", place())
             }

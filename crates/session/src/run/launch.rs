@@ -109,7 +109,7 @@ impl Launch {
                 program: path.to_string_lossy().into(),
                 dos_path: drive.program_path(path)?,
                 arguments: command_line(&options.arguments, &mut drive, false)?,
-                folder: drive.starting_folder().clone(),
+                folder: drive.start.clone(),
                 variables: options.variables.clone(),
                 lab: program.lab.clone(),
             },

@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use vgarun_debug::Watchlist;
-use vgarun_machine::{Config, FarAddress, Host, Input, Machine, Stop};
+use vgarun_machine::{Config, Host, Input, Machine, Stop};
 
 /// No game is meant to take more steps in a second than this, and most take about half.
 const FASTEST_GAME: f64 = 50.0;
@@ -59,8 +59,7 @@ impl Host for Slower {
 
 /// `None` if the guest is not taking at least `slowest` steps a second.
 fn steps_per_second(mut machine: Machine, slowest: f64) -> Option<f64> {
-    let word = |address: u32| u16::from_le_bytes([machine.peek(address), machine.peek(address + 1)]);
-    let [bios, dos] = [0x16, 0x21].map(|vector| FarAddress::new(word(4 * vector + 2), word(4 * vector)).linear());
+    let [bios, dos] = [0x16, 0x21].map(|vector| machine.memory().pointer(4 * vector).linear());
     let list = Watchlist { places: vec![bios, dos], inputs: vec![KEYBOARD_PORT], ..Watchlist::default() };
     let patience = (machine.ticks_per_second() as f64 / slowest) as u64;
     let (mut drawn, mut steps, mut accesses, mut looks) = (machine.vga().memory().to_vec(), Vec::new(), Vec::new(), 0);

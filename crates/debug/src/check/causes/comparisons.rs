@@ -154,6 +154,6 @@ fn operand(moment: &Moment, index: u32) -> Option<(u32, u32)> {
 fn spelling(moment: &Moment, (value, address): (u32, u32)) -> Option<i64> {
     let range = 1i64 << (8 * size_of_operands(moment));
     let value = Some(i64::from(value) % range).filter(|&value| value >= range / 2)?;
-    let line = reading::code_of(moment.symbols.statement(address)?.line, moment.symbols)?.replace("- ", "-");
+    let line = reading::code_of(moment.symbols.line(address)?, moment.symbols)?.replace("- ", "-");
     [value, value - range].into_iter().find(|number| line.split(' ').any(|word| word == number.to_string()))
 }

@@ -186,7 +186,7 @@ fn is_write(access: OpAccess) -> bool {
 
 /// A line without its label, its strings' text and its comment, with a space between its tokens.
 pub(super) fn code_of(line: SourceLine, symbols: &Symbols) -> Option<String> {
-    let (_, text) = symbols.text(line, line.number..line.number + 1).next()?;
+    let text = symbols.line_text(line)?;
     let tokens: Vec<_> = tokens(text).into_iter().map(|token| if is_string(token) { "''" } else { token }).collect();
     Some(match &tokens[..] {
         [_, ":", code @ ..] => code.join(" "),
@@ -208,8 +208,8 @@ fn reference(text: &str, offset: u16, symbols: &Symbols) -> Option<Reference> {
     let names = words(text).filter(|word| !word.starts_with(|c: char| c.is_ascii_digit()));
     let [label] = names.filter_map(|name| symbols.address_of(name)).collect::<Vec<_>>()[..] else { return None };
     let item = symbols.item_at(label)?;
-    let origin = offset.wrapping_sub(item.at.offset).wrapping_add(symbols.start().offset);
-    let is_flat = item.at.segment == symbols.start().segment && ORIGINS.contains(&symbols.start().offset);
+    let origin = offset.wrapping_sub(item.at.offset).wrapping_add(symbols.start.offset);
+    let is_flat = item.at.segment == symbols.start.segment && ORIGINS.contains(&symbols.start.offset);
     let is_bare = !text.contains('-') && !words(text).any(|word| word.starts_with(|c: char| c.is_ascii_digit()));
     let distance = i32::from(offset.wrapping_sub(item.at.offset) as i16);
     let is_near = (-SLACK..item.bytes.len() as i32 + SLACK).contains(&distance);

@@ -171,7 +171,7 @@ pub(super) fn wrong_place(moment: &Moment, reference: Reference, segment: Regist
     let (name, lower) = (item.name, format!("{segment:?}").to_lowercase());
     if let Some(origin) = reference.wrong_origin {
         let (right, kind) =
-            (moment.symbols.start().offset, if placement.psp.is_some() { "a .COM file" } else { "a boot sector" });
+            (moment.symbols.start.offset, if placement.psp.is_some() { "a .COM file" } else { "a boot sector" });
         let what = format!(
             "the origin is wrong: `{name}` was assembled for a program at {origin:X}h, and {kind} is loaded at {right:X}h"
         );

@@ -50,11 +50,11 @@ impl<'a> Scope<'a> {
         let Some(Designator { address, id }) = self.designator(&syntax::parse(text, self.symbols.is_pascal())?)? else {
             return Ok(None);
         };
-        Ok(Some(Typed { at: address.place(self.machine)?, id, types: self.symbols.types().clone() }))
+        Ok(Some(Typed { at: address.place(self.machine)?, id, types: self.symbols.types.clone() }))
     }
 
     pub(super) fn type_of(self, designator: &Designator) -> &'a Type {
-        &self.symbols.types()[designator.id.0]
+        &self.symbols.types[designator.id.0]
     }
 
     /// What a variable holds, as a whole number.
@@ -80,7 +80,7 @@ impl<'a> Scope<'a> {
             (TypeKind::Real, _) => real_constant(constant).map(Constant::Real),
             _ => None,
         };
-        let typed = Typed { at: Default::default(), id: variable.id, types: self.symbols.types().clone() };
+        let typed = Typed { at: Default::default(), id: variable.id, types: self.symbols.types.clone() };
         Ok(constant.map(|constant| Expression::Order((variable.address, typed, constant).into())))
     }
 
@@ -130,7 +130,7 @@ impl<'a> Scope<'a> {
     fn local(self, routine: &Procedure, frame: &Address, name: &str) -> Option<Designator> {
         let variable = routine.variables.iter().find(|variable| variable.name.eq_ignore_ascii_case(name))?;
         let (address, id) = (frame.clone().advanced(Number(variable.offset.into())), variable.shape.item_type?);
-        Some(match self.symbols.types()[id.0].kind {
+        Some(match self.symbols.types[id.0].kind {
             TypeKind::Reference(id) => Designator { address: address.followed(), id },
             _ => Designator { address, id },
         })
@@ -150,7 +150,7 @@ impl<'a> Scope<'a> {
     }
 
     fn element(self, whole: Designator, index: &Syntax) -> Resolved<Designator> {
-        let (types, ty, index) = (self.symbols.types(), self.type_of(&whole), self.value_of(index)?);
+        let (types, ty, index) = (&self.symbols.types, self.type_of(&whole), self.value_of(index)?);
         let character = || types.iter().position(|ty| ty.kind == TypeKind::Character).map(TypeId);
         let (first, id) = match ty.kind {
             TypeKind::Array { first, element, .. } => (first, element),

@@ -14,8 +14,7 @@ pub(super) fn read(call: &mut Call, address: u32) -> Result<String> {
 
 /// A path as DOS tells it to a program.
 pub(super) fn encode(path: &DosPath) -> Vec<u8> {
-    let encode = |character: char| cp437::encode(&character.to_string()).map_or(b'_', |bytes| bytes[0]);
-    path.to_string().to_ascii_uppercase().chars().map(encode).collect()
+    path.to_string().to_ascii_uppercase().chars().map(|character| cp437::code(character).unwrap_or(b'_')).collect()
 }
 
 /// Accepts drive C:, as numbered by the functions to which 0 is the current drive and 1 is A:.

@@ -33,7 +33,7 @@ pub(super) fn cursor_location(scope: Scope, cursor: i32) -> String {
 
 /// The line of the next instruction, if its text is known.
 fn source_line(scope: Scope) -> Option<vgarun_debug::SourceLine> {
-    scope.here().line.filter(|&line| scope.symbols.text(line, line.number..line.number + 1).next().is_some())
+    scope.here().line.filter(|&line| scope.symbols.line_text(line).is_some())
 }
 
 /// `count` instructions, of which the first is so many from the next to run.

@@ -109,7 +109,7 @@ impl Transfer {
             Width::Byte => level_of(memory.read(dma.next_address(BYTE_CHANNEL)?)),
             Width::Word => {
                 let address = dma.next_address(WORD_CHANNEL)?;
-                i16::from_le_bytes([memory.read(address), memory.read(address + 1)]) ^ i16::MIN
+                memory.word(address) as i16 ^ i16::MIN
             }
         };
         Some(match self.format.coding {

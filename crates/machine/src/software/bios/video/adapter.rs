@@ -62,7 +62,7 @@ impl Video<'_> {
         state.extend([rom::CAPABILITIES.offset, rom::CAPABILITIES.segment].map(u16::to_le_bytes).as_flattened());
         state.extend((data::MODE..=data::CGA_COLOURS).map(|address| self.memory.read(address)));
         state.push(self.memory.read(data::LAST_ROW).wrapping_add(1));
-        state.extend(data::word(self.memory, data::CHARACTER_HEIGHT).to_le_bytes());
+        state.extend(self.memory.word(data::CHARACTER_HEIGHT).to_le_bytes());
         state.extend([VGA_WITH_COLOUR_MONITOR, 0]);
         state.extend(mode.colours.to_le_bytes());
         state.extend([mode.pages, lines_code, font_blocks[0], font_blocks[1], options, 0, 0, 0, MEMORY_256_KB]);

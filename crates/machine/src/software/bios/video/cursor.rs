@@ -27,16 +27,13 @@ impl Video<'_> {
         self.set_word(data::cursor_address(page), to.into());
         if page == data::active_page(self.memory) {
             let cell = u16::from(to.row) * u16::from(self.memory.read(data::COLUMNS)) + u16::from(to.column);
-            self.set_crtc_pair(
-                ports::CURSOR_LOCATION,
-                cell.wrapping_add(data::word(self.memory, data::PAGE_START) / 2),
-            );
+            self.set_crtc_pair(ports::CURSOR_LOCATION, cell.wrapping_add(self.memory.word(data::PAGE_START) / 2));
         }
     }
 
     pub(super) fn report_cursor(&self, registers: &mut Registers) {
         registers.set_dx(data::cursor(self.memory, registers.bh()).into());
-        registers.set_cx(data::word(self.memory, data::CURSOR_SHAPE));
+        registers.set_cx(self.memory.word(data::CURSOR_SHAPE));
     }
 
     pub(super) fn show_page(&mut self, page: u8) {

@@ -1,6 +1,6 @@
 //! The video variables in low memory, by linear address. Programs read and write them directly, so none is trusted.
 
-use vgarun_cpu::{FarAddress, Memory};
+use vgarun_cpu::Memory;
 
 use super::Video;
 
@@ -65,14 +65,6 @@ impl From<Position> for u16 {
     }
 }
 
-pub(super) fn word(memory: &Memory, address: u32) -> u16 {
-    u16::from_le_bytes([memory.read(address), memory.read(address + 1)])
-}
-
-pub(super) fn vector(memory: &Memory, address: u32) -> FarAddress {
-    FarAddress::new(word(memory, address + 2), word(memory, address))
-}
-
 pub(super) fn active_page(memory: &Memory) -> u8 {
     memory.read(ACTIVE_PAGE) % PAGES
 }
@@ -82,7 +74,7 @@ pub(super) fn cursor_address(page: u8) -> u32 {
 }
 
 pub(super) fn cursor(memory: &Memory, page: u8) -> Position {
-    word(memory, cursor_address(page)).into()
+    memory.word(cursor_address(page)).into()
 }
 
 impl Video<'_> {

@@ -78,7 +78,7 @@ impl Video<'_> {
         }
         // IBM's BIOS leaves this much between pages.
         const PAGE_GAP: u16 = 0x100;
-        let page_size = data::word(self.memory, data::COLUMNS).wrapping_mul(rows * 2).wrapping_add(PAGE_GAP);
+        let page_size = self.memory.word(data::COLUMNS).wrapping_mul(rows * 2).wrapping_add(PAGE_GAP);
         self.set_word(data::PAGE_SIZE, page_size);
         self.set_byte(data::LAST_ROW, (rows - 1) as u8);
         self.set_word(data::CHARACTER_HEIGHT, height.into());
@@ -99,11 +99,11 @@ impl Video<'_> {
 
     /// The height and the last row are those of the screen, whichever font is asked for.
     fn report_font(&self, registers: &mut Registers) {
-        registers.set_cx(data::word(self.memory, data::CHARACTER_HEIGHT));
+        registers.set_cx(self.memory.word(data::CHARACTER_HEIGHT));
         registers.set_dl(self.memory.read(data::LAST_ROW));
         let address = match registers.bh() {
-            0 => data::vector(self.memory, data::UPPER_FONT_VECTOR),
-            1 => data::vector(self.memory, data::FONT_VECTOR),
+            0 => self.memory.pointer(data::UPPER_FONT_VECTOR),
+            1 => self.memory.pointer(data::FONT_VECTOR),
             2 => FONT_8X14.address,
             3 => FONT_8X8.address,
             4 => rom::FONT_8X8_UPPER_HALF,

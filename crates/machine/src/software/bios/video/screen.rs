@@ -45,7 +45,7 @@ impl Screen {
             page,
             last: Position { row: memory.read(data::LAST_ROW), column: memory.read(data::COLUMNS).saturating_sub(1) },
             cell_lines: if mode.layout == Layout::Text { 1 } else { height.into() },
-            start: data::word(memory, data::PAGE_SIZE).wrapping_mul(page.into()),
+            start: memory.word(data::PAGE_SIZE).wrapping_mul(page.into()),
         }
     }
 
@@ -130,7 +130,7 @@ impl Screen {
             Layout::Cga4 | Layout::Cga2 if character >= 0x80 => (data::UPPER_FONT_VECTOR, character - 0x80),
             _ => (data::FONT_VECTOR, character),
         };
-        let top = data::vector(memory, vector).advanced(u16::from(index) * self.cell_lines);
+        let top = memory.pointer(vector).advanced(u16::from(index) * self.cell_lines);
         (0..self.cell_lines).map(move |line| peek(memory, vga, top.advanced(line).linear()))
     }
 
