@@ -1,6 +1,7 @@
 //! The targets for the assembler, the Pascal compiler and the linker.
 
-use std::{io, path::Path};
+use std::io;
+use std::path::Path;
 
 use vgarun_assembler::{Dialect, Entry, File, Files, Finder, Options, build};
 use vgarun_debug::Symbols;

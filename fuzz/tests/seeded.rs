@@ -1,8 +1,12 @@
 //! Each fuzz target, on its seeds with a few bytes changed, and on noise.
 
-use std::{fs, path::Path};
+use std::fs;
+use std::path::Path;
 
-use proptest::{collection::vec, prelude::*, sample::Index, test_runner::RngSeed, test_runner::TestRunner};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::{RngSeed, TestRunner};
 use vgarun_debug::Player;
 
 fn try_target(name: &str, target: fn(&[u8])) {

@@ -1,9 +1,7 @@
 //! `--machine`, and the tools that tell time.
 
-use crate::{
-    debugging::{assert_in_order, debug},
-    support::Sandbox,
-};
+use crate::debugging::{assert_in_order, debug};
+use crate::support::Sandbox;
 
 /// Each step takes an 8088 more than one frame and less than two, and a 486 a small part of one.
 const STEPS: &str = "

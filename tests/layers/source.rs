@@ -5,7 +5,8 @@ use std::fs;
 use std::iter::Peekable;
 use std::path::Path;
 
-use proc_macro2::{TokenStream, TokenTree, token_stream::IntoIter};
+use proc_macro2::token_stream::IntoIter;
+use proc_macro2::{TokenStream, TokenTree};
 
 /// The names that lead from the crate's root to a module.
 pub(crate) type ModulePath = Vec<String>;

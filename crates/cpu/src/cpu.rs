@@ -1,6 +1,8 @@
 //! The state of the processor.
 
-use crate::{Computer, Doubles, FarAddress, Fpu, Model, Registers, decode::Instruction, timing::Timing};
+use crate::decode::Instruction;
+use crate::timing::Timing;
+use crate::{Computer, Doubles, FarAddress, Fpu, Model, Registers};
 
 /// A processor: a plain value that is handed its memory and bus whenever it runs.
 ///

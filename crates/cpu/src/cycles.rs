@@ -1,10 +1,8 @@
 //! Letting one instruction take as long as on a real PC, by the figures in `timing`. Without timing, nothing happens.
 
-use crate::{
-    Cpu,
-    decode::Instruction,
-    timing::{Delay, IS_TIMED},
-};
+use crate::Cpu;
+use crate::decode::Instruction;
+use crate::timing::{Delay, IS_TIMED};
 
 /// The [`Delay`] of the `instruction` at CS:IP, or all the cycles of each round of a REP. `None` without timing.
 #[inline]

@@ -2,7 +2,8 @@
 
 use iced_x86::ConditionCode;
 
-use crate::{Model, width::Width};
+use crate::Model;
+use crate::width::Width;
 
 const CARRY: u16 = 1 << 0;
 const ALWAYS_SET: u16 = 1 << 1;

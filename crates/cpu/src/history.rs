@@ -2,7 +2,8 @@
 
 use std::any::Any;
 
-use crate::{FarAddress, decode::Window};
+use crate::FarAddress;
+use crate::decode::Window;
 
 /// How many instructions are remembered.
 const LENGTH: usize = 32;

@@ -3,17 +3,14 @@
 //! With `decode` and `instructions`, this is the whole definition of the processor. A single step uses nothing else,
 //! and the speed layer is tested against it.
 
-use crate::{
-    Access, Bus, Cpu, FarAddress, Feature, InterruptSource, Memory, Model,
-    cpu::Shadow,
-    cycles,
-    decode::{self, DecodeCache, Instruction, Window},
-    flags::Flags,
-    history::History,
-    instructions::{self, Core, Fault, Outcome, Pointer, interrupt},
-    ram::{Ram, UPPER_MEMORY},
-    width::Width,
-};
+use crate::cpu::Shadow;
+use crate::decode::{self, DecodeCache, Instruction, Window};
+use crate::flags::Flags;
+use crate::history::History;
+use crate::instructions::{self, Core, Fault, Outcome, Pointer, interrupt};
+use crate::ram::{Ram, UPPER_MEMORY};
+use crate::width::Width;
+use crate::{Access, Bus, Cpu, FarAddress, Feature, InterruptSource, Memory, Model, cycles};
 
 const SINGLE_STEP_VECTOR: u8 = 1;
 /// How long a processor without timing takes to enter a handler between two instructions.

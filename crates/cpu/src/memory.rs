@@ -1,11 +1,9 @@
 //! The memory that a processor is handed, with what has been learnt about the code in it.
 
-use crate::{
-    FarAddress,
-    decode::DecodeCache,
-    history::{Blocks, Executed, History},
-    ram::{Mirror, Ram, SIZE, Storage, mark, zeroed},
-};
+use crate::FarAddress;
+use crate::decode::DecodeCache;
+use crate::history::{Blocks, Executed, History};
+use crate::ram::{Mirror, Ram, SIZE, Storage, mark, zeroed};
 
 /// The bytes that a real-mode program can address.
 ///

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::{FarAddress, width::Width};
+use crate::FarAddress;
+use crate::width::Width;
 
 /// One megabyte, the 64 KB that a 286 reaches beyond it, and a little slack for the last operand.
 pub(crate) const SIZE: usize = 0x11_0010;

@@ -1,6 +1,8 @@
 //! The register file.
 
-use crate::{FarAddress, Model, flags::Flags, width::Width};
+use crate::flags::Flags;
+use crate::width::Width;
+use crate::{FarAddress, Model};
 
 /// A general register, in the order of the instruction encoding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,11 +1,10 @@
 //! How a tool says what it wants to see, so that all else can run at full speed.
 
-use std::{
-    ops::{Range, RangeInclusive},
-    sync::Arc,
-};
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
-use crate::{FarAddress, Role, ram::VIDEO_WINDOW};
+use crate::ram::VIDEO_WINDOW;
+use crate::{FarAddress, Role};
 
 /// A tool's part in one [run](crate::Cpu::run).
 pub struct Watch<'a> {

@@ -1,7 +1,8 @@
 //! The calls in progress, for tools that have been shown every [`Move`].
 
 use vgarun_cpu::{Logged, Role};
-use vgarun_machine::{FarAddress, Machine, tools::Access};
+use vgarun_machine::tools::Access;
+use vgarun_machine::{FarAddress, Machine};
 
 use crate::step::Step;
 

@@ -1,7 +1,8 @@
 //! Telling which steps write a given pixel, in any video mode.
 
 use vgarun_cpu::Watchlist;
-use vgarun_machine::{Machine, tools::Access};
+use vgarun_machine::Machine;
+use vgarun_machine::tools::Access;
 use vgarun_vga::{BANK_SIZE, Cell, CellBits, PixelSource, SUPER_ADDRESS, Vga, View};
 
 use crate::step::{Step, VIDEO_MEMORY, is_in_rom};

@@ -1,11 +1,17 @@
 //! Breakpoints and watchpoints.
 
-use std::{collections::BTreeMap, ops::Range, rc::Rc, str::FromStr};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+use std::str::FromStr;
 
 use vgarun_cpu::Watchlist;
-use vgarun_machine::{FarAddress, Machine, Registers, Stop, tools::Access};
+use vgarun_machine::tools::Access;
+use vgarun_machine::{FarAddress, Machine, Registers, Stop};
 
-use crate::{pixel::PixelWatch, step::Step, words};
+use crate::pixel::PixelWatch;
+use crate::step::Step;
+use crate::words;
 
 /// Which accesses to memory a watchpoint stops for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

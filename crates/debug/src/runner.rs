@@ -1,19 +1,20 @@
 //! Running the machine with as little watching as the tools at work allow.
 
-use std::{collections::BTreeSet, io, ops::Range, rc::Rc};
+use std::collections::BTreeSet;
+use std::io;
+use std::ops::Range;
+use std::rc::Rc;
 
 use vgarun_cpu::Watchlist;
 use vgarun_machine::{FarAddress, Host, Machine, Stop};
 use vgarun_vga::View;
 
-use crate::{
-    Blame, Checks, Depth, Profile, Stopwatch, Symbols, Trace, TraceFilter, TraceFormat, blame,
-    goal::{Goal, Stride},
-    points::{Points, is_at_any},
-    step::Step,
-    timeline::{Search, Timeline},
-    trace::tail,
-};
+use crate::goal::{Goal, Stride};
+use crate::points::{Points, is_at_any};
+use crate::step::Step;
+use crate::timeline::{Search, Timeline};
+use crate::trace::tail;
+use crate::{Blame, Checks, Depth, Profile, Stopwatch, Symbols, Trace, TraceFilter, TraceFormat, blame};
 
 /// [`Runner::run`] returns once so many ticks have passed, or so many steps.
 const TICKS_IN_INTERVAL: u64 = 1 << 22;

@@ -1,16 +1,16 @@
 //! What a program has left in the registers and in memory, which is where a first lab program has its answer.
 
-use std::{collections::BTreeSet, fmt::Write, ops::Range};
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::ops::Range;
 
 use serde::{Serialize, Serializer};
 use vgarun_machine::{FarAddress, Machine, Registers};
 
-use crate::{
-    Radix, Scope, Symbols, Value, Variable,
-    check::Deeds,
-    describe::state::{GENERAL, SEGMENTS, flag_name},
-    step::VIDEO_MEMORY,
-};
+use crate::check::Deeds;
+use crate::describe::state::{GENERAL, SEGMENTS, flag_name};
+use crate::step::VIDEO_MEMORY;
+use crate::{Radix, Scope, Symbols, Value, Variable};
 
 /// What the stack has held is taken to end at this many unchanged bytes.
 const GAP_BELOW_STACK: u32 = 64;

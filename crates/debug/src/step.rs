@@ -4,13 +4,13 @@
 //! tool is shown each such stretch as one step with no instruction and no accesses. It must come to the same results
 //! however much more than that is stepped.
 
-use std::{cell::OnceCell, ops::Range, rc::Rc};
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::rc::Rc;
 
 use vgarun_cpu::{Disassembly, Logged, Watchlist, disassemble};
-use vgarun_machine::{
-    FarAddress, Host, Machine, Registers, Stop,
-    tools::{Access, InterruptSource},
-};
+use vgarun_machine::tools::{Access, InterruptSource};
+use vgarun_machine::{FarAddress, Host, Machine, Registers, Stop};
 
 pub(crate) const VIDEO_MEMORY: Range<u32> = 0xA_0000..0xC_0000;
 

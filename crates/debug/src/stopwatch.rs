@@ -5,7 +5,9 @@ use std::fmt;
 use vgarun_cpu::Watchlist;
 use vgarun_machine::{FarAddress, Machine};
 
-use crate::{describe::time::Span, points::is_at_any, step::Step};
+use crate::describe::time::Span;
+use crate::points::is_at_any;
+use crate::step::Step;
 
 /// It starts as the instruction at one place begins, and stops on arrival at another. Each such trip is a lap. With one
 /// place for both, a lap is one round of the loop that the place lies in.

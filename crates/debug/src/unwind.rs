@@ -5,16 +5,15 @@
 //! has made for its variables is passed over, since it may still hold the return addresses of earlier calls. A
 //! routine that vgarun has compiled says where its return address lies.
 
-use std::{collections::HashSet, ops::Range};
+use std::collections::HashSet;
+use std::ops::Range;
 
 use vgarun_cpu::Flow;
 use vgarun_machine::{FarAddress, Machine};
 
-use crate::{
-    Symbols,
-    goal::Return,
-    step::{Code, is_in_rom},
-};
+use crate::Symbols;
+use crate::goal::Return;
+use crate::step::{Code, is_in_rom};
 
 const WORDS_SEARCHED: u16 = 2048;
 const MOST_FRAMES: usize = 64;

@@ -2,9 +2,11 @@
 
 mod support;
 
-use std::{process::Command, sync::LazyLock};
+use std::process::Command;
+use std::sync::LazyLock;
 
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use support::Bench;
 use vgarun_machine::{Computer, Config, Host, Input, Key, Machine, Model, Program};
 

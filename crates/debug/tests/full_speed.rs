@@ -4,14 +4,16 @@
 #[allow(dead_code, reason = "other tests use the rest of it")]
 mod support;
 
-use std::{cell::RefCell, collections::BTreeSet, io, process::Command, rc::Rc};
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::io;
+use std::process::Command;
+use std::rc::Rc;
 
-use proptest::{
-    collection::vec,
-    prelude::*,
-    sample::select,
-    test_runner::{RngSeed, TestRunner},
-};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{RngSeed, TestRunner};
 use support::Bench;
 use vgarun_debug::{Checks, Depth, End, Instruments, Profile, Runner, Symbols, Trace, TraceFilter, TraceFormat, View};
 use vgarun_machine::{Computer, Config, FarAddress, Machine, Program, Stop};

@@ -1,6 +1,7 @@
 //! A recording outlives the ROM that it was made with.
 
-use std::{fs::File, io::BufReader};
+use std::fs::File;
+use std::io::BufReader;
 
 use vgarun_debug::{Player, Recorder, Setting};
 use vgarun_machine::{Config, Host, Input, Key, Machine, Program, Stop};

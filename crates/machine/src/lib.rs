@@ -36,9 +36,7 @@ pub use vgarun_vga::Picture;
 pub mod tools {
     pub use vgarun_cpu::{Access, InterruptSource, Logged, Watchlist};
 
-    pub use crate::{
-        interface::{Placement, SoundLatches},
-        machine::Skip,
-        software::Usage,
-    };
+    pub use crate::interface::{Placement, SoundLatches};
+    pub use crate::machine::Skip;
+    pub use crate::software::Usage;
 }

@@ -69,7 +69,8 @@ fn a_recording_of_version_1_still_gives_its_frames() {
 
 #[test]
 fn a_recording_brings_its_own_rom() {
-    use base64::{Engine, prelude::BASE64_STANDARD};
+    use base64::Engine;
+    use base64::prelude::BASE64_STANDARD;
     // The machine's model byte, which is the last but one of the ROM.
     let sandbox = Sandbox::with_guest("push 0F000h\n pop es\n retrace 2\n exit [es:0FFFEh]");
     let built_in = sandbox.headless("--save-input run.jsonl test.asm").status.unwrap();

@@ -26,7 +26,8 @@ use crate::text::Line;
 use assembler::{Assembler, Format, Sources};
 use preprocessor::Preprocessor;
 
-pub(crate) use {lexer::lines_of, literals::integer};
+pub(crate) use lexer::lines_of;
+pub(crate) use literals::integer;
 
 const STANDARD_MACROS: &str = include_str!("macros/standard.mac");
 

@@ -3,7 +3,9 @@
 mod case;
 mod suite;
 
-use std::{env, path::Path, process::ExitCode};
+use std::env;
+use std::path::Path;
+use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 use vgarun_cpu::{Memory, Model};

@@ -3,11 +3,9 @@
 //! A case may carry its own `flags_mask` and `pushed_flags`. SingleStepTests' 8086 suite, as published, gives the masks
 //! in a `metadata.json` beside the cases instead.
 
-use std::{
-    fs::{self, File},
-    io,
-    path::{Path, PathBuf},
-};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use flate2::read::GzDecoder;

@@ -12,10 +12,8 @@ pub use disassembly::{Disassembly, Flow, disassemble};
 pub use instruction::Role;
 pub(crate) use instruction::{Instruction, Kind, Repeat};
 
-use crate::{
-    FarAddress, Feature, Model,
-    ram::{VIDEO_WINDOW, zeroed},
-};
+use crate::ram::{VIDEO_WINDOW, zeroed};
+use crate::{FarAddress, Feature, Model};
 
 /// Enough bytes for any instruction.
 pub type Window = [u8; 16];

@@ -1,24 +1,21 @@
 //! Blocks: runs of instructions that execute with no checks between them.
 
-use std::{cell::Cell, ops::Range};
+use std::cell::Cell;
+use std::ops::Range;
 
 use iced_x86::{FlowControl, Mnemonic, OpKind};
 
-use super::{
-    handlers,
-    hints::BranchHints,
-    op::Op,
-    optimise::{Constant, Member, optimise},
-    path::{PathStep, PredictedPath},
-    sequence::{Sequence, leave},
-    timed::Schedule,
-    watch::Policy,
-};
-use crate::{
-    Cpu, Executed, FarAddress, Model, Role,
-    decode::{Decoded, Form, Window},
-    ram::{Ram, mark},
-};
+use super::handlers;
+use super::hints::BranchHints;
+use super::op::Op;
+use super::optimise::{Constant, Member, optimise};
+use super::path::{PathStep, PredictedPath};
+use super::sequence::{Sequence, leave};
+use super::timed::Schedule;
+use super::watch::Policy;
+use crate::decode::{Decoded, Form, Window};
+use crate::ram::{Ram, mark};
+use crate::{Cpu, Executed, FarAddress, Model, Role};
 
 /// Longer blocks spread the cost of finding one, but take longer to build and are left early more often.
 const MOST_INSTRUCTIONS: usize = 64;

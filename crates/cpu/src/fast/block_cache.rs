@@ -2,14 +2,18 @@
 
 use std::cell::Cell;
 
-use super::{Context, block::Block, hints::BranchHints, marks::Marked, op::Exit, path::leads_back, watch::Policy};
-use crate::{
-    Cpu, FarAddress, Model,
-    decode::Instruction,
-    history::{Blocks, Executed, History},
-    ram::{self, Ram, UPPER_MEMORY, mark, zeroed},
-    timing::Pipeline,
-};
+use super::Context;
+use super::block::Block;
+use super::hints::BranchHints;
+use super::marks::Marked;
+use super::op::Exit;
+use super::path::leads_back;
+use super::watch::Policy;
+use crate::decode::Instruction;
+use crate::history::{Blocks, Executed, History};
+use crate::ram::{self, Ram, UPPER_MEMORY, mark, zeroed};
+use crate::timing::Pipeline;
+use crate::{Cpu, FarAddress, Model};
 
 /// One slot for each offset, so that the blocks of one segment never compete.
 const SLOTS: usize = 1 << 16;

@@ -5,14 +5,12 @@ use std::ops::Range;
 use iced_x86::Mnemonic::{self, Movsb, Movsd, Movsw, Stosb, Stosd, Stosw};
 
 use super::Context;
-use crate::{
-    Cpu, FarAddress, Gpr,
-    cpu::Shadow,
-    decode::{Form, Instruction},
-    instructions::Outcome,
-    ram::{UPPER_MEMORY, VIDEO_WINDOW},
-    width::Width,
-};
+use crate::cpu::Shadow;
+use crate::decode::{Form, Instruction};
+use crate::instructions::Outcome;
+use crate::ram::{UPPER_MEMORY, VIDEO_WINDOW};
+use crate::width::Width;
+use crate::{Cpu, FarAddress, Gpr};
 
 /// How much is examined at a time, which bounds the work wasted on a stretch that turns out to be marked.
 const MOST_BYTES: u32 = 2048;

@@ -1,21 +1,16 @@
 //! What a handler works on besides the processor, and its way back to the plain interpreter.
 
-use super::{
-    bulk,
-    op::{Exit, Left, Op},
-    video::BorrowingBus,
-};
-use crate::{
-    Bus, Cpu, Watch,
-    cpu::Shadow,
-    cycles,
-    decode::{Instruction, Repeat},
-    history::History,
-    instructions::Outcome,
-    interpreter::Environment,
-    ram::Ram,
-    timing::Delay,
-};
+use super::bulk;
+use super::op::{Exit, Left, Op};
+use super::video::BorrowingBus;
+use crate::cpu::Shadow;
+use crate::decode::{Instruction, Repeat};
+use crate::history::History;
+use crate::instructions::Outcome;
+use crate::interpreter::Environment;
+use crate::ram::Ram;
+use crate::timing::Delay;
+use crate::{Bus, Cpu, Watch, cycles};
 
 /// Everything outside the processor, for the length of one run.
 pub(super) struct Context<'a> {

@@ -3,7 +3,8 @@
 //! A branch is first guessed to be taken if it leads backwards. Only instructions that run alone are watched, so blocks
 //! pay nothing for it. A few do so before every deadline, which is sample enough.
 
-use crate::{FarAddress, ram::zeroed};
+use crate::FarAddress;
+use crate::ram::zeroed;
 
 const SLOTS: usize = 1 << 16;
 /// How many more times a guess must be wrong than right before it is reversed. Each reversal costs blocks, so it doubles

@@ -1,12 +1,13 @@
 //! Keeping the marks on memory, and the blocks, in line with a watchlist.
 
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
+use std::sync::Arc;
 
-use super::{block_cache::BlockCache, context::Context, watch::Policy};
-use crate::{
-    Unwritten, Watchlist,
-    ram::{SIZE, mark},
-};
+use super::block_cache::BlockCache;
+use super::context::Context;
+use super::watch::Policy;
+use crate::ram::{SIZE, mark};
+use crate::{Unwritten, Watchlist};
 
 /// The part of a watchlist that memory has been marked with.
 #[derive(Default)]

@@ -2,8 +2,10 @@
 
 use std::cell::Cell;
 
-use super::{Context, sequence::Cursor};
-use crate::{Cpu, FarAddress, decode::Instruction};
+use super::Context;
+use super::sequence::Cursor;
+use crate::decode::Instruction;
+use crate::{Cpu, FarAddress};
 
 /// Runs an op, and then hands the rest of its block to the next one's handler.
 pub(super) type Handler = for<'o> fn(&mut Cpu, &mut Context, Cursor<'o>) -> Left<'o>;

@@ -4,15 +4,11 @@ use std::ops::Range;
 
 use iced_x86::{Code, ConditionCode, Mnemonic, RflagsBits};
 
-use super::{
-    op::Handler,
-    path::PathStep,
-    watch::{Policy, writes_operand},
-};
-use crate::{
-    FarAddress, Model, Seg,
-    decode::{Instruction, Kind, Repeat},
-};
+use super::op::Handler;
+use super::path::PathStep;
+use super::watch::{Policy, writes_operand};
+use crate::decode::{Instruction, Kind, Repeat};
+use crate::{FarAddress, Model, Seg};
 
 const CARRIES: u32 = RflagsBits::CF | RflagsBits::OF;
 const ARITHMETIC: u32 = CARRIES | RflagsBits::ZF | RflagsBits::SF | RflagsBits::PF | RflagsBits::AF;

@@ -3,11 +3,9 @@
 use iced_x86::{FlowControl, Mnemonic};
 
 use super::hints::BranchHints;
-use crate::{
-    FarAddress, Model,
-    decode::{Decoded, Instruction, Kind, Repeat, Window, decode, plain_window},
-    ram::Ram,
-};
+use crate::decode::{Decoded, Instruction, Kind, Repeat, Window, decode, plain_window};
+use crate::ram::Ram;
+use crate::{FarAddress, Model};
 
 /// Follows jumps, calls, INTs and their returns, and the likely way of each conditional branch. So a short loop unrolls
 /// by itself, and a small routine is inlined in its caller. A wrong guess just leaves the block.

@@ -2,15 +2,11 @@
 
 use std::any::Any;
 
-use super::{
-    Context,
-    block_cache::{BlockCache, ChainEnd},
-};
-use crate::{
-    Bus, Cpu, Memory, Unemulated, Watch,
-    decode::{DecodeCache, is_plain_code},
-    history::History,
-};
+use super::Context;
+use super::block_cache::{BlockCache, ChainEnd};
+use crate::decode::{DecodeCache, is_plain_code};
+use crate::history::History;
+use crate::{Bus, Cpu, Memory, Unemulated, Watch};
 
 impl Cpu {
     /// Does what [`Cpu::interpret`] would, many times faster. With a `watch`, it also pauses before what that lists.
@@ -109,7 +105,8 @@ fn advance(cpu: &mut Cpu, context: &mut Context, blocks: &mut BlockCache, decode
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{FarAddress, Model, decode::DECODINGS};
+    use crate::decode::DECODINGS;
+    use crate::{FarAddress, Model};
 
     /// Video memory full of zeros.
     struct BlankScreen;

@@ -1,11 +1,11 @@
 //! Ops in a row, and the cursor that their handlers pass along. This is the only `unsafe` code.
 
-use std::{iter, marker::PhantomData, ptr::NonNull};
+use std::iter;
+use std::marker::PhantomData;
+use std::ptr::NonNull;
 
-use super::{
-    Context,
-    op::{Left, Op},
-};
+use super::Context;
+use super::op::{Left, Op};
 use crate::Cpu;
 
 /// No handler moves a cursor further than three ops from its own, and this leaves one to spare.

@@ -6,11 +6,10 @@
 
 use std::cell::Cell;
 
-use super::{Context, handlers, optimise::Member};
-use crate::{
-    Cpu, FarAddress,
-    timing::{CodeCache, Cost, Delay, IS_TIMED, Pipeline, Timing},
-};
+use super::optimise::Member;
+use super::{Context, handlers};
+use crate::timing::{CodeCache, Cost, Delay, IS_TIMED, Pipeline, Timing};
+use crate::{Cpu, FarAddress};
 
 /// The times of a block.
 pub(super) struct Schedule {

@@ -1,6 +1,8 @@
 //! The memory of mode 13h or of a Super VGA bank, on loan from the bus so that a pixel costs no call through it.
 
-use crate::{Bus, Pixels, ram::VIDEO_WINDOW, width::Width};
+use crate::ram::VIDEO_WINDOW;
+use crate::width::Width;
+use crate::{Bus, Pixels};
 
 /// A bus that borrows video memory after each access to it, since more are likely to follow, and gives it back before
 /// anything else is asked.

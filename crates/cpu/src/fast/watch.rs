@@ -7,12 +7,10 @@
 use iced_x86::Mnemonic::*;
 
 use super::Context;
-use crate::{
-    Cpu, FarAddress, Gpr, Logged, Model, Role, Seg, Watch, Watchlist,
-    decode::{Instruction, Kind, Repeat},
-    instructions::Pointer,
-    ram::{UPPER_MEMORY, VIDEO_WINDOW, mark},
-};
+use crate::decode::{Instruction, Kind, Repeat};
+use crate::instructions::Pointer;
+use crate::ram::{UPPER_MEMORY, VIDEO_WINDOW, mark};
+use crate::{Cpu, FarAddress, Gpr, Logged, Model, Role, Seg, Watch, Watchlist};
 
 /// A run pauses when its log is this long, which keeps that in the host's cache.
 const LONGEST_LOG: usize = 1024;

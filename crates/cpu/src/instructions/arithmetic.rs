@@ -1,7 +1,9 @@
 //! Addition and subtraction.
 
 use super::{Core, DESTINATION, Outcome, SOURCE};
-use crate::{Gpr, flags::Flags, width::Width};
+use crate::Gpr;
+use crate::flags::Flags;
+use crate::width::Width;
 
 /// ADD r/m, r | r, r/m | r/m, imm
 ///

@@ -1,7 +1,8 @@
 //! Testing and finding single bits, which came with the 386.
 
 use super::{Core, DESTINATION, Outcome, SOURCE};
-use crate::{decode::Kind, width::Width};
+use crate::decode::Kind;
+use crate::width::Width;
 
 /// BT r/m, r | r/m, imm
 ///

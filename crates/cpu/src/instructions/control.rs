@@ -2,8 +2,11 @@
 
 use iced_x86::ConditionCode;
 
-use super::{Core, DESTINATION, Outcome, transfer::far_pointer};
-use crate::{FarAddress, Gpr, decode::Kind, width::Width};
+use super::transfer::far_pointer;
+use super::{Core, DESTINATION, Outcome};
+use crate::decode::Kind;
+use crate::width::Width;
+use crate::{FarAddress, Gpr};
 
 /// JMP rel | r/m
 ///

@@ -1,11 +1,9 @@
 //! What an instruction can do: reach its operands, the registers, memory and ports, and say where to go next.
 
-use crate::{
-    Cpu, FarAddress, Feature, Gpr, InterruptSource, Model, Registers, Seg,
-    decode::{Instruction, Kind},
-    flags::Flags,
-    width::Width,
-};
+use crate::decode::{Instruction, Kind};
+use crate::flags::Flags;
+use crate::width::Width;
+use crate::{Cpu, FarAddress, Feature, Gpr, InterruptSource, Model, Registers, Seg};
 
 /// The first operand: AX in `add ax, bx`.
 pub(crate) const DESTINATION: usize = 0;

@@ -1,12 +1,11 @@
 //! Adjustments for decimal arithmetic. A packed number has a digit in each half of a byte, and an unpacked one has a
 //! digit in each byte.
 
-use super::{
-    Core, Fault, Outcome,
-    arithmetic::{difference, sum},
-    logic::set_logic_flags,
-};
-use crate::{Gpr, Model, flags::Flags};
+use super::arithmetic::{difference, sum};
+use super::logic::set_logic_flags;
+use super::{Core, Fault, Outcome};
+use crate::flags::Flags;
+use crate::{Gpr, Model};
 
 /// [`sum`] or [`difference`].
 type Operation = fn(&mut Flags, u32, u32) -> u32;

@@ -3,14 +3,10 @@
 //! `W` is the width of each field of the environment, which has the real-mode layout. Assemblers put a WAIT before the
 //! mnemonics without an N.
 
-use super::{
-    Core, DESTINATION, Outcome, Pointer,
-    float::{fpu, load_bytes, store_bytes},
-};
-use crate::{
-    width::Width,
-    x87::{Extended, LastInstruction},
-};
+use super::float::{fpu, load_bytes, store_bytes};
+use super::{Core, DESTINATION, Outcome, Pointer};
+use crate::width::Width;
+use crate::x87::{Extended, LastInstruction};
 
 const ENVIRONMENT_FIELDS: u32 = 7;
 const REGISTER_BYTES: u32 = 10;

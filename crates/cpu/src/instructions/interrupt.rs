@@ -1,7 +1,8 @@
 //! Entering and leaving interrupt handlers.
 
 use super::{Core, DESTINATION, Fault, Outcome};
-use crate::{FarAddress, InterruptSource, width::Width};
+use crate::width::Width;
+use crate::{FarAddress, InterruptSource};
 
 const OVERFLOW_VECTOR: u8 = 4;
 

@@ -1,7 +1,8 @@
 //! Logic, bit by bit.
 
 use super::{Core, DESTINATION, Outcome};
-use crate::{flags::Flags, width::Width};
+use crate::flags::Flags;
+use crate::width::Width;
 
 /// AND r/m, r | r, r/m | r/m, imm
 ///

@@ -1,7 +1,9 @@
 //! Multiplication and division. The double accumulator is AX for bytes, DX:AX for words and EDX:EAX for doublewords.
 
 use super::{Core, DESTINATION, Fault, Outcome, SOURCE};
-use crate::{Gpr, Model, decode::Repeat, width::Width};
+use crate::decode::Repeat;
+use crate::width::Width;
+use crate::{Gpr, Model};
 
 /// The operand of the forms that have just one.
 const OPERAND: usize = 0;

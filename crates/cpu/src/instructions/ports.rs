@@ -1,7 +1,9 @@
 //! Input and output. A port is named by an immediate byte or by DX.
 
 use super::{Core, DESTINATION, Outcome, SOURCE};
-use crate::{Gpr, decode::Kind, width::Width};
+use crate::Gpr;
+use crate::decode::Kind;
+use crate::width::Width;
 
 /// IN acc, imm | acc, DX
 ///

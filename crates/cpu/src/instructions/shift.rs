@@ -3,8 +3,12 @@
 //! The count is 1, CL, or from the 186 on an immediate. Each instruction behaves as that many shifts by one, so a count
 //! of zero changes no flag, C is the last bit to leave, and O says whether the last shift changed the sign.
 
-use super::{Core, DESTINATION, Outcome, SOURCE, logic::set_logic_flags};
-use crate::{Gpr, Model, decode::Kind, flags::Flags, width::Width};
+use super::logic::set_logic_flags;
+use super::{Core, DESTINATION, Outcome, SOURCE};
+use crate::decode::Kind;
+use crate::flags::Flags;
+use crate::width::Width;
+use crate::{Gpr, Model};
 
 /// Far enough to empty any operand, and near enough to shift a `u64` by.
 const PAST_EVERY_BIT: u32 = 33;

@@ -1,7 +1,9 @@
 //! The stack, which grows downwards from SS:SP. None of these instructions changes a flag.
 
-use super::{Core, DESTINATION, Fault, Outcome, Pointer, transfer::guard_stack_switch};
-use crate::{Gpr, Model, width::Width};
+use super::transfer::guard_stack_switch;
+use super::{Core, DESTINATION, Fault, Outcome, Pointer};
+use crate::width::Width;
+use crate::{Gpr, Model};
 
 /// PUSH r/m | sreg | imm
 ///

@@ -1,7 +1,9 @@
 //! Instructions that work on the flags themselves.
 
 use super::{Core, Outcome};
-use crate::{Gpr, cpu::Shadow, width::Width};
+use crate::Gpr;
+use crate::cpu::Shadow;
+use crate::width::Width;
 
 /// CLC
 ///

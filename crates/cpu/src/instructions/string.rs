@@ -4,8 +4,11 @@
 //! prefix may name another segment, and the destination is always at ES:DI. Each pointer that was used then moves on by
 //! one element: upwards, or downwards if the direction flag is set.
 
-use super::{Core, Outcome, Pointer, arithmetic::difference};
-use crate::{Gpr, Seg, decode::Repeat, width::Width};
+use super::arithmetic::difference;
+use super::{Core, Outcome, Pointer};
+use crate::decode::Repeat;
+use crate::width::Width;
+use crate::{Gpr, Seg};
 
 /// MOVSB, MOVSW, MOVSD
 ///

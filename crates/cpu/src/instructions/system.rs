@@ -1,7 +1,10 @@
 //! Halting, identification, and as much of the system registers as real mode can see. None of these changes a flag.
 
 use super::{Core, DESTINATION, Fault, Outcome, SOURCE};
-use crate::{Feature, Gpr, Model, cpu::Table, decode::Kind, width::Width};
+use crate::cpu::Table;
+use crate::decode::Kind;
+use crate::width::Width;
+use crate::{Feature, Gpr, Model};
 
 // Bits of CR0, whose low half is the 286's machine status word.
 const PROTECTION_ENABLED: u32 = 1 << 0;

@@ -1,19 +1,20 @@
 //! The table from each mnemonic to its function.
 
-use iced_x86::{ConditionCode, Mnemonic::*};
+use iced_x86::ConditionCode;
+use iced_x86::Mnemonic::*;
 
+use super::float::Comparison::*;
+use super::float::Order::*;
+use super::float::{self, Operation, Order};
 use super::{
-    Core, Fault, Outcome, arithmetic, bits, control, decimal,
-    float::{self, Comparison::*, Operation, Order, Order::*},
-    float_control, interrupt, logic, multiply, ports, shift, stack, status, string, system, transfer,
+    Core, Fault, Outcome, arithmetic, bits, control, decimal, float_control, interrupt, logic, multiply, ports, shift,
+    stack, status, string, system, transfer,
 };
-use crate::{
-    Gpr, Model, Seg,
-    cpu::Table,
-    decode::{Form, Instruction},
-    width::Width,
-    x87::{Extended, Fpu},
-};
+use crate::cpu::Table;
+use crate::decode::{Form, Instruction};
+use crate::width::Width;
+use crate::x87::{Extended, Fpu};
+use crate::{Gpr, Model, Seg};
 
 /// Carries out the instruction that `cpu` has decoded. Its `form` says whether this processor has it at all.
 #[inline]

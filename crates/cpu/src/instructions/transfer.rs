@@ -1,7 +1,9 @@
 //! Moving data. None of these instructions changes a flag.
 
 use super::{Core, DESTINATION, Outcome, SOURCE};
-use crate::{Gpr, Seg, cpu::Shadow, width::Width};
+use crate::cpu::Shadow;
+use crate::width::Width;
+use crate::{Gpr, Seg};
 
 /// MOV r/m, r | r, r/m | r/m, imm | sreg, r/m | r/m, sreg
 ///

@@ -6,14 +6,11 @@
 
 use iced_x86::Mnemonic::*;
 
-use super::{computer::Chip, x87};
-use crate::{
-    Gpr,
-    decode::{
-        Form, Instruction,
-        Kind::{Immediate, Memory, Relative, Segment},
-    },
-};
+use super::computer::Chip;
+use super::x87;
+use crate::Gpr;
+use crate::decode::Kind::{Immediate, Memory, Relative, Segment};
+use crate::decode::{Form, Instruction};
 
 pub(super) type Row = [u16; 4];
 

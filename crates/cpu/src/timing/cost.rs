@@ -2,11 +2,9 @@
 
 use iced_x86::Mnemonic;
 
-use super::{
-    clocks::{self, Row},
-    computer::{CYCLE, Hardware},
-    traffic::{self, Accesses, Place},
-};
+use super::clocks::{self, Row};
+use super::computer::{CYCLE, Hardware};
+use super::traffic::{self, Accesses, Place};
 use crate::decode::Instruction;
 
 /// The work of one instruction. Times are in 64ths of a cycle.

@@ -3,16 +3,12 @@
 
 use iced_x86::Mnemonic::{Imul, Mul, Rcl, Rcr, Rol, Ror, Sal, Sar, Shl, Shr};
 
-use super::{
-    clocks::is_shift_by_one,
-    computer::{CYCLE, Chip, Hardware},
-    traffic::{self, Accesses, Place},
-};
-use crate::{
-    Gpr, Registers,
-    decode::{Instruction, Kind},
-    ram::VIDEO_WINDOW,
-};
+use super::clocks::is_shift_by_one;
+use super::computer::{CYCLE, Chip, Hardware};
+use super::traffic::{self, Accesses, Place};
+use crate::decode::{Instruction, Kind};
+use crate::ram::VIDEO_WINDOW;
+use crate::{Gpr, Registers};
 
 /// Some time that passes whatever the state of the pipeline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, derive_more::Add)]

@@ -30,7 +30,8 @@ pub use estimate::Estimate;
 pub(crate) use pipeline::Pipeline;
 pub(crate) use traffic::{Accesses, Place};
 
-use crate::{FarAddress, Gpr, Registers, decode::Instruction};
+use crate::decode::Instruction;
+use crate::{FarAddress, Gpr, Registers};
 
 /// Why code may expect a processor to have its [`Timing`].
 pub(crate) const IS_TIMED: &str = "only a processor with timing runs this";

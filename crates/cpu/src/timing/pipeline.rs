@@ -4,10 +4,8 @@
 //! the 486 to empty its write buffers. Either way the bus gains a lead, which later instructions use up. One that finds
 //! too little must wait. So `shl ax, 1` takes the 8088 two cycles after a MUL, and nearly nine after another shift.
 
-use super::{
-    Cost,
-    computer::{CYCLE, Hardware},
-};
+use super::Cost;
+use super::computer::{CYCLE, Hardware};
 
 /// Times are in 64ths of a cycle. A jump starts both afresh, so the state depends only on the code since then.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,10 +2,8 @@
 
 use iced_x86::Mnemonic::*;
 
-use crate::{
-    Gpr, Registers, Seg,
-    decode::{Instruction, Kind},
-};
+use crate::decode::{Instruction, Kind};
+use crate::{Gpr, Registers, Seg};
 
 /// Where in memory an instruction reaches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

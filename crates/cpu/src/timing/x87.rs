@@ -1,9 +1,7 @@
 //! Intel's clock counts for the 387, and for the x87 inside the 486. Where Intel gives a range, this has its middle.
 
-use iced_x86::{
-    MemorySize::{Float32, Float64, Float80, Int16, Int32, Int64},
-    Mnemonic::*,
-};
+use iced_x86::MemorySize::{Float32, Float64, Float80, Int16, Int32, Int64};
+use iced_x86::Mnemonic::*;
 
 use super::clocks::Row;
 use crate::decode::Instruction;

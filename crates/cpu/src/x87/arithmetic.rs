@@ -5,11 +5,9 @@
 
 use std::cmp::Ordering;
 
-use super::{
-    C0, C1, C2, C3, DENORMAL, Fpu, INVALID, STACK_FAULT, ZERO_DIVIDE,
-    extended::{Class, Extended, Rounding},
-    real::Real,
-};
+use super::extended::{Class, Extended, Rounding};
+use super::real::Real;
+use super::{C0, C1, C2, C3, DENORMAL, Fpu, INVALID, STACK_FAULT, ZERO_DIVIDE};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Operator {

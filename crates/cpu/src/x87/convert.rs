@@ -1,9 +1,7 @@
 //! Between registers and the formats in memory.
 
-use super::{
-    DENORMAL, Fpu, INEXACT, INVALID,
-    extended::{DOUBLE, Extended, SINGLE},
-};
+use super::extended::{DOUBLE, Extended, SINGLE};
+use super::{DENORMAL, Fpu, INEXACT, INVALID};
 
 const BCD_DIGITS: u32 = 18;
 const BCD_INDEFINITE: [u8; 10] = [0, 0, 0, 0, 0, 0, 0, 0xC0, 0xFF, 0xFF];

@@ -1,10 +1,8 @@
 //! The x87 of earlier releases, which computed in the host's doubles. Only their recordings ask for it.
 
-use super::{
-    Fpu,
-    arithmetic::Operator,
-    extended::{DOUBLE, Extended, Layout, Rounding, WIDE},
-};
+use super::Fpu;
+use super::arithmetic::Operator;
+use super::extended::{DOUBLE, Extended, Layout, Rounding, WIDE};
 
 /// What the precision control makes of a double: fewer digits, but no less range.
 const SHORTENED_DOUBLE: Layout = Layout { exponent_bits: 11, fraction_bits: 23 };

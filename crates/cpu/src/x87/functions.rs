@@ -4,12 +4,9 @@
 
 use std::f64::consts::LN_2;
 
-use super::{
-    C0, C1, C2, C3, Doubles, Extended, Fpu, INEXACT, OVERFLOW, UNDERFLOW, ZERO_DIVIDE,
-    extended::{Class, Rounding},
-    real::Real,
-    series,
-};
+use super::extended::{Class, Rounding};
+use super::real::Real;
+use super::{C0, C1, C2, C3, Doubles, Extended, Fpu, INEXACT, OVERFLOW, UNDERFLOW, ZERO_DIVIDE, series};
 
 impl Fpu {
     #[inline]

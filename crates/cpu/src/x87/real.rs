@@ -5,10 +5,8 @@
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use super::{
-    INEXACT, OVERFLOW, UNDERFLOW,
-    extended::{BIAS, Class, Extended, INTEGER_BIT, Rounding, SPECIAL_EXPONENT},
-};
+use super::extended::{BIAS, Class, Extended, INTEGER_BIT, Rounding, SPECIAL_EXPONENT};
+use super::{INEXACT, OVERFLOW, UNDERFLOW};
 
 #[derive(Clone, Copy)]
 pub(super) struct Real {

@@ -1,13 +1,13 @@
 //! No shortcut of the speed layer may show: random loops, which patch themselves and are interrupted at random, must end
 //! exactly as they do when stepped.
 
-use proptest::{collection::vec, prelude::*, sample::select};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
 use vgarun_cpu::{Computer, Cpu, FarAddress, Gpr, Model, Seg, disassemble};
 
-use crate::{
-    devices::DEVICE_VECTOR,
-    rig::{Rig, START, assemble, seeded},
-};
+use crate::devices::DEVICE_VECTOR;
+use crate::rig::{Rig, START, assemble, seeded};
 
 /// One line each, to be strung together at random. Offsets below 40h lie in the loop itself, so stores there patch it.
 const PIECES: &str = "add ax, bx | adc cl, dh | sub si, 1234h | sbb bl, 7 | cmp ax, dx | and dx, bp | xor ah, al

@@ -11,9 +11,13 @@ fn every_instruction_agrees_with_the_host() {}
 
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod native {
-    use std::{fs, os::unix::fs::PermissionsExt, process::Command};
+    use std::fs;
+    use std::os::unix::fs::PermissionsExt;
+    use std::process::Command;
 
-    use proptest::{prelude::*, sample::select, strategy::ValueTree};
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::strategy::ValueTree;
     use vgarun_cpu::{Doubles, Model};
 
     use crate::rig::{Rig, START, assemble, seeded};

@@ -1,11 +1,10 @@
 //! Hardware interrupts, HLT, the trap flag, and the clock.
 
-use vgarun_cpu::{FarAddress, Model::*};
+use vgarun_cpu::FarAddress;
+use vgarun_cpu::Model::*;
 
-use crate::{
-    devices::DEVICE_VECTOR,
-    rig::{Rig, START},
-};
+use crate::devices::DEVICE_VECTOR;
+use crate::rig::{Rig, START};
 
 const SET_TRAP_FLAG: &str = "mov ax, 100h | push ax | popf";
 

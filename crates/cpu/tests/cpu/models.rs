@@ -1,10 +1,7 @@
 //! Instructions that the vectors leave out, and how the processors differ.
 
-use vgarun_cpu::{
-    Feature, Gpr,
-    Model::{self, *},
-    Unemulated,
-};
+use vgarun_cpu::Model::{self, *};
+use vgarun_cpu::{Feature, Gpr, Unemulated};
 
 use crate::rig::{Rig, START};
 

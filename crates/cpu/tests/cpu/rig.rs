@@ -1,6 +1,7 @@
 //! A bare processor that runs a few lines of NASM.
 
-use std::{fs, process::Command};
+use std::fs;
+use std::process::Command;
 
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use vgarun_cpu::{Cpu, FarAddress, Memory, Model, Seg, Unemulated, disassemble};

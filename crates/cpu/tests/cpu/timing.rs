@@ -1,6 +1,7 @@
 //! The cycles of short sequences, each worked out from Intel's tables and the bus.
 
-use vgarun_cpu::{Computer, Computer::*, Cpu};
+use vgarun_cpu::Computer::*;
+use vgarun_cpu::{Computer, Cpu};
 
 use crate::rig::{Rig, assemble};
 

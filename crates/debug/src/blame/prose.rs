@@ -5,7 +5,8 @@ use std::fmt::Write;
 use vgarun_machine::cp437;
 
 use super::{Blame, Culprit, Origin, Unknown};
-use crate::{Symbols, describe::state};
+use crate::Symbols;
+use crate::describe::state;
 
 impl Blame {
     /// The whole story, in lines.

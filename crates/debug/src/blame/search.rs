@@ -6,17 +6,12 @@ use vgarun_cpu::Watchlist;
 use vgarun_machine::Machine;
 use vgarun_vga::{PixelSource, Vga, View};
 
-use super::{
-    Blame, Culprit, Origin, Unknown,
-    writer::{self, Holder, Writer},
-};
-use crate::{
-    Symbols, describe,
-    pixel::PixelBits,
-    step::{Code, LONGEST_STEP, Step, is_in_rom},
-    timeline::Timeline,
-    unwind,
-};
+use super::writer::{self, Holder, Writer};
+use super::{Blame, Culprit, Origin, Unknown};
+use crate::pixel::PixelBits;
+use crate::step::{Code, LONGEST_STEP, Step, is_in_rom};
+use crate::timeline::Timeline;
+use crate::{Symbols, describe, unwind};
 
 /// A picture is seldom copied more than twice on its way to the screen, but a scroller copies it every frame.
 const MOST_COPIES: usize = 4;

@@ -3,13 +3,12 @@
 use std::ops::RangeInclusive;
 
 use vgarun_cpu::Watchlist;
-use vgarun_machine::{Machine, tools::Access};
+use vgarun_machine::Machine;
+use vgarun_machine::tools::Access;
 
-use crate::{
-    pixel::{PixelBits, Write},
-    step::{Step, VIDEO_MEMORY, is_in_rom},
-    timeline::{Search, Timeline},
-};
+use crate::pixel::{PixelBits, Write};
+use crate::step::{Step, VIDEO_MEMORY, is_in_rom};
+use crate::timeline::{Search, Timeline};
 
 /// A load and a store at most this many instructions apart are one copy.
 const LONGEST_COPY: usize = 4;

@@ -3,16 +3,13 @@
 
 use iced_x86::{Instruction, Mnemonic, OpKind};
 use vgarun_cpu::Flow;
-use vgarun_machine::{Crash, FarAddress, Machine, Registers, tools::Access};
+use vgarun_machine::tools::Access;
+use vgarun_machine::{Crash, FarAddress, Machine, Registers};
 
-use super::{
-    instruction::{decode, value_of},
-    log::{Kind, Mistake},
-};
-use crate::{
-    step::{Step, is_in_rom},
-    unwind,
-};
+use super::instruction::{decode, value_of};
+use super::log::{Kind, Mistake};
+use crate::step::{Step, is_in_rom};
+use crate::unwind;
 
 /// A loop is followed for this many steps, and a handler is given this many ticks to finish.
 const LONGEST_LOOP: usize = 400;

@@ -6,7 +6,9 @@ use vgarun_cpu::Watchlist;
 use vgarun_machine::{FarAddress, Machine};
 
 use super::{Kind, Log};
-use crate::{Symbols, pixel::bios_mode, step::Step};
+use crate::Symbols;
+use crate::pixel::bios_mode;
+use crate::step::Step;
 
 const VECTOR_TABLE_SIZE: usize = 1024;
 /// DOS restores the first three itself, and the video BIOS moves the others with the mode.

@@ -1,15 +1,16 @@
 //! Reading or running memory that holds nothing the program put there, and running its data.
 
-use std::{cell::OnceCell, ops::Range, sync::Arc};
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::sync::Arc;
 
 use vgarun_cpu::{Unwritten, Watchlist};
-use vgarun_machine::{FarAddress, Machine, tools::Access};
+use vgarun_machine::tools::Access;
+use vgarun_machine::{FarAddress, Machine};
 
 use super::{Kind, Log};
-use crate::{
-    Symbols,
-    step::{Code, Step, VIDEO_MEMORY, is_in_rom},
-};
+use crate::Symbols;
+use crate::step::{Code, Step, VIDEO_MEMORY, is_in_rom};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Byte {

@@ -21,11 +21,9 @@ use log::{Kind, Log};
 use vgarun_cpu::{Executed, Watchlist};
 use vgarun_machine::{FarAddress, Machine};
 
-use crate::{
-    Symbols,
-    calls::Move,
-    step::{Step, VIDEO_MEMORY, is_in_rom},
-};
+use crate::Symbols;
+use crate::calls::Move;
+use crate::step::{Step, VIDEO_MEMORY, is_in_rom};
 
 /// Why a run that was not checked has crashed or hung, if the machine's last state shows that.
 pub fn likely_cause(machine: &Machine, symbols: &Symbols, end: End) -> Option<Finding> {

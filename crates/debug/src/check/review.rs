@@ -8,7 +8,8 @@ use vgarun_cpu::Watchlist;
 use vgarun_machine::Machine;
 
 use super::Checks;
-use crate::{step::Step, timeline::Timeline};
+use crate::step::Step;
+use crate::timeline::Timeline;
 
 /// A run and its checks may always cost this much together, which is about a fifth of a second.
 const UNNOTICED: u64 = 90_000_000;

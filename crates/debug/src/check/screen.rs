@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use vgarun_cpu::{OutputWatch, Watchlist};
-use vgarun_machine::{FarAddress, Machine, tools::Access};
+use vgarun_machine::tools::Access;
+use vgarun_machine::{FarAddress, Machine};
 use vgarun_vga::BANK_SIZE;
 
 use super::{Kind, Log};
-use crate::{
-    pixel::bios_mode,
-    step::{Step, VIDEO_MEMORY, is_in_rom},
-};
+use crate::pixel::bios_mode;
+use crate::step::{Step, VIDEO_MEMORY, is_in_rom};
 
 const DAC_DATA: u16 = 0x3C9;
 const GRAPHICS_DATA: u16 = 0x3CF;

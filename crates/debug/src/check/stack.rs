@@ -7,11 +7,9 @@ use vgarun_cpu::{Flow, Role, Watchlist};
 use vgarun_machine::{FarAddress, Machine};
 
 use super::log::{Kind, Log};
-use crate::{
-    Symbols,
-    calls::{Calls, Move},
-    step::{Step, is_in_rom},
-};
+use crate::Symbols;
+use crate::calls::{Calls, Move};
+use crate::step::{Step, is_in_rom};
 
 /// The stack counts as full when it comes within this many bytes of its floor.
 const LAST_BYTES: u32 = 2;

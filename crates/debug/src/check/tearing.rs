@@ -4,14 +4,13 @@
 //! beam for a while, it is trusted, and only a write behind the beam is looked for. That ends the trust.
 
 use vgarun_cpu::Watchlist;
-use vgarun_machine::{Machine, tools::Access};
+use vgarun_machine::Machine;
+use vgarun_machine::tools::Access;
 use vgarun_vga::{PLANE_SIZE, SUPER_SIZE, Vga, View};
 
 use super::{Kind, Log};
-use crate::{
-    pixel::{has_packed_pixels, is_video_memory},
-    step::{Step, VIDEO_MEMORY},
-};
+use crate::pixel::{has_packed_pixels, is_video_memory};
+use crate::step::{Step, VIDEO_MEMORY};
 
 /// Clearing the screen and drawing a first picture may take a frame or two, and nobody minds.
 const TORN_FRAMES_TO_REPORT: u32 = 3;

@@ -4,14 +4,11 @@ use vgarun_cpu::Flow;
 use vgarun_machine::{FarAddress, Machine, Stop};
 
 use super::Debugger;
-use crate::{
-    Runner,
-    goal::{Goal, Stride},
-    points::{Filter, Point},
-    step::Code,
-    symbols::SourceLine,
-    unwind,
-};
+use crate::goal::{Goal, Stride};
+use crate::points::{Filter, Point};
+use crate::step::Code;
+use crate::symbols::SourceLine;
+use crate::{Runner, unwind};
 
 /// The numbers of the debugger's own breakpoints, which are beyond the user's.
 const AT_INT3: u32 = u32::MAX;

@@ -1,15 +1,14 @@
 //! The user's breakpoints and watchpoints. They are kept in the user's words, and so follow their labels into a new build.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use vgarun_machine::{Machine, Stop};
 
 use super::{Debugger, Radix, Scope, Target};
-use crate::{
-    Runner,
-    pixel::PixelWatch,
-    points::{Filter, HitCondition, Point, Probe, Trigger},
-};
+use crate::Runner;
+use crate::pixel::PixelWatch;
+use crate::points::{Filter, HitCondition, Point, Probe, Trigger};
 
 /// What stops the guest.
 #[derive(Clone, Debug, PartialEq, Eq)]

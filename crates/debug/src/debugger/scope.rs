@@ -2,7 +2,9 @@
 
 use vgarun_machine::{FarAddress, Machine};
 
-use crate::{Symbols, step::Code, symbols::SourceLine, unwind};
+use crate::step::Code;
+use crate::symbols::SourceLine;
+use crate::{Symbols, unwind};
 
 /// How a number in an address is read if it has no `0x`, `h` or `t` to say so.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,11 +5,10 @@ use std::ops::Range;
 use vgarun_machine::{FarAddress, Gpr, Machine, Model, cp437};
 use vgarun_object::{Shape, TypeKind};
 
-use super::{Scope, Target, Value, typed::Typed};
-use crate::{
-    describe::state::{GENERAL, SEGMENTS, flag_name},
-    unwind,
-};
+use super::typed::Typed;
+use super::{Scope, Target, Value};
+use crate::describe::state::{GENERAL, SEGMENTS, flag_name};
+use crate::unwind;
 
 /// An array is summed up by this many of its items, and a string by this many characters.
 const ITEMS_SHOWN: u32 = 8;

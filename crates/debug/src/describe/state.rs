@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use vgarun_machine::{Crash, FarAddress, Gpr, Machine, Model, Registers, Seg};
 
-use crate::{Symbols, step::Code};
+use crate::Symbols;
+use crate::step::Code;
 
 /// In the order in which people list them.
 pub(crate) const GENERAL: [(&str, Gpr); 8] = [

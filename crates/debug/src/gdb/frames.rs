@@ -4,15 +4,11 @@
 //! from us, so it is given an ELF file that holds one DWARF unwinding rule for all addresses: look `esp` up in a table.
 //! That table lies beyond the guest's memory, and we work out each entry when gdb reads it.
 
-use gdbstub::target::{
-    TargetResult,
-    ext::{
-        exec_file::ExecFile,
-        host_io::{
-            HostIo, HostIoClose, HostIoCloseOps, HostIoErrno, HostIoError, HostIoOpen, HostIoOpenFlags, HostIoOpenMode,
-            HostIoOpenOps, HostIoPread, HostIoPreadOps, HostIoResult,
-        },
-    },
+use gdbstub::target::TargetResult;
+use gdbstub::target::ext::exec_file::ExecFile;
+use gdbstub::target::ext::host_io::{
+    HostIo, HostIoClose, HostIoCloseOps, HostIoErrno, HostIoError, HostIoOpen, HostIoOpenFlags, HostIoOpenMode,
+    HostIoOpenOps, HostIoPread, HostIoPreadOps, HostIoResult,
 };
 use vgarun_machine::Machine;
 

@@ -14,36 +14,31 @@ macro_rules! supported {
 
 mod frames;
 
-use std::{collections::HashMap, convert::Infallible, io, iter::zip};
+use std::collections::HashMap;
+use std::convert::Infallible;
+use std::io;
+use std::iter::zip;
 
-use gdbstub::{
-    arch::{Arch, Registers},
-    common::Signal,
-    conn::ConnectionExt,
-    stub::{
-        DisconnectReason, GdbStub, SingleThreadStopReason as StopReason, state_machine::GdbStubStateMachine as State,
-    },
-    target::{
-        Target, TargetError, TargetResult,
-        ext::{
-            base::{
-                BaseOps,
-                reverse_exec::{ReplayLogPosition, ReverseCont, ReverseContOps, ReverseStep, ReverseStepOps},
-                singlethread::{
-                    SingleThreadBase, SingleThreadResume, SingleThreadResumeOps, SingleThreadSingleStep,
-                    SingleThreadSingleStepOps,
-                },
-            },
-            breakpoints::{
-                Breakpoints, BreakpointsOps, HwBreakpoint, HwBreakpointOps, HwWatchpoint, HwWatchpointOps,
-                SwBreakpoint, SwBreakpointOps, WatchKind,
-            },
-            exec_file::ExecFileOps,
-            host_io::HostIoOps,
-            monitor_cmd::{ConsoleOutput, MonitorCmd, MonitorCmdOps},
-        },
-    },
+use gdbstub::arch::{Arch, Registers};
+use gdbstub::common::Signal;
+use gdbstub::conn::ConnectionExt;
+use gdbstub::stub::state_machine::GdbStubStateMachine as State;
+use gdbstub::stub::{DisconnectReason, GdbStub, SingleThreadStopReason as StopReason};
+use gdbstub::target::ext::base::BaseOps;
+use gdbstub::target::ext::base::reverse_exec::{
+    ReplayLogPosition, ReverseCont, ReverseContOps, ReverseStep, ReverseStepOps,
 };
+use gdbstub::target::ext::base::singlethread::{
+    SingleThreadBase, SingleThreadResume, SingleThreadResumeOps, SingleThreadSingleStep, SingleThreadSingleStepOps,
+};
+use gdbstub::target::ext::breakpoints::{
+    Breakpoints, BreakpointsOps, HwBreakpoint, HwBreakpointOps, HwWatchpoint, HwWatchpointOps, SwBreakpoint,
+    SwBreakpointOps, WatchKind,
+};
+use gdbstub::target::ext::exec_file::ExecFileOps;
+use gdbstub::target::ext::host_io::HostIoOps;
+use gdbstub::target::ext::monitor_cmd::{ConsoleOutput, MonitorCmd, MonitorCmdOps};
+use gdbstub::target::{Target, TargetError, TargetResult};
 use vgarun_machine::{Gpr, Machine, Seg, Stop};
 
 use crate::{Driver, Motion, Prompt, Scope, Trap, Trigger};

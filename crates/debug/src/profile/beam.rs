@@ -2,7 +2,9 @@
 //!
 //! Programmers used to get it by changing the border's colour as each routine began.
 
-use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 use vgarun_machine::{Machine, cp437};
 use vgarun_vga::Raster;

@@ -1,14 +1,14 @@
 //! Costs by line of the source.
 
-use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use vgarun_machine::{FarAddress, Machine};
 
-use crate::{
-    SourceLine, Symbols,
-    step::{Step, is_in_rom},
-};
+use crate::step::{Step, is_in_rom};
+use crate::{SourceLine, Symbols};
 
 /// What an instruction or a line has taken.
 #[derive(Clone, Copy, Default)]

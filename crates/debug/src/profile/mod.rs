@@ -15,14 +15,13 @@ pub use beam::BeamPicture;
 use lines::Lines;
 use rustc_hash::FxHashMap;
 use vgarun_cpu::{Role, Watchlist};
-use vgarun_machine::{Computer, FarAddress, Machine, tools::Skip};
+use vgarun_machine::tools::Skip;
+use vgarun_machine::{Computer, FarAddress, Machine};
 use waiting::{StatusRead, Waiting};
 
-use crate::{
-    SourceLine, Symbols,
-    calls::{Calls, Move},
-    step::{Step, is_in_rom},
-};
+use crate::calls::{Calls, Move};
+use crate::step::{Step, is_in_rom};
+use crate::{SourceLine, Symbols};
 
 /// Beyond these, as in deep recursion, a call is counted with its caller.
 const MOST_PATHS: usize = 1 << 16;

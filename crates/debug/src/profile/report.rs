@@ -1,14 +1,13 @@
 //! The profile in words.
 
-use std::{
-    cmp::Reverse,
-    collections::{HashMap, HashSet},
-    fmt::Write,
-};
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+use std::fmt::Write;
 
 use vgarun_machine::Machine;
 
-use super::{PerFrame, Profile, Routine, lines::Tally};
+use super::lines::Tally;
+use super::{PerFrame, Profile, Routine};
 use crate::{Symbols, describe};
 
 const ROUTINES_SHOWN: usize = 30;

@@ -13,12 +13,10 @@ use commands::{Command, Line};
 use vgarun_machine::Stop;
 use vgarun_vga::View;
 
-use crate::{
-    Debugger, Motion, Radix, Runner,
-    debugger::{Target, Variable},
-    describe::state,
-    points::Trigger,
-};
+use crate::debugger::{Target, Variable};
+use crate::describe::state;
+use crate::points::Trigger;
+use crate::{Debugger, Motion, Radix, Runner};
 
 /// What the front end should do after a command.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,16 +2,11 @@
 
 use vgarun_machine::Gpr;
 
-use super::{
-    Answer,
-    commands::{Line, whole_number},
-};
-use crate::{
-    Debugger, Runner, Trap, UserPoint,
-    debugger::Target,
-    points::{Point, Trigger},
-    words,
-};
+use super::Answer;
+use super::commands::{Line, whole_number};
+use crate::debugger::Target;
+use crate::points::{Point, Trigger};
+use crate::{Debugger, Runner, Trap, UserPoint, words};
 
 fn add(debugger: &mut Debugger, runner: &mut Runner, point: UserPoint) -> Answer {
     let number = debugger.add(runner, point)?;

@@ -2,12 +2,11 @@
 
 use vgarun_machine::{FarAddress, cp437};
 
-use super::{
-    Answer,
-    commands::Command,
-    show::{self, MOST_ITEMS},
-};
-use crate::{Scope, Value, debugger::Target};
+use super::Answer;
+use super::commands::Command;
+use super::show::{self, MOST_ITEMS};
+use crate::debugger::Target;
+use crate::{Scope, Value};
 
 const LONGEST_STRING: u16 = 200;
 

@@ -3,7 +3,8 @@
 use vgarun_machine::FarAddress;
 
 use super::Answer;
-use crate::{Instruction, Scope, Variable, symbols::SourceLine};
+use crate::symbols::SourceLine;
+use crate::{Instruction, Scope, Variable};
 
 const LINES_AROUND: u32 = 5;
 pub(super) const MOST_ITEMS: u32 = 0x1_0000;

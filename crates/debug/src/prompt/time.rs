@@ -1,7 +1,9 @@
 //! Cycles and stopwatches at the prompt.
 
-use super::{Answer, Prompt, commands::Line};
-use crate::{Runner, Stopwatch, describe::time::Span};
+use super::commands::Line;
+use super::{Answer, Prompt};
+use crate::describe::time::Span;
+use crate::{Runner, Stopwatch};
 
 impl Prompt {
     /// How long the latest motion took, if ticks are cycles, and a line for each stopwatch that has timed a lap.

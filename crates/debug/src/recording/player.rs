@@ -4,11 +4,9 @@ use std::io::BufRead;
 
 use vgarun_machine::{DosError, FileReply, FileRequest, Host, Input, Machine, Notice, Stdin, Stop};
 
-use super::{
-    Position, RecordingError, Setting, answers,
-    digest::Digest,
-    reader::{self, Contents, Stored},
-};
+use super::digest::Digest;
+use super::reader::{self, Contents, Stored};
+use super::{Position, RecordingError, Setting, answers};
 
 const OTHER_STATE: &str = "the guest's input, registers, picture or output differ from the recorded run's";
 

@@ -1,19 +1,16 @@
 //! Reading a recording of any version into memory.
 
-use std::{
-    collections::VecDeque,
-    io::{self, BufRead, Read},
-    sync::Arc,
-};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Read};
+use std::sync::Arc;
 
-use base64::{Engine, prelude::BASE64_STANDARD};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use serde::de::DeserializeOwned;
 use vgarun_machine::{Config, Device, DosError, FileId, FileReply, Input, Revision, Stdin};
 
-use super::{
-    Setting, answers,
-    format::{Answer, End, Exchange, FORMAT, FrameEnd, Header, Identity, Line, Reply, VERSION},
-};
+use super::format::{Answer, End, Exchange, FORMAT, FrameEnd, Header, Identity, Line, Reply, VERSION};
+use super::{Setting, answers};
 
 /// A header is mostly the ROM, of at most 64 KB.
 const LONGEST_HEADER: u64 = 1 << 20;

@@ -1,20 +1,17 @@
 //! Writing a recording as the run goes.
 
-use std::{
-    collections::HashMap,
-    hash::{DefaultHasher, Hasher},
-    io::{self, Write},
-};
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hasher};
+use std::io::{self, Write};
 
-use base64::{Engine, prelude::BASE64_STANDARD};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
 use vgarun_machine::{DosError, FileReply, FileRequest, Host, Input, Machine, Notice, Stdin, Stop};
 
-use super::{
-    Position, Setting, answers,
-    digest::Digest,
-    format::{Answer, End, Exchange, FORMAT, FrameEnd, Header, Identity, Line, Reply, VERSION},
-};
+use super::digest::Digest;
+use super::format::{Answer, End, Exchange, FORMAT, FrameEnd, Header, Identity, Line, Reply, VERSION};
+use super::{Position, Setting, answers};
 
 /// Writes a recording as the run goes.
 #[derive(Default)]

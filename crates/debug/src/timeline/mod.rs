@@ -3,13 +3,15 @@
 mod history;
 mod journal;
 
-use std::{collections::VecDeque, ops::Range};
+use std::collections::VecDeque;
+use std::ops::Range;
 
 pub use history::Depth;
 use history::{History, Moment};
 use journal::JournalledHost;
 use vgarun_cpu::Watchlist;
-use vgarun_machine::{Host, Machine, Stop, tools::Skip};
+use vgarun_machine::tools::Skip;
+use vgarun_machine::{Host, Machine, Stop};
 
 use crate::step::Step;
 

@@ -2,16 +2,13 @@
 
 use std::num::NonZero;
 
-use vgarun_machine::{Machine, tools::Access};
+use vgarun_machine::Machine;
+use vgarun_machine::tools::Access;
 
-use crate::{
-    Symbols,
-    describe::{
-        self,
-        state::{GENERAL, SEGMENTS, flag_name},
-    },
-    step::{Step, VIDEO_MEMORY, is_in_rom},
-};
+use crate::Symbols;
+use crate::describe::state::{GENERAL, SEGMENTS, flag_name};
+use crate::describe::{self};
+use crate::step::{Step, VIDEO_MEMORY, is_in_rom};
 
 /// More accesses of one kind than this, as a REP or a BIOS call makes, are summed up.
 pub(super) const MOST_LISTED: usize = 4;

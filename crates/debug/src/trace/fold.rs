@@ -3,7 +3,8 @@
 //! A fold opens when the machine skips some rounds, and lasts while execution stays on that loop's instructions. The
 //! round in progress is held back, so that the one which ends the wait is shown whole.
 
-use vgarun_machine::{FarAddress, tools::Skip};
+use vgarun_machine::FarAddress;
+use vgarun_machine::tools::Skip;
 
 use crate::step::Step;
 

@@ -1,16 +1,13 @@
 //! The trace as JSON Lines.
 
-use serde::{Serialize, Serializer, ser::SerializeMap};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::{
-    effects::{Change, Effects, MOST_LISTED, Transfer},
-    fold::Summary,
-};
-use crate::{
-    Symbols,
-    step::{Code, Listing},
-};
+use super::effects::{Change, Effects, MOST_LISTED, Transfer};
+use super::fold::Summary;
+use crate::Symbols;
+use crate::step::{Code, Listing};
 
 pub(super) fn instruction(line: &mut Vec<u8>, code: &Code, effects: &Effects) {
     write(line, &Line { code, effects });

@@ -8,14 +8,18 @@ mod output;
 pub(crate) mod tail;
 mod text;
 
-use std::{io, ops::Range, rc::Rc};
+use std::io;
+use std::ops::Range;
+use std::rc::Rc;
 
 use fold::{Fold, Verdict};
 use numbers::Counter;
 use output::Output;
-use vgarun_machine::{FarAddress, Machine, tools::Skip};
+use vgarun_machine::tools::Skip;
+use vgarun_machine::{FarAddress, Machine};
 
-use crate::{Symbols, describe, step::Step};
+use crate::step::Step;
+use crate::{Symbols, describe};
 
 /// How lines are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

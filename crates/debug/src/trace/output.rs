@@ -1,9 +1,7 @@
 //! Where the lines of a trace go: all of them, the first few, or the last few.
 
-use std::{
-    collections::VecDeque,
-    io::{self, Write},
-};
+use std::collections::VecDeque;
+use std::io::{self, Write};
 
 const BUFFER_SIZE: usize = 1 << 18;
 

@@ -3,16 +3,12 @@
 //! Where a polling loop is folded depends on the steps before it, so the first lines of a replay may differ from those
 //! of a whole trace. A replay is good only if the lines that are wanted come after it has surely fallen into step.
 
-use vgarun_machine::{
-    Machine,
-    tools::{Access, InterruptSource},
-};
+use vgarun_machine::Machine;
+use vgarun_machine::tools::{Access, InterruptSource};
 
 use super::Trace;
-use crate::{
-    step::{Step, VIDEO_MEMORY},
-    timeline::Timeline,
-};
+use crate::step::{Step, VIDEO_MEMORY};
+use crate::timeline::Timeline;
 
 /// A loop that neither reads a port nor is skipped within this many lines was not being folded.
 const SETTLING_LINES: u64 = 1024;

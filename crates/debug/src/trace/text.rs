@@ -4,12 +4,11 @@ use std::io::Write;
 
 use vgarun_machine::tools::Access;
 
-use super::{
-    effects::{Effects, MOST_LISTED},
-    fold::Summary,
-    numbers::{Counter, push_hex, push_number},
-};
-use crate::{Symbols, describe, step::Code};
+use super::effects::{Effects, MOST_LISTED};
+use super::fold::Summary;
+use super::numbers::{Counter, push_hex, push_number};
+use crate::step::Code;
+use crate::{Symbols, describe};
 
 pub(super) fn instruction(line: &mut Vec<u8>, counter: &mut Counter, code: &Code, effects: &Effects) {
     counter.push(line, effects.step.count + 1);

@@ -1,12 +1,14 @@
 //! What beginners get wrong. Each source in `mistakes/` says what the checks must find in it, on a line marked `; bug`,
 //! and what keys it needs. Those whose names end in `.fixed.asm` are correct.
 
-use std::{fs, io, time::Duration};
+use std::time::Duration;
+use std::{fs, io};
 
 use vgarun_debug::TraceFormat;
 use vgarun_session::{Tools, Tracing};
 
-use crate::{check::checked, guest::Guest};
+use crate::check::checked;
+use crate::guest::Guest;
 
 fn sources() -> Vec<(String, String)> {
     let files = fs::read_dir("tests/tools/mistakes").unwrap().map(|entry| entry.unwrap());

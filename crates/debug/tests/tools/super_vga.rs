@@ -1,7 +1,8 @@
 //! Blame, checks and going backwards in the Super VGA modes.
 
+use crate::blame::blames;
+use crate::check::finds;
 use crate::guest::{Guest, assert_in_order};
-use crate::{blame::blames, check::finds};
 
 const MACROS: &str = "
 %macro vesa_mode 1

@@ -1,6 +1,8 @@
 //! The choices that make one machine differ from another.
 
-use std::{borrow::Cow, collections::BTreeSet, ops::RangeInclusive};
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use chrono::{Datelike, NaiveDate};
 

@@ -1,6 +1,7 @@
 //! Keys, mouse and joystick events, timed by frame.
 
-use std::{collections::BTreeSet, str::FromStr};
+use std::collections::BTreeSet;
+use std::str::FromStr;
 
 use crate::{Input, Key, MouseButton};
 

@@ -1,6 +1,7 @@
 //! What a machine runs, and why it may refuse to.
 
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
+use std::sync::Arc;
 
 use crate::{Config, DosPath, FarAddress, Lab, cp437};
 

@@ -4,7 +4,9 @@ use std::fmt;
 
 use vgarun_cpu::{Cpu, Executed, Feature, Gpr, Memory, Registers, Window, disassemble, fetch_as};
 
-use crate::{FarAddress, Model, hardware::board::memory_map::VIDEO_MEMORY, software::call::place};
+use crate::hardware::board::memory_map::VIDEO_MEMORY;
+use crate::software::call::place;
+use crate::{FarAddress, Model};
 
 const HISTORY_LENGTH: usize = 12;
 const LONGEST_INSTRUCTION: u16 = 15;

@@ -6,11 +6,10 @@ use vgarun_cpu::{FarAddress, Registers};
 use vgarun_vga::Picture;
 
 use super::{End, Machine};
-use crate::{
-    Soundtrack, cp437,
-    hardware::board::memory_map,
-    software::{bios::video, call::place},
-};
+use crate::hardware::board::memory_map;
+use crate::software::bios::video;
+use crate::software::call::place;
+use crate::{Soundtrack, cp437};
 
 /// Looking at the machine. Nothing here changes a run, but for what [`Machine::poke`] and
 /// [`Machine::registers_mut`] are given.

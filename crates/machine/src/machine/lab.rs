@@ -3,18 +3,12 @@
 use vgarun_cpu::{Cpu, Gpr, Memory, Registers};
 
 use super::Finish;
-use crate::{
-    FarAddress, Lab,
-    hardware::board::memory_map::VIDEO_MEMORY,
-    interface::{
-        Placement,
-        lab::{Effect, REGISTERS},
-    },
-    software::{
-        bios::rom::vector_address,
-        call::{Call, linear, place},
-    },
-};
+use crate::hardware::board::memory_map::VIDEO_MEMORY;
+use crate::interface::Placement;
+use crate::interface::lab::{Effect, REGISTERS};
+use crate::software::bios::rom::vector_address;
+use crate::software::call::{Call, linear, place};
+use crate::{FarAddress, Lab};
 
 /// Where emu8086 loads a `#make_bin#` program that does not say.
 const USUAL_SEGMENT: u16 = 0x0100;

@@ -11,16 +11,14 @@ use std::mem;
 
 use vgarun_cpu::{Access, Cpu, Memory, Unemulated, Watch};
 
-use crate::{
-    Config, Host, Input, LoadError, Program, Revision,
-    hardware::board::{Attention, Board},
-    interface::{Placement, notice::Subject},
-    software::{
-        Services,
-        bios::{keys, rom::Trap},
-        call::{AccessLog, Call, INTERRUPT_FLAG, Outcome, Pipe, duration},
-    },
-};
+use crate::hardware::board::{Attention, Board};
+use crate::interface::Placement;
+use crate::interface::notice::Subject;
+use crate::software::Services;
+use crate::software::bios::keys;
+use crate::software::bios::rom::Trap;
+use crate::software::call::{AccessLog, Call, INTERRUPT_FLAG, Outcome, Pipe, duration};
+use crate::{Config, Host, Input, LoadError, Program, Revision};
 pub use crash::Crash;
 use crash::Failure;
 use lab::Finishes;

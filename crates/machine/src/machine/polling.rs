@@ -6,10 +6,8 @@
 
 use vgarun_cpu::{Access, Cpu, InterruptSource, Memory};
 
-use crate::{
-    FarAddress,
-    hardware::board::{Board, Countdown, TRAP_PORTS},
-};
+use crate::FarAddress;
+use crate::hardware::board::{Board, Countdown, TRAP_PORTS};
 
 /// The longest round that is recognised, in instructions.
 const LONGEST_ROUND: u64 = 64;

@@ -6,12 +6,11 @@ use vgarun_cpu::{Access, Cpu, FarAddress, Logged, Memory, Watch, Watchlist, Wind
 use vgarun_vga::Vga;
 
 use super::{Machine, Pace, Skip, Stop};
-use crate::{
-    Host, Signal,
-    hardware::board::TRAP_PORTS,
-    interface::{Placement, SoundLatches},
-    software::{Usage, bios::video},
-};
+use crate::hardware::board::TRAP_PORTS;
+use crate::interface::{Placement, SoundLatches};
+use crate::software::Usage;
+use crate::software::bios::video;
+use crate::{Host, Signal};
 
 /// For tools: single steps, watched runs and the parts inside. These follow vgarun's own debugger from release to
 /// release, and their types are in [`tools`](crate::tools).

@@ -2,28 +2,20 @@
 
 use vgarun_vga::Picture;
 
-use super::{
-    Usage,
-    bios::{
-        self,
-        disk::{self, Disk},
-        keys,
-        rom::{Entry, Rom, Trap},
-        serial::SerialBios,
-        system, time,
-        video::{self, Vesa},
-    },
-    call::{Call, INTERRUPT_FLAG, Outcome},
-    dos::{self, Dos},
-    drivers::{ems::Ems, mouse::Mouse, xms::Xms},
-};
-use crate::{
-    Config, Device, LoadError, Model, Program,
-    interface::{
-        Fix, Placement,
-        notice::{Subject, UnsupportedVideo},
-    },
-};
+use super::Usage;
+use super::bios::disk::{self, Disk};
+use super::bios::rom::{Entry, Rom, Trap};
+use super::bios::serial::SerialBios;
+use super::bios::video::{self, Vesa};
+use super::bios::{self, keys, system, time};
+use super::call::{Call, INTERRUPT_FLAG, Outcome};
+use super::dos::{self, Dos};
+use super::drivers::ems::Ems;
+use super::drivers::mouse::Mouse;
+use super::drivers::xms::Xms;
+use crate::interface::notice::{Subject, UnsupportedVideo};
+use crate::interface::{Fix, Placement};
+use crate::{Config, Device, LoadError, Model, Program};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Services {

@@ -1,6 +1,7 @@
 //! What the guest has asked for that says most about how its run went: video modes and files.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::call::{CARRY_FLAG, Call};
 use crate::cp437;

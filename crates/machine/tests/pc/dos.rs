@@ -1,7 +1,8 @@
 //! The corners of DOS, the mouse driver and the CRTC.
 
 use crate::harness::{assemble, guest};
-use vgarun_machine::{Model::I8086, Stop};
+use vgarun_machine::Model::I8086;
+use vgarun_machine::Stop;
 
 const HOOK_CTRL_C: &str = "hook 23h, handler | mov cx, 2E03h | bios 16h, 0500h | mov cx, 1E61h | bios 16h, 0500h";
 

@@ -1,6 +1,9 @@
 //! Assembles a guest program, runs it, and holds a stepped run to the same result.
 
-use std::{collections::VecDeque, fs, path::Path, process::Command};
+use std::collections::VecDeque;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
 
 use vgarun_machine::{
     Computer, Config, Device, DosError, FileReply, FileRequest, Host, Input, KeyScript, Machine, Model, Notice,

@@ -9,7 +9,8 @@ mod polling;
 mod random;
 
 use harness::{Guest, assemble, guest};
-use vgarun_machine::{Model::*, Program, Stop};
+use vgarun_machine::Model::*;
+use vgarun_machine::{Program, Stop};
 
 macro_rules! programs {
     ($($name:ident: $check:expr;)*) => {

@@ -1,6 +1,8 @@
 //! Expanded and extended memory.
 
-use vgarun_machine::{Device::*, Model::I8086, Program};
+use vgarun_machine::Device::*;
+use vgarun_machine::Model::I8086;
+use vgarun_machine::Program;
 
 use crate::harness::{Guest, assemble, guest};
 

@@ -1,6 +1,7 @@
 //! What a machine shows to the code that runs it.
 
-use vgarun_machine::{FarAddress, Signal, Stop, tools::Access};
+use vgarun_machine::tools::Access;
+use vgarun_machine::{FarAddress, Signal, Stop};
 
 use crate::harness::{Run, guest};
 

@@ -1,6 +1,8 @@
 //! Random port accesses and service calls. No guest may panic the host, and none may tell a step from a run.
 
-use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 use vgarun_machine::{Device, Program, Stop};
 
 use crate::harness::Guest;

@@ -1,7 +1,10 @@
 //! The serial port as a guest sees it. The command's tests join two of them.
 
-use proptest::{prelude::*, sample::select, test_runner::RngSeed};
-use vgarun_machine::{Device::Serial, Host, Input, Program};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+use vgarun_machine::Device::Serial;
+use vgarun_machine::{Host, Input, Program};
 
 use crate::harness::{Guest, guest};
 

@@ -1,7 +1,10 @@
 //! The sound cards as a guest sees them. The command's tests listen to them.
 
-use proptest::{prelude::*, sample::select, test_runner::RngSeed};
-use vgarun_machine::{Device::*, Program};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+use vgarun_machine::Device::*;
+use vgarun_machine::Program;
 
 use crate::harness::{Guest, guest};
 

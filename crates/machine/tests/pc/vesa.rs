@@ -1,6 +1,7 @@
 //! The Super VGA modes and the VESA BIOS.
 
-use vgarun_machine::{Device::Vesa, Picture};
+use vgarun_machine::Device::Vesa;
+use vgarun_machine::Picture;
 
 use crate::harness::{Guest, guest};
 

@@ -1,6 +1,7 @@
 //! Turns a module's addresses into numbers.
 
-use super::{layout::Layout, publics::Publics};
+use super::layout::Layout;
+use super::publics::Publics;
 use crate::module::{Address, Combine, Module, Target};
 
 pub(super) struct Resolver<'a> {

@@ -11,7 +11,8 @@ use vgarun_object::{DebugInfo, Prebuilt};
 
 use super::lab::code_ends;
 use super::{Project, Refusal, Translation};
-use crate::{drive::Sources, files::Kind};
+use crate::drive::Sources;
+use crate::files::Kind;
 
 /// A program, as read or built.
 pub struct Program {

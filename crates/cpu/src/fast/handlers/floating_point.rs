@@ -106,9 +106,12 @@ pub(super) fn square_root(fpu: &mut Fpu, number: Extended) -> Extended {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, strategy::ValueTree, test_runner::TestRunner};
+    use proptest::prelude::*;
+    use proptest::strategy::ValueTree;
+    use proptest::test_runner::TestRunner;
 
-    use super::{super::sine, *};
+    use super::super::sine;
+    use super::*;
 
     /// Whole numbers give exact results and ties, and runs of ones give carries.
     fn numbers() -> impl Strategy<Value = Extended> {

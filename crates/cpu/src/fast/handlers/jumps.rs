@@ -2,14 +2,10 @@
 
 use iced_x86::ConditionCode;
 
-use super::{
-    quick::{Direct, Meaning, Specialised},
-    shapes::{Imm, NotTaken},
-};
-use crate::{
-    instructions::{Core, Outcome, control},
-    width::Width,
-};
+use super::quick::{Direct, Meaning, Specialised};
+use super::shapes::{Imm, NotTaken};
+use crate::instructions::{Core, Outcome, control};
+use crate::width::Width;
 
 /// A conditional jump out of its block. The parameter is a [`ConditionCode`] as a number.
 pub(super) type JumpOn<const CONDITION: u8> = Specialised<Jcc<CONDITION>, u16, NotTaken, Imm, Direct>;

@@ -1,16 +1,12 @@
 //! Meters: ops that let the [`Delay`] of the next instruction pass, on a processor with timing.
 
-use crate::{
-    Cpu, Registers,
-    decode::Instruction,
-    fast::{
-        Context,
-        op::{Handler, Left},
-        sequence::Cursor,
-    },
-    ram::VIDEO_WINDOW,
-    timing::{Accesses, Delay, Hardware, Hazard, IS_TIMED, Place},
-};
+use crate::decode::Instruction;
+use crate::fast::Context;
+use crate::fast::op::{Handler, Left};
+use crate::fast::sequence::Cursor;
+use crate::ram::VIDEO_WINDOW;
+use crate::timing::{Accesses, Delay, Hardware, Hazard, IS_TIMED, Place};
+use crate::{Cpu, Registers};
 
 const PLACES: [Place; 4] = [Place::Operand, Place::Source, Place::Destination, Place::Stack];
 

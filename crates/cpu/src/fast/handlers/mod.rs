@@ -20,13 +20,12 @@ use std::ptr;
 
 pub(super) use meters::meter;
 
-use super::{
-    Context,
-    op::{Exit, Handler, Left},
-    optimise::{Constant, Member},
-    sequence::Cursor,
-};
-use crate::{Cpu, FarAddress, Model, width::Width};
+use super::Context;
+use super::op::{Exit, Handler, Left};
+use super::optimise::{Constant, Member};
+use super::sequence::Cursor;
+use crate::width::Width;
+use crate::{Cpu, FarAddress, Model};
 
 /// The handler for a `member` of a block, which may take on the work of some of those `following` it.
 pub(super) fn choose(model: Model, member: &Member, following: &[Member]) -> Handler {

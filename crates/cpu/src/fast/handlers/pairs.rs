@@ -4,24 +4,20 @@
 
 use std::marker::PhantomData;
 
-use iced_x86::{ConditionCode, Mnemonic::*};
+use iced_x86::ConditionCode;
+use iced_x86::Mnemonic::*;
 
-use super::{
-    jumps::{JumpOn, with_condition},
-    quick::{Dead, Direct, Dispatch, FlagUse, Live, Meaning, Routine, Specialised},
-    select::{is_by_half, meaning},
-    shapes::{Based, Imm, Mem, Reg, Shape, Sixteen, Taken},
-};
-use crate::{
-    Gpr,
-    decode::{
-        Kind::{Immediate, Memory, Register, Relative},
-        Repeat,
-    },
-    fast::{op::Handler, optimise::Member},
-    instructions::{arithmetic, control, logic, shift, stack, string, transfer},
-    width::Width,
-};
+use super::jumps::{JumpOn, with_condition};
+use super::quick::{Dead, Direct, Dispatch, FlagUse, Live, Meaning, Routine, Specialised};
+use super::select::{is_by_half, meaning};
+use super::shapes::{Based, Imm, Mem, Reg, Shape, Sixteen, Taken};
+use crate::Gpr;
+use crate::decode::Kind::{Immediate, Memory, Register, Relative};
+use crate::decode::Repeat;
+use crate::fast::op::Handler;
+use crate::fast::optimise::Member;
+use crate::instructions::{arithmetic, control, logic, shift, stack, string, transfer};
+use crate::width::Width;
 
 /// The handler for `first` and `second` together. A comparison brings along the jump that is `third`.
 pub(super) fn handler(first: &Member, second: &Member, third: Option<&Member>) -> Option<Handler> {

@@ -7,20 +7,17 @@
 
 use std::marker::PhantomData;
 
-use super::{fall_back, shapes::Shape};
-use crate::{
-    Bus, Cpu, FarAddress, Gpr, InterruptSource,
-    decode::{Instruction, Kind},
-    fast::{
-        Context,
-        op::{Exit, Left, Op},
-        sequence::Cursor,
-    },
-    flags::Flags,
-    instructions::{Core, DESTINATION, Fault, Outcome, Pointer},
-    ram::{VIDEO_WINDOW, mark},
-    width::Width,
-};
+use super::fall_back;
+use super::shapes::Shape;
+use crate::decode::{Instruction, Kind};
+use crate::fast::Context;
+use crate::fast::op::{Exit, Left, Op};
+use crate::fast::sequence::Cursor;
+use crate::flags::Flags;
+use crate::instructions::{Core, DESTINATION, Fault, Outcome, Pointer};
+use crate::ram::{VIDEO_WINDOW, mark};
+use crate::width::Width;
+use crate::{Bus, Cpu, FarAddress, Gpr, InterruptSource};
 
 /// Any fault would do, since all lead to the plain interpreter.
 const REFUSED: Fault = Fault::GeneralProtection;

@@ -4,14 +4,13 @@
 
 use iced_x86::Mnemonic::*;
 
-use super::{
-    quick::{Dead, Direct, Dispatch, FlagUse, Live, Meaning, Routine, Specialised},
-    shapes::{Any, Based, High, Imm, Mem, NotTaken, One, Patched, Reg, RegBySixteen, Shape, Sixteen, Sreg, Taken},
+use super::quick::{Dead, Direct, Dispatch, FlagUse, Live, Meaning, Routine, Specialised};
+use super::shapes::{
+    Any, Based, High, Imm, Mem, NotTaken, One, Patched, Reg, RegBySixteen, Shape, Sixteen, Sreg, Taken,
 };
-use crate::{
-    decode::Kind::{self, HighByte, Immediate, Memory, Register, Segment},
-    fast::{op::Handler, optimise::Member},
-};
+use crate::decode::Kind::{self, HighByte, Immediate, Memory, Register, Segment};
+use crate::fast::op::Handler;
+use crate::fast::optimise::Member;
 
 /// Makes a [`Meaning`] of a function from `instructions`, and any arguments that it takes after the core. The function
 /// may name the width `W`. One of the trait's properties may come first, before `=>`.

@@ -4,10 +4,8 @@
 
 use std::sync::LazyLock;
 
-use super::{
-    floating_point::rounded,
-    wide::{self, high_half},
-};
+use super::floating_point::rounded;
+use super::wide::{self, high_half};
 use crate::x87::{BIAS, Extended, Fpu, INTEGER_BIT, RIGHT_ANGLE, times};
 
 /// Angles have this many bits after the point.

@@ -2,25 +2,18 @@
 
 use iced_x86::{Code, ConditionCode, Mnemonic};
 
-use super::{
-    fall_back,
-    jumps::{JumpOn, with_condition},
-    pairs,
-    quick::{Direct, Meaning, attempt},
-    select::{any_width, meaning, two_operands},
-    shapes::{Imm, Mem, Reg},
-};
-use crate::{
-    Cpu,
-    decode::Kind,
-    fast::{
-        Context,
-        op::{Exit, Handler, Left},
-        optimise::Member,
-        sequence::Cursor,
-    },
-    instructions::{Outcome, arithmetic, interrupt, logic},
-};
+use super::jumps::{JumpOn, with_condition};
+use super::quick::{Direct, Meaning, attempt};
+use super::select::{any_width, meaning, two_operands};
+use super::shapes::{Imm, Mem, Reg};
+use super::{fall_back, pairs};
+use crate::Cpu;
+use crate::decode::Kind;
+use crate::fast::Context;
+use crate::fast::op::{Exit, Handler, Left};
+use crate::fast::optimise::Member;
+use crate::fast::sequence::Cursor;
+use crate::instructions::{Outcome, arithmetic, interrupt, logic};
 
 /// The handler for a `member` together with some of those `following` it, if there is one.
 pub(super) fn handler(member: &Member, following: &[Member]) -> Option<Handler> {

@@ -2,27 +2,26 @@
 //!
 //! A meaning belongs here only if it can be started again after any access of its own has been refused.
 
-use iced_x86::{ConditionCode, MemorySize, Mnemonic::*};
+use iced_x86::Mnemonic::*;
+use iced_x86::{ConditionCode, MemorySize};
 
-use super::{
-    floating_point,
-    jumps::{JumpOn, with_condition},
-    quick::Routine,
-    select::{meaning, only},
-    shapes::{Any, Imm, Mem, Reg, Taken},
-    sine,
+use super::jumps::{JumpOn, with_condition};
+use super::quick::Routine;
+use super::select::{meaning, only};
+use super::shapes::{Any, Imm, Mem, Reg, Taken};
+use super::{floating_point, sine};
+use crate::decode::{Instruction, Kind, Repeat};
+use crate::fast::op::Handler;
+use crate::fast::optimise::Member;
+use crate::instructions::float::Comparison::Ordered;
+use crate::instructions::float::Order::*;
+use crate::instructions::float::{self};
+use crate::instructions::{
+    arithmetic, bits, control, decimal, float_control, interrupt, logic, multiply, ports, shift, stack, status, string,
+    transfer,
 };
-use crate::{
-    Gpr, Model, Seg,
-    decode::{Instruction, Kind, Repeat},
-    fast::{op::Handler, optimise::Member},
-    instructions::{
-        arithmetic, bits, control, decimal,
-        float::{self, Comparison::Ordered, Order::*},
-        float_control, interrupt, logic, multiply, ports, shift, stack, status, string, transfer,
-    },
-    x87::{Extended, Fpu},
-};
+use crate::x87::{Extended, Fpu};
+use crate::{Gpr, Model, Seg};
 
 pub(super) fn handler(model: Model, member: &Member) -> Option<Handler> {
     let instruction = &member.step.instruction;

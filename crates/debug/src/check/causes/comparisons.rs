@@ -1,7 +1,9 @@
 //! A comparison that the jump after it does not act on as its author expects, and other slips over signs.
 
-use iced_x86::{ConditionCode, Mnemonic::*, Register};
-use vgarun_machine::{FarAddress, tools::Access};
+use iced_x86::Mnemonic::*;
+use iced_x86::{ConditionCode, Register};
+use vgarun_machine::FarAddress;
+use vgarun_machine::tools::Access;
 
 use super::{Kind, Mistake, Moment, reading};
 use crate::check::instruction::halves;

@@ -1,16 +1,13 @@
 //! Handlers of the timer, the keyboard and other devices, which must leave everything as they found it.
 
-use iced_x86::{Mnemonic::*, Register};
-use vgarun_machine::{
-    FarAddress, Machine, Registers,
-    tools::{Access, InterruptSource},
-};
+use iced_x86::Mnemonic::*;
+use iced_x86::Register;
+use vgarun_machine::tools::{Access, InterruptSource};
+use vgarun_machine::{FarAddress, Machine, Registers};
 
 use super::{Kind, Log, Mistake, Moment, value_of};
-use crate::{
-    check::ending::missing_acknowledgement,
-    step::{Step, is_in_rom},
-};
+use crate::check::ending::missing_acknowledgement;
+use crate::step::{Step, is_in_rom};
 
 const KEYBOARD: u8 = 0x09;
 const USER_TIMER: u8 = 0x1C;

@@ -1,12 +1,14 @@
 //! Loops that lose their count.
 
-use iced_x86::{Mnemonic::*, Register};
+use iced_x86::Mnemonic::*;
+use iced_x86::Register;
 use rustc_hash::FxHashMap;
 use vgarun_cpu::Flow;
 use vgarun_machine::FarAddress;
 
 use super::{Kind, Log, Mistake, Moment, Origin, Source};
-use crate::{check::instruction::halves, step::Code};
+use crate::check::instruction::halves;
+use crate::step::Code;
 
 #[derive(Default)]
 pub(super) struct Loops {

@@ -24,17 +24,14 @@ use std::rc::Rc;
 use iced_x86::{Instruction, Mnemonic, Register};
 use rustc_hash::FxHashMap;
 use vgarun_cpu::Watchlist;
-use vgarun_machine::{FarAddress, Machine, tools::InterruptSource};
+use vgarun_machine::tools::InterruptSource;
+use vgarun_machine::{FarAddress, Machine};
 
-use super::{
-    ending::End,
-    instruction::value_of,
-    log::{self, Kind, Log, Mistake},
-};
-use crate::{
-    Symbols,
-    step::{Code, Step, is_in_rom},
-};
+use super::ending::End;
+use super::instruction::value_of;
+use super::log::{self, Kind, Log, Mistake};
+use crate::Symbols;
+use crate::step::{Code, Step, is_in_rom};
 use origins::{Origin, Origins, Source};
 use reading::{Operand, Reading, Reference};
 

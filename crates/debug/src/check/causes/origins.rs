@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use iced_x86::{Mnemonic::*, Register};
+use iced_x86::Mnemonic::*;
+use iced_x86::Register;
 use rustc_hash::FxHashMap;
-use vgarun_machine::{FarAddress, Machine, Registers, tools::Access};
+use vgarun_machine::tools::Access;
+use vgarun_machine::{FarAddress, Machine, Registers};
 
 use super::{Reading, Reference, arguments, value_of};
 use crate::step::{Step, VIDEO_MEMORY};

@@ -1,6 +1,7 @@
 //! Numbers that were copied from a manual without their `h`, or given one that they should not have.
 
-use iced_x86::{Mnemonic::*, Register};
+use iced_x86::Mnemonic::*;
+use iced_x86::Register;
 
 use super::{Kind, Mistake, Moment, Reading, Source};
 use crate::describe::Service;

@@ -6,13 +6,11 @@ use iced_x86::{Instruction, InstructionInfoFactory, OpAccess, OpKind, Register, 
 use vgarun_machine::{FarAddress, Registers};
 
 use super::{Kind, Mistake, Moment, value_of};
-use crate::{
-    SourceLine, Symbols,
-    check::instruction::decode,
-    step::Code,
-    symbols::Item,
-    words::{self, is_string, is_word, tokens},
-};
+use crate::check::instruction::decode;
+use crate::step::Code;
+use crate::symbols::Item;
+use crate::words::{self, is_string, is_word, tokens};
+use crate::{SourceLine, Symbols};
 
 /// What people write after `org`: nothing, a .COM's origin, the same without its `h`, and a boot sector's.
 const ORIGINS: [u16; 4] = [0, 0x100, 100, 0x7C00];

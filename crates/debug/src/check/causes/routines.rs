@@ -1,8 +1,10 @@
 //! Entering a routine without a call, and taking the wrong things off the stack.
 
-use iced_x86::{FlowControl, Mnemonic::*, Register};
+use iced_x86::Mnemonic::*;
+use iced_x86::{FlowControl, Register};
 use rustc_hash::{FxHashMap, FxHashSet};
-use vgarun_machine::{FarAddress, tools::Access};
+use vgarun_machine::FarAddress;
+use vgarun_machine::tools::Access;
 
 use super::{Kind, Mistake, Moment, Source};
 

@@ -1,6 +1,7 @@
 //! Counting on DX, SI, DI or BP to start at 0. They do under emu8086, and here for its sake, but not under DOS.
 
-use iced_x86::{Mnemonic::*, Register};
+use iced_x86::Mnemonic::*;
+use iced_x86::Register;
 
 use super::{Kind, Mistake, Moment, arguments};
 use crate::check::instruction::halves;

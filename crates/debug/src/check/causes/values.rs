@@ -1,6 +1,7 @@
 //! Registers that hold something else than their user takes them to.
 
-use iced_x86::{Mnemonic::*, Register};
+use iced_x86::Mnemonic::*;
+use iced_x86::Register;
 
 use super::{Kind, Mistake, Moment, Source};
 use crate::check::instruction::halves;

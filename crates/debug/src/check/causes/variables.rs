@@ -1,12 +1,15 @@
 //! Using a variable through the wrong segment, in the wrong size, or beyond its end.
 
-use iced_x86::{Mnemonic::*, Register};
+use iced_x86::Mnemonic::*;
+use iced_x86::Register;
 use rustc_hash::FxHashMap;
 use vgarun_cpu::Access;
 use vgarun_machine::FarAddress;
 
 use super::{Kind, Log, Mistake, Moment, Operand, Reference, Source};
-use crate::{check::instruction::halves, step::VIDEO_MEMORY, symbols::Item};
+use crate::check::instruction::halves;
+use crate::step::VIDEO_MEMORY;
+use crate::symbols::Item;
 
 const DIRECTION_FLAG: u16 = 0x400;
 const BACKWARDS: &str = "the direction flag is set, so string instructions go backwards; clear it with `cld`";

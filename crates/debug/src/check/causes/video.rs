@@ -5,10 +5,8 @@ use vgarun_cpu::Access;
 use vgarun_machine::{FarAddress, Machine};
 
 use super::{End, Kind, Mistake, Moment, Operand, Source};
-use crate::{
-    pixel::{bios_mode, has_packed_pixels},
-    step::{Step, VIDEO_MEMORY, is_in_rom},
-};
+use crate::pixel::{bios_mode, has_packed_pixels};
+use crate::step::{Step, VIDEO_MEMORY, is_in_rom};
 
 const TEXT_MEMORY: u32 = 0xB_8000;
 /// A program may work out its tables for this many instructions before it draws.

@@ -5,16 +5,11 @@
 use vgarun_machine::{FarAddress, Gpr, Seg, cp437};
 use vgarun_object::Shape;
 
-use super::{
-    Address,
-    Expression::{self, Number, Register},
-    Value, convert,
-    syntax::{self, Operator, Prefix, Syntax},
-};
-use crate::{
-    debugger::{Radix, Scope, Target},
-    words,
-};
+use super::Expression::{self, Number, Register};
+use super::syntax::{self, Operator, Prefix, Syntax};
+use super::{Address, Value, convert};
+use crate::debugger::{Radix, Scope, Target};
+use crate::words;
 
 type Resolved<T = Expression> = Result<T, String>;
 

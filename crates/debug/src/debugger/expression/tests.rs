@@ -1,4 +1,5 @@
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use vgarun_machine::{Config, FarAddress, Machine, Program};
 use vgarun_object::{DebugInfo, Label, Segment, Shape, Type, TypeId, TypeKind};
 

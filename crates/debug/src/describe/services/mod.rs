@@ -6,7 +6,8 @@ mod drivers;
 mod video;
 
 use iced_x86::Register;
-use vgarun_machine::{Registers, tools::InterruptSource};
+use vgarun_machine::Registers;
+use vgarun_machine::tools::InterruptSource;
 
 /// One function of an interrupt.
 pub struct Service {

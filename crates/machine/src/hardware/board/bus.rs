@@ -6,12 +6,11 @@ use std::ops::RangeInclusive;
 use vgarun_cpu::{Bus, FarAddress, Pixels, Registers};
 use vgarun_vga::Vga;
 
-use super::{
-    Attention, Board,
-    memory_map::{self, VIDEO_MEMORY},
-    serial::{LAST_SERIAL_PORT, SERIAL_PORT},
-};
-use crate::{hardware::devices::keyboard::A20_ON, interface::notice::Subject};
+use super::memory_map::{self, VIDEO_MEMORY};
+use super::serial::{LAST_SERIAL_PORT, SERIAL_PORT};
+use super::{Attention, Board};
+use crate::hardware::devices::keyboard::A20_ON;
+use crate::interface::notice::Subject;
 
 /// A write to one of these ports pauses the processor, so that a service written in Rust can do the work.
 pub(crate) const TRAP_PORTS: RangeInclusive<u16> = 0xE0..=0xE5;

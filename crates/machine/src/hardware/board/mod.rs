@@ -8,20 +8,16 @@ mod sound;
 
 use vgarun_vga::Vga;
 
-use super::devices::{
-    clock::{Clock, NEVER},
-    cmos::Cmos,
-    game_port::GamePort,
-    keyboard::Keyboard,
-    pic::{KEYBOARD_IRQ, Pic, RTC_IRQ, TIMER_IRQ},
-    pit::{self, Pit},
-    speaker::Speaker,
-};
+use super::devices::clock::{Clock, NEVER};
+use super::devices::cmos::Cmos;
+use super::devices::game_port::GamePort;
+use super::devices::keyboard::Keyboard;
+use super::devices::pic::{KEYBOARD_IRQ, Pic, RTC_IRQ, TIMER_IRQ};
+use super::devices::pit::{self, Pit};
+use super::devices::speaker::Speaker;
 use super::workbench::Workbench;
-use crate::{
-    Config, Device, Host, Revision,
-    interface::notice::{Reported, Subject},
-};
+use crate::interface::notice::{Reported, Subject};
+use crate::{Config, Device, Host, Revision};
 pub(crate) use bus::{StandIn, TRAP_PORTS};
 pub(crate) use countdown::Countdown;
 pub(crate) use serial::SERIAL_PORT;

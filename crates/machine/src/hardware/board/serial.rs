@@ -3,14 +3,10 @@
 use std::mem;
 
 use super::Board;
-use crate::{
-    Host,
-    hardware::devices::{
-        clock::{Clock, NEVER},
-        pic::SERIAL_IRQ,
-        uart::Uart,
-    },
-};
+use crate::Host;
+use crate::hardware::devices::clock::{Clock, NEVER};
+use crate::hardware::devices::pic::SERIAL_IRQ;
+use crate::hardware::devices::uart::Uart;
 
 pub(crate) const SERIAL_PORT: u16 = 0x3F8;
 pub(super) const LAST_SERIAL_PORT: u16 = SERIAL_PORT + 7;

@@ -5,17 +5,17 @@ use std::mem;
 use vgarun_cpu::Memory;
 
 use super::{Attention, Board};
-use crate::{
-    Config, Device, Signal, Soundtrack,
-    hardware::devices::{
-        clock::NEVER,
-        dma::Dma,
-        pic::BLASTER_IRQ,
-        sound::{MICROSECOND, SECOND, Signals, blaster::Blaster, level_of, mpu::Mpu, opl::Opl},
-        speaker::Speaker,
-    },
-    interface::{Fix, SoundLatches, notice::Subject},
-};
+use crate::hardware::devices::clock::NEVER;
+use crate::hardware::devices::dma::Dma;
+use crate::hardware::devices::pic::BLASTER_IRQ;
+use crate::hardware::devices::sound::blaster::Blaster;
+use crate::hardware::devices::sound::mpu::Mpu;
+use crate::hardware::devices::sound::opl::Opl;
+use crate::hardware::devices::sound::{MICROSECOND, SECOND, Signals, level_of};
+use crate::hardware::devices::speaker::Speaker;
+use crate::interface::notice::Subject;
+use crate::interface::{Fix, SoundLatches};
+use crate::{Config, Device, Signal, Soundtrack};
 
 pub(crate) const PRINTER_PORT: u16 = 0x378;
 

@@ -4,10 +4,8 @@
 
 use chrono::{Datelike, TimeDelta, Timelike};
 
-use super::{
-    clock::{Clock, NEVER},
-    from_bcd, to_bcd,
-};
+use super::clock::{Clock, NEVER};
+use super::{from_bcd, to_bcd};
 use crate::DateTime;
 
 const SECOND: usize = 0x00;

@@ -7,11 +7,9 @@
 
 use std::mem;
 
-use super::{
-    clock::Clock,
-    pit::{self, Counter},
-    sound::SECOND,
-};
+use super::clock::Clock;
+use super::pit::{self, Counter};
+use super::sound::SECOND;
 
 const CYCLES_PER_SAMPLE: u64 = 27;
 /// What one cycle of a high output adds to its sample.

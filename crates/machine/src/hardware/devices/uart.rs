@@ -5,7 +5,8 @@
 //!
 //! Not emulated: breaks, parity and framing errors, and the ring indicator but in loopback.
 
-use std::{collections::VecDeque, mem};
+use std::collections::VecDeque;
+use std::mem;
 
 use super::clock::{Clock, NEVER};
 

@@ -1,9 +1,7 @@
 //! Five digits of seven segments, which show a signed word.
 
-use super::{
-    Apparatus, Deed,
-    canvas::{BLACK, Canvas, GREEN, Point, lit},
-};
+use super::canvas::{BLACK, Canvas, GREEN, Point, lit};
+use super::{Apparatus, Deed};
 
 pub(super) const PORT: u16 = 199;
 pub(super) const HIGH_PORT: u16 = 200;

@@ -2,10 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::{
-    Apparatus, Deed,
-    canvas::{BLACK, Canvas, WHITE},
-};
+use super::canvas::{BLACK, Canvas, WHITE};
+use super::{Apparatus, Deed};
 
 pub(super) const PORT: u16 = 130;
 const COLUMNS: usize = 37;

@@ -1,9 +1,7 @@
 //! A robot on a field of squares with walls and lamps. It takes a command at a time, and faces the square that it acts on.
 
-use super::{
-    Apparatus, Deed,
-    canvas::{BLACK, BLUE, Canvas, GREY, Point, WHITE, YELLOW, lit},
-};
+use super::canvas::{BLACK, BLUE, Canvas, GREY, Point, WHITE, YELLOW, lit};
+use super::{Apparatus, Deed};
 
 pub(super) const COMMAND: u16 = 9;
 /// What the last square that it examined held.

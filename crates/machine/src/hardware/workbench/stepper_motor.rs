@@ -2,10 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use super::{
-    Apparatus, Deed,
-    canvas::{BLACK, BLUE, Canvas, GREY, RED, WHITE, lit},
-};
+use super::canvas::{BLACK, BLUE, Canvas, GREY, RED, WHITE, lit};
+use super::{Apparatus, Deed};
 
 pub(super) const PORT: u16 = 7;
 const READY: u8 = 0x80;

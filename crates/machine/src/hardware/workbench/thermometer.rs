@@ -1,9 +1,7 @@
 //! A thermometer above a heater, which the lowest bit of its port switches on.
 
-use super::{
-    Apparatus, Deed,
-    canvas::{Canvas, GREY, RED, WHITE, YELLOW, lit},
-};
+use super::canvas::{Canvas, GREY, RED, WHITE, YELLOW, lit};
+use super::{Apparatus, Deed};
 
 pub(super) const TEMPERATURE: u16 = 125;
 pub(super) const HEATER: u16 = 127;

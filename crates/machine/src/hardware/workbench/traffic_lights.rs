@@ -1,9 +1,7 @@
 //! Four traffic lights at a crossroads. Each has three bits of a word: red, yellow and green, from the lowest.
 
-use super::{
-    Apparatus, Deed,
-    canvas::{BLACK, Canvas, Colour, GREEN, GREY, RED, WHITE, YELLOW, lit},
-};
+use super::canvas::{BLACK, Canvas, Colour, GREEN, GREY, RED, WHITE, YELLOW, lit};
+use super::{Apparatus, Deed};
 
 pub(super) const PORT: u16 = 4;
 pub(super) const HIGH_PORT: u16 = 5;

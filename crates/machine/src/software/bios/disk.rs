@@ -3,13 +3,13 @@
 //! The image is drive A:. Many boot sectors are written for an emulator's hard disk, so it answers as drive 80h too.
 //! Writes last until the end of the run and never reach the host.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::{data, rom::vector_address};
-use crate::{
-    LoadError, Program,
-    software::call::{CARRY_FLAG, Call},
-};
+use super::data;
+use super::rom::vector_address;
+use crate::software::call::{CARRY_FLAG, Call};
+use crate::{LoadError, Program};
 
 const SECTOR_SIZE: usize = 512;
 const BOOT_ADDRESS: u16 = 0x7C00;

@@ -3,11 +3,9 @@
 use vgarun_cpu::Memory;
 
 use super::data;
-use crate::{
-    Key,
-    interface::notice::Subject,
-    software::call::{Call, INTERRUPT_FLAG, Outcome, ZERO_FLAG, linear},
-};
+use crate::Key;
+use crate::interface::notice::Subject;
+use crate::software::call::{Call, INTERRUPT_FLAG, Outcome, ZERO_FLAG, linear};
 
 const DATA_SEGMENT: u16 = 0x40;
 /// In AH, it asks for the 101-key keyboard's form of a function.

@@ -11,12 +11,11 @@ pub(crate) mod video;
 
 use vgarun_cpu::Registers;
 
-use crate::{
-    Config, Device, Model,
-    hardware::{board::PRINTER_PORT, devices::cmos::EQUIPMENT},
-    interface::Fix,
-    software::call::Call,
-};
+use crate::hardware::board::PRINTER_PORT;
+use crate::hardware::devices::cmos::EQUIPMENT;
+use crate::interface::Fix;
+use crate::software::call::Call;
+use crate::{Config, Device, Model};
 
 // Bits of the equipment word.
 const X87: u16 = 0x0002;

@@ -5,12 +5,11 @@ use std::ops::RangeInclusive;
 use vgarun_cpu::{Memory, Registers};
 
 use super::video;
-use crate::{
-    FarAddress, LoadError,
-    hardware::board::{StandIn, TRAP_PORTS, memory_map::SYSTEM_ROM},
-    interface::Fix,
-    software::call::{CARRY_FLAG, Call, INTERRUPT_FLAG, Outcome, place},
-};
+use crate::hardware::board::memory_map::SYSTEM_ROM;
+use crate::hardware::board::{StandIn, TRAP_PORTS};
+use crate::interface::Fix;
+use crate::software::call::{CARRY_FLAG, Call, INTERRUPT_FLAG, Outcome, place};
+use crate::{FarAddress, LoadError};
 
 const SEGMENT: u16 = 0xF000;
 /// The signature, and the version of this contract.

@@ -1,16 +1,12 @@
 //! INT 14h: the serial port, a byte at a time and without interrupts.
 
 use super::{data, rom};
-use crate::{
-    hardware::{
-        board::SERIAL_PORT,
-        devices::uart::{
-            CLEAR_TO_SEND, DATA, DIVISOR_LATCH, FASTEST_RATE, HAS_DATA, HAS_ROOM, INTERRUPT_ENABLE, LINE_CONTROL,
-            LINE_STATUS, MODEM_CONTROL, MODEM_STATUS, REQUEST_TO_SEND, SET_READY, TERMINAL_READY,
-        },
-    },
-    software::call::Call,
+use crate::hardware::board::SERIAL_PORT;
+use crate::hardware::devices::uart::{
+    CLEAR_TO_SEND, DATA, DIVISOR_LATCH, FASTEST_RATE, HAS_DATA, HAS_ROOM, INTERRUPT_ENABLE, LINE_CONTROL, LINE_STATUS,
+    MODEM_CONTROL, MODEM_STATUS, REQUEST_TO_SEND, SET_READY, TERMINAL_READY,
 };
+use crate::software::call::Call;
 
 /// Function 0 chooses among these by the top three bits of AL.
 const RATES: [u64; 8] = [110, 150, 300, 600, 1200, 2400, 4800, 9600];

@@ -1,14 +1,10 @@
 //! INT 11h, 12h and 15h: what the PC has, timed waits and the joysticks.
 
 use super::data;
-use crate::{
-    FarAddress,
-    hardware::devices::{
-        game_port::{FULL_LEAN, GamePort},
-        pic::RTC_IRQ,
-    },
-    software::call::{CARRY_FLAG, Call},
-};
+use crate::FarAddress;
+use crate::hardware::devices::game_port::{FULL_LEAN, GamePort};
+use crate::hardware::devices::pic::RTC_IRQ;
+use crate::software::call::{CARRY_FLAG, Call};
 
 const UNSUPPORTED: u8 = 0x86;
 const WAIT_RUNNING: u8 = 0x01;

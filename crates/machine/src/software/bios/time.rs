@@ -3,10 +3,8 @@
 use chrono::{Datelike, NaiveDate, NaiveTime, Timelike};
 
 use super::data;
-use crate::{
-    hardware::devices::{from_bcd, to_bcd},
-    software::call::{CARRY_FLAG, Call},
-};
+use crate::hardware::devices::{from_bcd, to_bcd};
+use crate::software::call::{CARRY_FLAG, Call};
 
 const TICKS_PER_DAY: u64 = 0x18_00B0;
 const HUNDREDTHS_PER_DAY: u64 = 24 * 60 * 60 * 100;

@@ -1,6 +1,7 @@
 //! The record of what a service does, for the tools.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 use vgarun_cpu::Access;
 

@@ -8,11 +8,10 @@ pub(crate) mod place;
 
 use vgarun_cpu::{Memory, Registers};
 
-use crate::{
-    FarAddress, Host,
-    hardware::board::Board,
-    interface::{Fix, notice::Subject},
-};
+use crate::hardware::board::Board;
+use crate::interface::Fix;
+use crate::interface::notice::Subject;
+use crate::{FarAddress, Host};
 pub(crate) use log::AccessLog;
 pub(crate) use pipe::Pipe;
 

@@ -3,7 +3,8 @@
 use vgarun_cpu::{Memory, Registers};
 
 use super::linear;
-use crate::{FarAddress, hardware::board::memory_map::SYSTEM_ROM};
+use crate::FarAddress;
+use crate::hardware::board::memory_map::SYSTEM_ROM;
 
 const INT_OPCODE: u8 = 0xCD;
 /// More words than the ROM's handlers, or a hook that chains to them, put on the stack.

@@ -4,13 +4,9 @@
 
 use std::mem;
 
-use crate::software::{
-    bios::{
-        self,
-        video::{self, GREY_ON_BLACK, Position, Video},
-    },
-    call::Call,
-};
+use crate::software::bios::video::{self, GREY_ON_BLACK, Position, Video};
+use crate::software::bios::{self};
+use crate::software::call::Call;
 
 const ESCAPE: u8 = 0x1B;
 const PARAMETER_LIMIT: usize = 16;

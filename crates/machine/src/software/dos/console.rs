@@ -3,21 +3,16 @@
 //! A function that finds no key returns [`Outcome::NeedsKey`] and is made again after the next interrupt, so what it
 //! has done so far is kept in [`Console`].
 
-use std::{collections::VecDeque, mem};
+use std::collections::VecDeque;
+use std::mem;
 
-use super::{
-    Dos,
-    ansi::Terminal,
-    editor::{Editor, Stroke},
-    handles::Stream,
-};
-use crate::{
-    interface::notice::Subject,
-    software::{
-        bios::keys,
-        call::{Call, Outcome, ZERO_FLAG},
-    },
-};
+use super::Dos;
+use super::ansi::Terminal;
+use super::editor::{Editor, Stroke};
+use super::handles::Stream;
+use crate::interface::notice::Subject;
+use crate::software::bios::keys;
+use crate::software::call::{Call, Outcome, ZERO_FLAG};
 
 const CTRL_C: u8 = 0x03;
 pub(super) const CTRL_Z: u8 = 0x1A;

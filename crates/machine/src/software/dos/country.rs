@@ -1,10 +1,8 @@
 //! How the United States write dates, numbers and money, and the letters of code page 437: functions 38h, 65h and 66h.
 
 use super::{CASE_MAP, DATA_SEGMENT, Result, refuse_subfunction};
-use crate::{
-    DosError, FarAddress, cp437,
-    software::call::{Call, linear},
-};
+use crate::software::call::{Call, linear};
+use crate::{DosError, FarAddress, cp437};
 
 const COUNTRY: u16 = 1;
 const CODE_PAGE: u16 = 437;

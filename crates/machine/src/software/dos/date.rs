@@ -2,11 +2,10 @@
 
 use chrono::{Datelike, NaiveDate, NaiveTime, Timelike};
 
-use crate::{
-    Config, DateTime,
-    interface::Fix,
-    software::{bios::time, call::Call},
-};
+use crate::interface::Fix;
+use crate::software::bios::time;
+use crate::software::call::Call;
+use crate::{Config, DateTime};
 
 pub(super) fn get_date(call: &mut Call) {
     let date = call.board.cmos.time(call.now);

@@ -1,10 +1,8 @@
 //! Drive C: as a disk. It is always the same, so that runs do not depend on the host's.
 
 use super::{DATA_SEGMENT, DRIVE, DRIVE_BLOCK, MEDIA_BYTE, Result, names};
-use crate::{
-    interface::notice::Subject,
-    software::call::{CARRY_FLAG, Call, linear, words},
-};
+use crate::interface::notice::Subject;
+use crate::software::call::{CARRY_FLAG, Call, linear, words};
 
 // 512 MB, of which half is free.
 const SECTOR_SIZE: u16 = 512;

@@ -1,7 +1,8 @@
 //! DOS's line editor. Its function keys copy from a *template*, which is usually the line that was typed before.
 
 use super::ansi::{Terminal, tab_width};
-use crate::{Key, software::call::Call};
+use crate::Key;
+use crate::software::call::Call;
 
 const BACKSPACE: u8 = 0x08;
 /// What Ctrl-Backspace types.

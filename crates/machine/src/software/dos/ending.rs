@@ -1,10 +1,9 @@
 //! How programs end, and how control comes back to the one that started them.
 
-use super::{Dos, memory, process::SHELL_PSP, psp};
-use crate::{
-    FarAddress,
-    software::call::{CARRY_FLAG, Call, INTERRUPT_FLAG, Outcome, linear},
-};
+use super::process::SHELL_PSP;
+use super::{Dos, memory, psp};
+use crate::FarAddress;
+use crate::software::call::{CARRY_FLAG, Call, INTERRUPT_FLAG, Outcome, linear};
 
 /// A resident program keeps at least the part of its PSP that DOS uses.
 const SMALLEST_RESIDENT: u16 = 6;

@@ -1,6 +1,7 @@
 //! Function 59h, which tells more of the last error.
 
-use crate::{DosError, software::call::Call};
+use crate::DosError;
+use crate::software::call::Call;
 
 // What kind of error it was.
 const OUT_OF_SOMETHING: u8 = 0x01;

@@ -2,11 +2,9 @@
 
 use vgarun_object::mz::{Header, PAGE_SIZE, has_signature};
 
-use crate::{
-    FarAddress, LoadError,
-    interface::{Fix, Placement},
-    software::call::{Call, linear},
-};
+use crate::interface::{Fix, Placement};
+use crate::software::call::{Call, linear};
+use crate::{FarAddress, LoadError};
 
 /// The size of the PSP, in paragraphs.
 pub(super) const PSP_SIZE: u16 = 0x10;

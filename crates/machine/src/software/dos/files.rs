@@ -1,16 +1,11 @@
 //! Opening, reading and writing files and devices.
 
-use super::{
-    DRIVE, Dos, Result, date,
-    handles::{DEFAULT_LIMIT, OpenFile, Stream},
-    marks::{ARCHIVE, HIDDEN_OR_SYSTEM},
-    memory, names, psp, refuse_subfunction,
-};
-use crate::{
-    DosError, DosPath, FarAddress, FileEntry, FileId, FileReply, FileRequest,
-    interface::Fix,
-    software::call::{Call, linear},
-};
+use super::handles::{DEFAULT_LIMIT, OpenFile, Stream};
+use super::marks::{ARCHIVE, HIDDEN_OR_SYSTEM};
+use super::{DRIVE, Dos, Result, date, memory, names, psp, refuse_subfunction};
+use crate::interface::Fix;
+use crate::software::call::{Call, linear};
+use crate::{DosError, DosPath, FarAddress, FileEntry, FileId, FileReply, FileRequest};
 
 /// The ticks that a request to the drive takes.
 const REQUEST_DURATION: u64 = 500;

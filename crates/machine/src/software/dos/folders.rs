@@ -1,11 +1,11 @@
 //! Folders, and what is done to files by name.
 
-use super::{
-    Dos, Result,
-    files::{ask, ask_for_entry},
-    names::{self, FcbName},
-};
-use crate::{DosError, DosPath, FileRequest, cp437, interface::Fix, software::call::Call};
+use super::files::{ask, ask_for_entry};
+use super::names::{self, FcbName};
+use super::{Dos, Result};
+use crate::interface::Fix;
+use crate::software::call::Call;
+use crate::{DosError, DosPath, FileRequest, cp437};
 
 /// What the buffer of function 47h holds, less its final zero.
 const FOLDER_LIMIT: usize = 63;

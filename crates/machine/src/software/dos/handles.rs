@@ -1,9 +1,12 @@
 //! The table of handles, and the open files and devices that they stand for.
 
-use std::{collections::BTreeMap, mem};
+use std::collections::BTreeMap;
+use std::mem;
 
-use super::{Result, process::SHELL_PSP, psp};
-use crate::{DosError, DosPath, FileId, FileRequest, Host, software::call::Call};
+use super::process::SHELL_PSP;
+use super::{Result, psp};
+use crate::software::call::Call;
+use crate::{DosError, DosPath, FileId, FileRequest, Host};
 
 pub(super) const DEFAULT_LIMIT: usize = 20;
 /// In a PSP's table.

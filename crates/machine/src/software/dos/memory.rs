@@ -2,11 +2,11 @@
 //!
 //! Sizes are in paragraphs of 16 bytes, and a block goes by the segment after its header.
 
-use super::{Result, names::FcbName, process::FIRST_HEADER, refuse_subfunction};
-use crate::{
-    DosError, DosPath, cp437,
-    software::call::{Call, linear},
-};
+use super::names::FcbName;
+use super::process::FIRST_HEADER;
+use super::{Result, refuse_subfunction};
+use crate::software::call::{Call, linear};
+use crate::{DosError, DosPath, cp437};
 
 /// The first segment above DOS's memory.
 const END: u16 = 0x9FFF;

@@ -24,16 +24,14 @@ mod psp;
 mod redirected;
 mod search;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use crate::{
-    DateTime, DosError, DosPath, FarAddress,
-    interface::{Fix, notice::Subject},
-    software::{
-        bios::rom::{Entry, FREE_VECTORS, NULL, Rom, vector_address},
-        call::{CARRY_FLAG, Call, Outcome},
-    },
-};
+use crate::interface::Fix;
+use crate::interface::notice::Subject;
+use crate::software::bios::rom::{Entry, FREE_VECTORS, NULL, Rom, vector_address};
+use crate::software::call::{CARRY_FLAG, Call, Outcome};
+use crate::{DateTime, DosError, DosPath, FarAddress};
 use ending::Exit;
 
 /// 5.0, with the major number in the low byte.

@@ -1,7 +1,9 @@
 //! File names as the guest writes them: paths, devices, and the eleven characters of a file control block (FCB).
 
-use super::{DRIVE, Result, handles::Stream};
-use crate::{DosError, DosPath, cp437, dos_name, software::call::Call};
+use super::handles::Stream;
+use super::{DRIVE, Result};
+use crate::software::call::Call;
+use crate::{DosError, DosPath, cp437, dos_name};
 
 /// The size of DOS's buffer for a path.
 pub(super) const PATH_LIMIT: usize = 128;

@@ -2,22 +2,15 @@
 
 use vgarun_cpu::Registers;
 
-use super::{
-    CASE_MAP, DATA_SEGMENT, Dos, LIST_OF_LISTS, Result,
-    ending::return_address,
-    executable::{Executable, PSP_SIZE},
-    files::{ask, ask_for_data, ask_to_open},
-    memory::{self, Block},
-    names, psp,
-};
-use crate::{
-    DosError, DosPath, FarAddress, FileRequest, LoadError, Program,
-    interface::program::{MAX_ENVIRONMENT, MAX_TAIL, Placement},
-    software::{
-        bios::rom::vector_address,
-        call::{Call, linear},
-    },
-};
+use super::ending::return_address;
+use super::executable::{Executable, PSP_SIZE};
+use super::files::{ask, ask_for_data, ask_to_open};
+use super::memory::{self, Block};
+use super::{CASE_MAP, DATA_SEGMENT, Dos, LIST_OF_LISTS, Result, names, psp};
+use crate::interface::program::{MAX_ENVIRONMENT, MAX_TAIL, Placement};
+use crate::software::bios::rom::vector_address;
+use crate::software::call::{Call, linear};
+use crate::{DosError, DosPath, FarAddress, FileRequest, LoadError, Program};
 
 /// Where the first program's PSP goes, as under DOSBox. Programs depend on it: small ones count on DH = 01h, and many
 /// use the segments from 1000h up without asking.

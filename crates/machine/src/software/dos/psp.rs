@@ -2,20 +2,14 @@
 
 use std::ops::Range;
 
-use super::{
-    executable::PSP_SIZE,
-    handles::{DEFAULT_LIMIT, HIGHEST_LIMIT},
-    names::FcbName,
-    process::SHELL_PSP,
-};
-use crate::{
-    FarAddress,
-    hardware::board::memory_map::VIDEO_MEMORY,
-    software::{
-        bios::rom::vector_address,
-        call::{Call, linear},
-    },
-};
+use super::executable::PSP_SIZE;
+use super::handles::{DEFAULT_LIMIT, HIGHEST_LIMIT};
+use super::names::FcbName;
+use super::process::SHELL_PSP;
+use crate::FarAddress;
+use crate::hardware::board::memory_map::VIDEO_MEMORY;
+use crate::software::bios::rom::vector_address;
+use crate::software::call::{Call, linear};
 
 pub(super) const MEMORY_END: u32 = 0x02;
 const CPM_CALL: u32 = 0x05;

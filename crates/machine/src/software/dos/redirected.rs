@@ -1,11 +1,9 @@
 //! The console's input functions, when handle 0 leads to a file or to NUL.
 
-use super::{
-    Dos,
-    console::{CTRL_Z, STANDARD_INPUT},
-    files::ask_for_data,
-    handles::Stream,
-};
+use super::Dos;
+use super::console::{CTRL_Z, STANDARD_INPUT};
+use super::files::ask_for_data;
+use super::handles::Stream;
 use crate::software::call::{Call, ZERO_FLAG};
 
 impl Dos {

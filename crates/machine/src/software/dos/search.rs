@@ -1,15 +1,16 @@
 //! Finding files by pattern: functions 4Eh and 4Fh.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::collections::VecDeque;
+use std::sync::Arc;
 
-use super::{
-    Dos, Result, date,
-    files::{ask, ask_for_entry},
-    folders::as_missing_folder,
-    marks::{DEVICE, FOLDER, HIDDEN_OR_SYSTEM, VOLUME_LABEL},
-    names::{self, FcbName},
-};
-use crate::{DosError, DosPath, FileEntry, FileReply, FileRequest, cp437, interface::Fix, software::call::Call};
+use super::files::{ask, ask_for_entry};
+use super::folders::as_missing_folder;
+use super::marks::{DEVICE, FOLDER, HIDDEN_OR_SYSTEM, VOLUME_LABEL};
+use super::names::{self, FcbName};
+use super::{Dos, Result, date};
+use crate::interface::Fix;
+use crate::software::call::Call;
+use crate::{DosError, DosPath, FileEntry, FileReply, FileRequest, cp437};
 
 /// A program never says that it is done with a search, so only so many are kept. Finished ones go first, which lets
 /// a walk through any tree of folders come back to the top.

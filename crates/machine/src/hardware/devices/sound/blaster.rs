@@ -8,12 +8,11 @@ use std::collections::VecDeque;
 
 use vgarun_cpu::Memory;
 
-use super::{
-    MICROSECOND, SECOND, Signals, level_of,
-    mixer::Mixer,
-    transfer::{BYTE_CHANNEL, Coding, Format, Transfer, Width},
-};
-use crate::{Signal, hardware::devices::dma::Dma};
+use super::mixer::Mixer;
+use super::transfer::{BYTE_CHANNEL, Coding, Format, Transfer, Width};
+use super::{MICROSECOND, SECOND, Signals, level_of};
+use crate::Signal;
+use crate::hardware::devices::dma::Dma;
 
 const READY: u8 = 0xAA;
 const VERSION: [u8; 2] = [4, 5];

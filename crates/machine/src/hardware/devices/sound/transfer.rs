@@ -3,7 +3,8 @@
 use vgarun_cpu::Memory;
 
 use super::{MICROSECOND, Signals, level_of};
-use crate::{Signal, hardware::devices::dma::Dma};
+use crate::Signal;
+use crate::hardware::devices::dma::Dma;
 
 /// Like the card with its small queue, a transfer fetches a little ahead of what is heard.
 const BURST: u64 = 500 * MICROSECOND;

@@ -2,10 +2,9 @@
 
 use vgarun_cpu::{FarAddress, Registers};
 
-use super::data_area as data;
 use super::modes::Layout;
 use super::screen::Screen;
-use super::{Unsupported, Video, ports, rom};
+use super::{Unsupported, Video, data_area as data, ports, rom};
 
 const VGA_WITH_COLOUR_MONITOR: u8 = 0x08;
 const MEMORY_256_KB: u8 = 3;

@@ -2,12 +2,11 @@
 
 use vgarun_cpu::{FarAddress, Registers};
 
-use super::data_area as data;
 use super::modes::Layout;
 use super::palettes::grey;
 use super::ports::{ATTRIBUTE_MODE, COLOUR_SELECT, OVERSCAN_COLOUR, PEL_MASK, Register};
 use super::screen::Screen;
-use super::{Unsupported, Video};
+use super::{Unsupported, Video, data_area as data};
 
 // In the attribute mode register.
 const BLINK: u8 = 0x08;

@@ -3,11 +3,10 @@
 use vgarun_cpu::{FarAddress, Registers};
 
 use super::cursor::UNDERLINE_CURSOR;
-use super::data_area as data;
 use super::modes::{DOUBLE_SCAN, SYNC_350_LINES, SYNC_480_LINES};
 use super::rom::{self, FONT_8X8, FONT_8X14, FONT_8X16, Font};
 use super::screen::{Screen, TALLEST_GLYPH};
-use super::{Unsupported, Video, ports};
+use super::{Unsupported, Video, data_area as data, ports};
 
 const FONT_PLANE: usize = 2;
 

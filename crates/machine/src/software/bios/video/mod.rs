@@ -29,11 +29,9 @@ mod tests;
 use vgarun_cpu::{Access, FarAddress, Memory, Registers};
 use vgarun_vga::Vga;
 
-use crate::{
-    hardware::board::memory_map::{peek, poke},
-    interface::notice::UnsupportedVideo as Unsupported,
-    software::call::{AccessLog, Call},
-};
+use crate::hardware::board::memory_map::{peek, poke};
+use crate::interface::notice::UnsupportedVideo as Unsupported;
+use crate::software::call::{AccessLog, Call};
 pub(crate) use data_area::Position;
 use screen::Screen;
 use text::Direction;

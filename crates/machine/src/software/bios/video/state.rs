@@ -2,9 +2,8 @@
 
 use vgarun_cpu::{FarAddress, Registers};
 
-use super::data_area as data;
 use super::ports::{PEL_MASK, REGISTER_COUNT};
-use super::{Unsupported, Video};
+use super::{Unsupported, Video, data_area as data};
 
 const BLOCK_SIZE: usize = 64;
 

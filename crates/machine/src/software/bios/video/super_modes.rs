@@ -1,9 +1,7 @@
 //! The Super VGA modes, and the register values that make each.
 
-use vgarun_vga::{
-    Depth::{self, *},
-    Extension,
-};
+use vgarun_vga::Depth::{self, *};
+use vgarun_vga::Extension;
 
 use super::modes::{DOUBLE_SCAN, Layout, Mode};
 use super::ports::{CLOCKING_MODE, Register, VERTICAL_RETRACE_END};

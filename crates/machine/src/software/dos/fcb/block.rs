@@ -1,9 +1,7 @@
 //! A file control block in the guest's memory.
 
-use crate::software::{
-    call::Call,
-    dos::{Result, names},
-};
+use crate::software::call::Call;
+use crate::software::dos::{Result, names};
 
 // Offsets in the block.
 const NAME: u32 = 0x01;

@@ -5,14 +5,13 @@
 mod block;
 mod records;
 
-use super::{
-    DRIVE, Dos, Result,
-    files::{ask, ask_for_entry, ask_to_open},
-    marks::{ARCHIVE, FOLDER, HIDDEN_OR_SYSTEM},
-    names,
-    search::Found,
-};
-use crate::{DosError, DosPath, FileEntry, FileRequest, interface::Fix, software::call::Call};
+use super::files::{ask, ask_for_entry, ask_to_open};
+use super::marks::{ARCHIVE, FOLDER, HIDDEN_OR_SYSTEM};
+use super::search::Found;
+use super::{DRIVE, Dos, Result, names};
+use crate::interface::Fix;
+use crate::software::call::Call;
+use crate::{DosError, DosPath, FileEntry, FileRequest};
 use block::{DATE_AND_TIME, DEFAULT_RECORD_SIZE, EXTENDED, FILE_SIZE, Fcb, IS_WRITTEN, RECORD_SIZE, RESERVED};
 
 const FAILED: u8 = 0xFF;

@@ -1,18 +1,11 @@
 //! Reading and writing records, between a file and the disk transfer area.
 
 use super::block::{DATE_AND_TIME, FILE_SIZE, Fcb, IS_WRITTEN};
-use crate::{
-    DosError, DosPath, FileId, FileRequest,
-    software::{
-        call::Call,
-        dos::{
-            Dos, Result, date,
-            files::{ask, ask_for_data, ask_to_open},
-            handles::Stream,
-            names,
-        },
-    },
-};
+use crate::software::call::Call;
+use crate::software::dos::files::{ask, ask_for_data, ask_to_open};
+use crate::software::dos::handles::Stream;
+use crate::software::dos::{Dos, Result, date, names};
+use crate::{DosError, DosPath, FileId, FileRequest};
 
 // What AL tells.
 const DONE: u8 = 0;

@@ -6,13 +6,9 @@
 use vgarun_cpu::Mirror;
 
 use super::{Ems, Error, Result};
-use crate::{
-    interface::Fix,
-    software::{
-        call::{Call, linear, words},
-        drivers::PAGE_SIZE,
-    },
-};
+use crate::interface::Fix;
+use crate::software::call::{Call, linear, words};
+use crate::software::drivers::PAGE_SIZE;
 
 pub(super) const SLOTS: usize = 4;
 const FIRST_SEGMENT: u16 = 0xE000;

@@ -9,14 +9,10 @@ mod moves;
 use std::collections::BTreeMap;
 
 use super::Pages;
-use crate::{
-    FarAddress,
-    interface::notice::Subject,
-    software::{
-        bios::rom::vector_address,
-        call::{Call, words},
-    },
-};
+use crate::FarAddress;
+use crate::interface::notice::Subject;
+use crate::software::bios::rom::vector_address;
+use crate::software::call::{Call, words};
 use frame::{Map, SLOTS};
 
 /// 16 MB.

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Ems, Error, Result, frame::SLOTS};
-use crate::software::{
-    call::{Call, linear},
-    drivers::PAGE_SIZE,
-};
+use super::frame::SLOTS;
+use super::{Ems, Error, Result};
+use crate::software::call::{Call, linear};
+use crate::software::drivers::PAGE_SIZE;
 
 const MEGABYTE: usize = 1 << 20;
 

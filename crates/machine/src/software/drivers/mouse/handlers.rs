@@ -3,11 +3,10 @@
 use std::mem;
 
 use super::Mouse;
-use crate::{
-    FarAddress,
-    hardware::devices::pic::MOUSE_IRQ,
-    software::{bios::data::SHIFT_STATE, call::Call},
-};
+use crate::FarAddress;
+use crate::hardware::devices::pic::MOUSE_IRQ;
+use crate::software::bios::data::SHIFT_STATE;
+use crate::software::call::Call;
 
 /// In the mask of a shifted handler: Shift, Ctrl and Alt. They take the place of the middle button.
 const SHIFT_KEYS: u16 = 0xE0;

@@ -9,19 +9,17 @@ mod cursor;
 mod handlers;
 mod state;
 
-use std::{collections::VecDeque, mem};
+use std::collections::VecDeque;
+use std::mem;
 
 use vgarun_vga::Vga;
 
-use crate::{
-    MouseButton,
-    hardware::{board::Board, devices::pic::MOUSE_IRQ},
-    interface::notice::Subject,
-    software::{
-        bios::rom::vector_address,
-        call::{Call, linear},
-    },
-};
+use crate::MouseButton;
+use crate::hardware::board::Board;
+use crate::hardware::devices::pic::MOUSE_IRQ;
+use crate::interface::notice::Subject;
+use crate::software::bios::rom::vector_address;
+use crate::software::call::{Call, linear};
 use cursor::Cursor;
 use handlers::Handler;
 

@@ -1,7 +1,8 @@
 //! Functions 15h to 17h, with which a program that runs another keeps its own settings.
 
 use super::Mouse;
-use crate::{FarAddress, software::call::Call};
+use crate::FarAddress;
+use crate::software::call::Call;
 
 impl Mouse {
     pub(super) fn state_service(&mut self, call: &mut Call) {

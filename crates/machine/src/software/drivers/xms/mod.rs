@@ -8,11 +8,9 @@ mod moves;
 use std::collections::BTreeMap;
 
 use super::Pages;
-use crate::{
-    FarAddress,
-    interface::notice::Subject,
-    software::call::{CARRY_FLAG, Call},
-};
+use crate::FarAddress;
+use crate::interface::notice::Subject;
+use crate::software::call::{CARRY_FLAG, Call};
 
 // Sizes and addresses are in kilobytes.
 const TOP: u32 = 16 * 1024;
