@@ -5,7 +5,7 @@ use crate::decode::Instruction;
 use crate::timing::{Delay, IS_TIMED};
 
 /// The [`Delay`] of the `instruction` at CS:IP, or all the cycles of each round of a REP. `None` without timing.
-#[inline]
+#[inline(always)]
 pub(crate) fn delay_of(cpu: &Cpu, instruction: &Instruction, ram: &[u8]) -> Option<Delay> {
     let timing = cpu.timing.as_deref()?;
     Some(match instruction.is_repeated() {

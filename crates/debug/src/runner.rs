@@ -216,9 +216,11 @@ impl Runner {
         let has_met_goal = self.goal.is_met_by(step, machine, machine.now() == landmark);
         let hits_before = self.points.hits;
         let is_at_until = || is_observed && is_at_any(&instruments.until, machine) && step.is_complete(machine);
-        self.pending = (self.points.set_off_by(step, machine, false))
-            .or_else(|| is_at_until().then_some(Stop::Until))
-            .or(has_met_goal.then_some(Stop::Reached));
+        self.pending = match self.points.set_off_by(step, machine, false) {
+            None if is_at_until() => Some(Stop::Until),
+            None if has_met_goal => Some(Stop::Reached),
+            stop => stop,
+        };
         if self.points.hits != hits_before {
             self.timeline.forget_polling();
         } else if self.pending.is_none()

@@ -83,7 +83,7 @@ impl<'a> Context<'a> {
     }
 
     /// The same outside a block, which would have seen to its time on a real PC.
-    #[inline]
+    #[inline(always)]
     pub(super) fn interpret_in_time(&mut self, instruction: &Instruction, cpu: &mut Cpu) -> bool {
         let delay = cycles::delay_of(cpu, instruction, self.environment.ram.bytes());
         cycles::spend(cpu, instruction, delay, |cpu, instruction| self.interpret(instruction, cpu))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use vgarun_cpu::Flow;
+use vgarun_cpu::{Access, Flow};
 
 use crate::step::{Step, VIDEO_MEMORY, is_in_rom};
 
@@ -26,11 +26,16 @@ impl Deeds {
             [0xCD, 0x21] if step.before.ah() == 0x4C => self.ax_before_exit = self.ax_before_4c,
             _ => {}
         }
-        if self.stores.len() < MOST_STORES && code.instruction.flow == Flow::Straight && step.interrupt().is_none() {
+        let is_store =
+            |access: &Access| matches!(*access, Access::Write { address, .. } if address < VIDEO_MEMORY.start);
+        let may_note = self.stores.len() < MOST_STORES && code.instruction.flow == Flow::Straight;
+        if may_note
+            && step.accesses.iter().any(is_store)
+            && step.interrupt().is_none()
+            && !code.mnemonic().starts_with("push")
+        {
             let addresses = step.written_bytes().map(|(_, address, _)| address).take(MOST_STORES);
-            self.stores.extend(
-                addresses.filter(|&address| address < VIDEO_MEMORY.start && !code.mnemonic().starts_with("push")),
-            );
+            self.stores.extend(addresses.filter(|&address| address < VIDEO_MEMORY.start));
         }
     }
 }

@@ -62,12 +62,9 @@ impl StackCheck {
     pub(super) fn check_depth(&self, step: &Step, machine: &Machine, log: &mut Log) {
         let (Some((floor, beyond)), Some(code)) = (self.floor, &step.code) else { return };
         let top = machine.registers().stack_top().linear();
-        let is_push = code.instruction.flow == Flow::Call || code.mnemonic().starts_with("push");
-        if top < floor + LAST_BYTES
-            && step.before.stack_top().linear() >= floor + LAST_BYTES
-            && is_push
-            && !is_in_rom(code.at)
-        {
+        let has_filled = top < floor + LAST_BYTES && step.before.stack_top().linear() >= floor + LAST_BYTES;
+        let is_push = || code.instruction.flow == Flow::Call || code.mnemonic().starts_with("push");
+        if has_filled && is_push() && !is_in_rom(code.at) {
             let (deed, hint) = match code.instruction.flow {
                 Flow::Call => {
                     ("call", "every CALL needs its RET: use JMP to go round a loop, and give a recursion a way to end")

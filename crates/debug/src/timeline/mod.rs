@@ -133,7 +133,7 @@ impl Timeline {
             }
         };
         self.frontier = self.frontier.max(self.now());
-        stop.filter(|stop| *stop != Stop::Deadline)
+        stop.filter(|stop| !matches!(stop, Stop::Deadline))
     }
 
     /// A replay must pause where the user changed the machine, and where the past ends.
