@@ -14,7 +14,8 @@ const SOURCES: &[(&str, &[u8])] = sources![
     "system.pas", "system/start.inc", "system/memory.inc", "system/longint.inc", "system/strings.inc", "system/sets.inc",
     "system/real.inc", "system/functions.inc", "system/x87.inc", "system/decimal.inc", "system/heap.inc",
     "system/files.inc", "system/text.inc",
-    "crt.pas", "dos.pas", "strings.pas", "printer.pas",
+    "crt.pas", "strings.pas", "printer.pas",
+    "dos.pas", "dos/interrupts.inc", "dos/settings.inc", "dos/disk.inc", "dos/paths.inc", "dos/programs.inc",
     "graph.pas", "graph/modes.inc", "graph/pixels.inc", "graph/lines.inc", "graph/curves.inc", "graph/fills.inc",
     "graph/text.inc", "graph/images.inc", "graphfonts.pas"
 ];
