@@ -11,7 +11,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{Unusable, label_segments};
+use super::labels::label_segments;
+use super::unusable::Unusable;
 use crate::debug_info::{Content, DebugInfo, Label, Segment, Statement};
 use crate::mz::Header;
 use crate::source::{SourceFile, SourceLine};

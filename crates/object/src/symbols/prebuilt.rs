@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use iced_x86::{Decoder, DecoderOptions};
 
-use super::{Unusable, borland, map};
+use super::unusable::Unusable;
+use super::{borland, map};
 use crate::debug_info::DebugInfo;
 use crate::mz::Header;
 

@@ -5,7 +5,8 @@ mod tables;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use super::{Unusable, label_segments};
+use super::labels::label_segments;
+use super::unusable::Unusable;
 use crate::debug_info::{Content, DebugInfo, Label, Procedure, Segment, Shape, StackVariable, Statement};
 use crate::source::{SourceFile, SourceLine};
 use tables::{CodeSegment, Scope, Symbol, Tables, at};

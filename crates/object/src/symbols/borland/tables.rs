@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::fields::Fields;
-use crate::symbols::Unusable;
+use crate::symbols::unusable::Unusable;
 
 pub(super) struct Symbol {
     pub(super) name: u32,
