@@ -12,12 +12,18 @@ pub(crate) fn text(what: &str, released: &str, today: &str) {
 }
 
 pub(crate) fn text_trace(released: &str, today: &str) {
-    let cut = |line: &str| {
-        let prose = if line.contains("  out ") { " (" } else { " ; " };
-        format!("{}\n", line.split_inclusive(prose).next().unwrap_or_default())
-    };
-    let [released, today] = [released, today].map(|trace| String::from_iter(trace.lines().map(cut)));
+    let [released, today] = [released, today].map(|trace| String::from_iter(trace.lines().map(without_prose)));
     text("the trace without its prose", &released, &today);
+}
+
+/// A line's remark, and the meaning after a value that went to a port, become `…`.
+fn without_prose(line: &str) -> String {
+    let ends_with_output = |start: &str| matches!(start.rsplit(' ').take(2).collect::<Vec<_>>()[..], [_, "out"]);
+    let meaning = line.match_indices(" (").find(|&(at, _)| ends_with_output(&line[..at])).map(|(at, _)| at);
+    match meaning.or(line.find(" ; ")) {
+        Some(at) => format!("{} …\n", &line[..at]),
+        None => format!("{line}\n"),
+    }
 }
 
 pub(crate) fn report(released: &Value, today: &Value) {
@@ -80,4 +86,18 @@ fn a_field_may_be_added_but_not_changed_or_dropped() {
     assert!(!keeps_fields(&released, &json!({"count": 2, "registers": {"ax": 19}, "remark": "set the mode"})));
     assert!(!keeps_fields(&released, &json!({"count": 1, "registers": {"ax": 19, "bx": 1}, "remark": "set the mode"})));
     assert!(!keeps_fields(&released, &json!({"count": 1, "registers": {"ax": 19}})));
+}
+
+#[test]
+fn only_the_prose_of_a_text_trace_may_change() {
+    for (line, kept) in [
+        (
+            "F000:0100 (BIOS)  EF  out dx, ax  out 3D4=0109 (scan line)",
+            "F000:0100 (BIOS)  EF  out dx, ax  out 3D4=0109 …",
+        ),
+        ("0192:0100 CD21  int 0x21  IF=0 ; DOS: exit", "0192:0100 CD21  int 0x21  IF=0 …"),
+        ("0192:0100 AA  stosb  [A0000]=0F (pixel 0,0)", "0192:0100 AA  stosb  [A0000]=0F (pixel 0,0)"),
+    ] {
+        assert_eq!(without_prose(line).trim_end(), kept);
+    }
 }
