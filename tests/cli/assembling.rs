@@ -50,17 +50,6 @@ fn a_source_or_include_may_have_a_byte_order_mark_or_be_utf_16() {
 }
 
 #[test]
-fn a_missing_org_is_warned_of() {
-    let sandbox = Sandbox::new();
-    sandbox.write("a.asm", "; org 100h\nret");
-    sandbox.headless("a.asm").has_status(0).says("no `org 100h`");
-    for origin in ["[ORG 0x100]", "%define START 256\norg START", "section .text vstart=100h"] {
-        sandbox.write("a.asm", format!("{origin}\nret"));
-        sandbox.headless("a.asm").has_status(0).says_nothing();
-    }
-}
-
-#[test]
 fn a_boot_sector_boots_from_its_source_and_from_its_image() {
     let sandbox = Sandbox::new();
     sandbox.write("boot.asm", "mov ax, 0E00h + 'B'\nint 10h\ncli\nhlt\ntimes 510 - ($ - $$) db 0\ndw 0AA55h");

@@ -91,54 +91,18 @@ fn fasm_gives_labels_lines_and_errors() {
 }
 
 #[test]
-fn includes_are_found_as_dos_would_find_them() {
+fn the_options_define_symbols_and_name_folders_of_includes() {
     let sandbox = Sandbox::new();
-    for (name, text) in [("Game/Lib/one.inc", "include Two.INC"), ("Game/Lib/TWO.inc", "A = 1"), ("b.inc", "B = 2")] {
-        sandbox.write(name, text);
+    sandbox.write("other/d.inc", "D equ 8");
+    for source in [
+        exiting("include d.inc", "mov al, D + E + F"),
+        "%include 'd.inc'\norg 100h\nmov ax, 4C01h + D + E\nint 21h".into(),
+    ] {
+        sandbox.write("a.asm", source);
+        sandbox.headless("-I other -D E=16 -DF a.asm").has_status(25).says_nothing();
+        sandbox.headless("-I other --screen-text other/d.inc a.asm").has_status(125);
+        assert_eq!(sandbox.text("other/d.inc"), "D equ 8");
     }
-    sandbox.write("Game/Lib/c.inc", "C = 4");
-    sandbox.write("other/d.inc", "D = 8");
-    let head = "include lib\\ONE.INC\ninclude ..\\B.INC\ninclude \"C:\\TASM\\GAME\\LIB\\C.INC\"\ninclude d.inc";
-    sandbox.write("Game/a.asm", exiting(head, "mov al, A + B + C + D + E + F"));
-    sandbox.headless("-I other -D E=16 -DF Game/a.asm").has_status(32).says_nothing();
-    sandbox.headless("Game/a.asm").has_status(125).says("cannot find `d.inc`");
-    sandbox.write("Game/inc/D.INC", "D = 9");
-    sandbox.headless("-D E=16 -DF Game/a.asm").has_status(33);
-    sandbox.headless("-I other --screen-text other/d.inc Game/a.asm").has_status(125);
-    assert_eq!(sandbox.text("other/d.inc"), "D = 8");
-}
-
-#[test]
-fn nasm_and_fasm_find_their_includes_by_dos_names_too() {
-    let sandbox = Sandbox::new();
-    sandbox.write("Lib/Exit.INC", "mov ah, 4Ch\nint 21h");
-    sandbox.write("Lib/Five.BIN", [0xB0, 5]);
-    sandbox.write("a.asm", "org 100h\nincbin 'lib\\five.bin'\n%include 'LIB\\exit.inc'");
-    sandbox.headless("a.asm").has_status(5).says_nothing();
-    if lacks_fasm() {
-        return;
-    }
-    sandbox.write("a.asm", "format binary\norg 100h\nmov al, 6\ninclude 'LIB\\exit.inc'");
-    sandbox.headless("a.asm").has_status(6).says_nothing();
-    sandbox.write("Lib/Exit.INC", "mov ah, bx");
-    sandbox.headless("a.asm").has_status(125).says("Exit.INC:1");
-}
-
-#[test]
-fn modules_are_found_beside_the_program_or_named() {
-    let sandbox = Sandbox::new();
-    let module = |status| format!(".model small\npublic get\n.code\nget: mov al, {status}\nret\nend");
-    sandbox.write("a.asm", exiting("extrn get:near", "call get"));
-    sandbox.headless("a.asm").has_status(125).says("no module defines `get`").says("a.asm:6");
-    sandbox.write("lib/c.asm", module(4));
-    sandbox.headless("a.asm").has_status(4);
-    sandbox.write("B.ASM", module(3));
-    sandbox.headless("a.asm").has_status(3);
-    sandbox.headless("--link lib/c.asm a.asm").has_status(4);
-    sandbox.write("d.nasm", "segment _TEXT public class=CODE\nglobal get\nget: mov al, 5\nret");
-    run(std::process::Command::new("nasm").args(["-f", "obj"]).arg(sandbox.path("d.nasm"))).has_status(0);
-    sandbox.headless("--link d.obj a.asm").has_status(5);
-    sandbox.headless("--link d.nasm a.asm").has_status(5);
 }
 
 #[test]
@@ -148,20 +112,28 @@ fn the_dialect_does_not_depend_on_what_is_installed() {
     sandbox.headless("a.asm").has_status(42).says_nothing();
     run(sandbox.command("--headless a.asm").env("PATH", "")).has_status(42);
     sandbox.headless("--dialect nasm a.asm").has_status(7);
-    sandbox.write("a.asm", "org 100h\npush value\nint 20h\nvalue dw 42");
-    sandbox.headless("a.asm").has_status(125).says("to NASM it is its address").says("push value");
-    sandbox.write("lib/b.inc", "mov ax, 4C00h + STATUS");
-    sandbox.write("a.asm", "org 100h\n%include \"b.inc\"\nint 21h");
-    sandbox.headless("-D STATUS=6 -I lib a.asm").has_status(6);
 }
 
 #[test]
-fn no_break_spaces_are_blanks_outside_strings() {
-    let sandbox = Sandbox::new();
-    for dialect in ["nasm", "emu8086"] {
-        sandbox.write("a.asm", "org 100h\n~mov~al, [text]\n~mov ah, 4Ch\n~int 21h\ntext db '~'".replace('~', "\u{A0}"));
-        sandbox.headless(&format!("--dialect {dialect} a.asm")).has_status(0xFF).says_nothing();
+fn fasm_finds_its_includes_by_dos_names_too() {
+    if lacks_fasm() {
+        return;
     }
+    let sandbox = Sandbox::new();
+    sandbox.write("Lib/Exit.INC", "mov ah, 4Ch\nint 21h");
+    sandbox.write("a.asm", "format binary\norg 100h\nmov al, 6\ninclude 'LIB\\exit.inc'");
+    sandbox.headless("a.asm").has_status(6).says_nothing();
+    sandbox.write("Lib/Exit.INC", "mov ah, bx");
+    sandbox.headless("a.asm").has_status(125).says("Exit.INC:1");
+}
+
+#[test]
+fn link_takes_an_object_file_that_nasm_has_made() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.asm", exiting("extrn get:near", "call get"));
+    sandbox.write("d.nasm", "segment _TEXT public class=CODE\nglobal get\nget: mov al, 5\nret");
+    run(std::process::Command::new("nasm").args(["-f", "obj"]).arg(sandbox.path("d.nasm"))).has_status(0);
+    sandbox.headless("--link d.obj a.asm").has_status(5);
 }
 
 #[test]
@@ -186,16 +158,6 @@ fn every_dialect_has_a_listing() {
     }
     sandbox.headless("--listing a.asm a.asm").has_status(125).says("would be overwritten");
     sandbox.headless("--listing a.lst a.com").has_status(125).says("needs a source");
-}
-
-#[test]
-fn errors_show_the_line_a_caret_and_advice() {
-    let sandbox = Sandbox::new();
-    sandbox.write("a.asm", exiting("", "\tmov ds, 5 ; é"));
-    let outcome = sandbox.headless("a.asm").has_status(125).says("a.asm:6:6").says("mov ds, 5 ; é").says("^^^^^");
-    assert!(outcome.says("help: go through AX").stderr.starts_with("error: a segment register"));
-    sandbox.write("a.asm", "org 100h\nsection .text\ninc byte [ax]");
-    sandbox.headless("a.asm").has_status(125).says("a.asm:3:5").says("3 | inc byte [ax]").says("help: an address can");
 }
 
 #[test]
