@@ -93,7 +93,8 @@ impl Symbols {
     }
 
     pub(super) fn label_named(&self, name: &str) -> Result<Option<&Label>, UnknownLocation> {
-        let labels = || self.info.labels.iter();
+        let namesakes = self.namesakes.get(&super::own_name(name));
+        let labels = || namesakes.into_iter().flatten().map(|&index| &self.info.labels[index]);
         let mut found: Vec<_> = labels().filter(|label| self.is_same_name(&label.name, name)).collect();
         if found.is_empty() || name.starts_with('.') {
             let own_name = format!(".{}", name.strip_prefix('.').unwrap_or(name));

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 pub(crate) use items::Item;
 pub use location::UnknownLocation;
+use rustc_hash::FxHashMap;
 use vgarun_machine::FarAddress;
 pub use vgarun_object::SourceLine;
 use vgarun_object::{Content, DebugInfo, Label, Procedure, Shape, StackVariable, Statement, Type, TypeKind};
@@ -20,6 +21,8 @@ use crate::step::is_in_rom;
 pub struct Symbols {
     /// Its labels and statements are in the order of their positions.
     info: DebugInfo,
+    /// The numbers of its labels, by [`own_name`].
+    namesakes: FxHashMap<String, Vec<usize>>,
     /// Its types, which values share.
     pub(crate) types: Rc<[Type]>,
     /// The linear address of position 0.
@@ -28,6 +31,11 @@ pub struct Symbols {
     extent: Range<u32>,
     /// The program's first instruction.
     pub(crate) start: FarAddress,
+}
+
+/// What every spelling of a label shares: its last part, in lower case.
+fn own_name(name: &str) -> String {
+    name.rsplit('.').next().unwrap_or(name).to_ascii_lowercase()
 }
 
 impl Symbols {
@@ -48,7 +56,11 @@ impl Symbols {
         info.labels.sort_by_key(|label| (label.position, !label.is_local));
         let size = info.segments.iter().map(|segment| segment.positions.end).max().unwrap_or(0);
         let types = std::mem::take(&mut info.types).into();
-        Symbols { info, types, base, extent: base..base.saturating_add(size), start }
+        let mut namesakes = FxHashMap::<_, Vec<_>>::default();
+        (0..)
+            .zip(&info.labels)
+            .for_each(|(index, label)| namesakes.entry(own_name(&label.name)).or_default().push(index));
+        Symbols { info, namesakes, types, base, extent: base..base.saturating_add(size), start }
     }
 
     /// All that is known, by position.
