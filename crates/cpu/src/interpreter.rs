@@ -8,7 +8,7 @@ use crate::decode::{self, DecodeCache, Instruction, Window};
 use crate::flags::Flags;
 use crate::history::History;
 use crate::instructions::{self, Core, Fault, Outcome, Pointer, interrupt};
-use crate::ram::{Ram, UPPER_MEMORY};
+use crate::ram::{Ram, UPPER_MEMORY, is_among};
 use crate::width::Width;
 use crate::{Access, Bus, Cpu, FarAddress, Feature, InterruptSource, Memory, Model, cycles};
 
@@ -151,7 +151,7 @@ impl<'a> Environment<'a> {
 
     #[inline]
     pub(crate) fn pause_at_breakpoint(&mut self, cpu: &Cpu) {
-        self.is_paused |= self.ram.breakpoints.contains(&cpu.registers.location().linear());
+        self.is_paused |= is_among(self.ram.breakpoints, cpu.registers.location().linear());
     }
 
     /// Deals with a fault that the `instruction` at `at` has raised.

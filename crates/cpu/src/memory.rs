@@ -3,7 +3,7 @@
 use crate::FarAddress;
 use crate::decode::DecodeCache;
 use crate::history::{Blocks, Executed, History};
-use crate::ram::{Mirror, Ram, SIZE, Storage, mark, zeroed};
+use crate::ram::{Mirror, Ram, SIZE, Storage, is_among, mark, zeroed};
 
 /// The bytes that a real-mode program can address.
 ///
@@ -82,7 +82,7 @@ impl Memory {
     /// Whether it has one there.
     #[inline]
     pub fn has_breakpoint(&self, address: u32) -> bool {
-        self.breakpoints.contains(&address)
+        is_among(&self.breakpoints, address)
     }
 
     /// The last few instructions that ran from here, newest first.

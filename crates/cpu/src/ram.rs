@@ -122,3 +122,9 @@ impl Ram<'_> {
         FarAddress::from_bits(if is_inside { u32::read(self.bytes(), entry) } else { u32::MAX })
     }
 }
+
+#[inline]
+#[expect(clippy::manual_contains, reason = "`contains` prepares for a long list, which doubles its cost on one or two")]
+pub(crate) fn is_among(breakpoints: &[u32], address: u32) -> bool {
+    breakpoints.iter().any(|&breakpoint| breakpoint == address)
+}
