@@ -63,17 +63,8 @@ impl BlockCache {
     pub(super) fn new(model: Model, ram: &mut Ram) -> Self {
         ram.marks_mut()[UPPER_MEMORY as usize..].fill(mark::DEVICE);
         let (slots, visits, patches, hints) = (zeroed(), zeroed(), zeroed(), BranchHints::new());
-        Self {
-            model,
-            marked: None,
-            blocks: Vec::new(),
-            slots,
-            visits,
-            patches,
-            hints,
-            policy: Policy::default(),
-            paid_at: 0,
-        }
+        let (marked, blocks, policy, paid_at) = Default::default();
+        Self { model, marked, blocks, slots, visits, patches, hints, policy, paid_at }
     }
 
     /// Runs blocks for as long as each leads straight to another.

@@ -46,17 +46,8 @@ impl Services {
             Program { boots: true, bytes, .. } => System::Disk(Disk::new(bytes.clone())?),
             _ => System::Dos(Box::new(Dos::new(config.clock, &rom))),
         };
-        Ok(Services {
-            rom,
-            mouse: Mouse::new(),
-            serial: SerialBios::default(),
-            vesa: None,
-            ems: None,
-            xms: None,
-            usage: Usage::default(),
-            system,
-            last_graphics: None,
-        })
+        let (serial, vesa, ems, xms, usage, last_graphics) = Default::default();
+        Ok(Services { rom, mouse: Mouse::new(), serial, vesa, ems, xms, usage, system, last_graphics })
     }
 
     /// Leaves the machine as a BIOS and DOS would for the program's first instruction.
