@@ -42,7 +42,7 @@ struct Known {
 
 impl DecodeCache {
     /// The instruction at the start of `window`, which lies at `at`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn decode(&mut self, model: Model, at: FarAddress, window: &Window) -> &Instruction {
         const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
         let (bytes, setting) = (u128::from_le_bytes(*window), (model, at.offset.saturating_sub(0xFFF0)));

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::Context;
 use super::block_cache::{BlockCache, ChainEnd};
-use crate::decode::{DecodeCache, is_plain_code};
+use crate::decode::{DecodeCache, is_plain_code, plain_window};
 use crate::history::History;
 use crate::{Bus, Cpu, Memory, Unemulated, Watch};
 
@@ -84,11 +84,9 @@ fn advance(cpu: &mut Cpu, context: &mut Context, blocks: &mut BlockCache, decode
     } else if context.is_watched() && context.is_marked(at) {
         return context.pause_for_step();
     } else {
-        if !is_plain_code(at) {
-            context.bus.whole();
-        }
-        let (bytes, stack_before) = (context.environment.fetch(cpu, &context.bus), cpu.registers.stack_top());
-        let instruction = decoder.decode(cpu.model, at, &bytes);
+        let bytes = plain_window(at, context.environment.ram.bytes());
+        let bytes = bytes.unwrap_or_else(|| context.environment.fetch(cpu, context.bus.whole()));
+        let (instruction, stack_before) = (decoder.decode(cpu.model, at, &bytes), cpu.registers.stack_top());
         if !context.interpret_in_time(instruction, cpu) {
             return;
         }
