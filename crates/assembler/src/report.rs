@@ -247,3 +247,8 @@ impl Report {
         help.into_iter().fold(diagnostic, Diagnostic::with_help)
     }
 }
+
+/// Such as `1 operand` or `2 operands`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

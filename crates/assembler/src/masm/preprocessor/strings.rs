@@ -3,7 +3,7 @@
 use super::Preprocessor;
 use super::arguments::substitute;
 use crate::masm::state::{Meaning, Role, Value};
-use crate::report::{Fault, Result};
+use crate::report::{Fault, Result, counted};
 use crate::text::{Kind, Token, render, split_list};
 
 impl Preprocessor<'_> {
@@ -55,7 +55,13 @@ impl Preprocessor<'_> {
                 let found = rest.find(wanted).filter(|_| !wanted.is_empty());
                 found.map_or(0, |at| text[..text.len() - rest.len() + at].chars().count() + 1).to_string()
             }
-            _ => return Err(Fault::new(format!("{} cannot take {} operands", function.to_uppercase(), items.len()))),
+            _ => {
+                return Err(Fault::new(format!(
+                    "{} cannot take {}",
+                    function.to_uppercase(),
+                    counted(items.len(), "operand")
+                )));
+            }
         })
     }
 

@@ -10,7 +10,7 @@ use super::data::Declaration;
 use super::forms::Request;
 use super::operand::{Distance, Operand, register};
 use super::symbols::Symbols;
-use crate::report::{Fault, nearest};
+use crate::report::{Fault, counted, nearest};
 use crate::text::{Kind, Token, render};
 use crate::x86::Opcode;
 
@@ -156,7 +156,8 @@ pub(crate) fn mismatch(request: Request, operands: &[Operand]) -> Fault {
         [_] if name == "nop" => ("`nop` with an operand is beyond vgarun's processors".into(), WAY_ROUND.into()),
         _ if !counts.contains(&operands.len()) => {
             let counts: Vec<_> = counts.iter().map(usize::to_string).collect();
-            (format!("`{name}` does not take {} operands", operands.len()), format!("it takes {}", counts.join(" or ")))
+            let given = counted(operands.len(), "operand");
+            (format!("`{name}` does not take {given}"), format!("it takes {}", counts.join(" or ")))
         }
         _ if request.fitting(operands).next().is_some() => {
             let sizes = if name.starts_with('f') { "`dword` or `qword`" } else { "`byte` or `word`" };

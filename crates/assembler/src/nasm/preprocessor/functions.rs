@@ -3,7 +3,7 @@
 use super::Preprocessor;
 use super::conditions::Test;
 use crate::nasm::literals::quote;
-use crate::report::{Fault, Result};
+use crate::report::{Fault, Result, counted};
 use crate::text::{Kind, Token, unwrapped};
 
 const DIGITS: &[u8; 64] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ@_";
@@ -50,7 +50,7 @@ impl Preprocessor<'_, '_> {
             (key, _) if let Some(test) = key.strip_prefix("%is").and_then(Test::named) => {
                 u8::from(self.holds(test, &all)?).to_string()
             }
-            _ => return Err(Fault::new(format!("`{name}` does not take {} arguments", arguments.len()))),
+            _ => return Err(Fault::new(format!("`{name}` does not take {}", counted(arguments.len(), "argument")))),
         };
         Ok(self.assembler.sources.tokens(&text))
     }

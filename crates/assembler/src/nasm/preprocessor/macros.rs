@@ -6,7 +6,7 @@ use super::parameters::{after_percent, is_context_local};
 use super::{Block, Flow, Preprocessor};
 use crate::nasm::assembler::expression::take;
 use crate::nasm::literals::integer;
-use crate::report::{Fault, Result};
+use crate::report::{Fault, Result, counted};
 use crate::text::{Kind, Token};
 
 const OPENING: [&str; 4] = ["%macro", "%imacro", "%rmacro", "%irmacro"];
@@ -165,7 +165,8 @@ impl Preprocessor<'_, '_> {
             let is_label = operands.first().is_some_and(|next| next.is(":"));
             if self.named(name).all(|it| is_free(&it)) && self.named(name).any(|it| it.name.span.line != 0) && !is_label
             {
-                let fault = Fault::new(format!("the macro `{name}` does not take {count} arguments")).on(name);
+                let fault =
+                    Fault::new(format!("the macro `{name}` does not take {}", counted(count, "argument"))).on(name);
                 self.assembler.miscall = Some((name.clone(), fault));
             }
             return None;

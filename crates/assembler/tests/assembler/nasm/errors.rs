@@ -42,6 +42,7 @@ fn an_error_points_at_its_cause_and_says_what_to_write() {
         ("org 1 | org 2", "2", "pad with `times`"),
         ("%defin a 1", "%defin", "did you mean `%define`?"),
         ("%macro m 1 | %endmacro | m 1, 2", "m", "does not take 2 arguments"),
+        ("shl ax", "shl ax", "does not take 1 operand: it takes 2"),
         ("%macro m 0 | nop", "%macro", "no `%endmacro`"),
         ("%if 1 | nop", "%if 1", "no `%endif`"),
         ("%include 'none.inc' | jmp elsewhere", "'none.inc'", "cannot find `none.inc`"),
