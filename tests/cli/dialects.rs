@@ -193,7 +193,9 @@ fn with_a_drive_a_source_reads_nothing_outside_it() {
             sandbox.headless(&format!("--drive ann -I lib --dialect {dialect} ann/main.asm"))
         };
         for name in &names {
-            assert!(!run(name).has_status(125).says("may read only that drive").stderr.contains("secret"));
+            // A path with a drive letter is taken for another computer's.
+            let refusal = if name.contains(':') { "cannot find" } else { "may read only that drive" };
+            assert!(!run(name).has_status(125).says(refusal).stderr.contains("secret"));
         }
         if directive.contains("include") {
             run("../lib/five.inc").has_status(5);

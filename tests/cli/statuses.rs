@@ -161,7 +161,9 @@ fn the_option_that_is_advised_for_a_file_near_the_program_supplies_it() {
         let sandbox = Sandbox::new();
         sandbox.write_guest("mine/bin/a.asm", &format!("dos_path 3D00h, '{name}'\n exit_on_error\n exit 0"));
         ["mine/bin/art/a.bmp", "mine/b.bmp"].iter().for_each(|name| sandbox.write(name, ""));
-        sandbox.headless("mine/bin/a.asm").says(option);
+        let advice = sandbox.headless("mine/bin/a.asm").stderr;
+        let as_on_this_host = |text: &str| text.replace('/', std::path::MAIN_SEPARATOR_STR);
+        assert!(as_on_this_host(&advice).contains(&as_on_this_host(option)), "{advice}");
         sandbox.headless(&format!("{} mine/bin/a.asm", option.replace('\'', ""))).has_status(0);
     }
 }

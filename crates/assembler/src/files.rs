@@ -110,7 +110,7 @@ impl<'a> Finder<'a> {
         if !exact.as_ref().is_err_and(is_missing) && !name.contains(':') {
             return exact;
         }
-        self.guess(&folders, name).filter(|file| file.name != from).ok_or_else(|| {
+        self.guess(&folders, name).filter(|file| Path::new(&file.name) != Path::new(from)).ok_or_else(|| {
             self.inputs.borrow_mut().insert(as_written);
             ErrorKind::NotFound.into()
         })
