@@ -8,6 +8,7 @@ use std::time::Instant;
 use crate::support::{COUNTER, ECHO, Running, Sandbox, repository, run, wait_until};
 
 const RED: [u8; 3] = [0xAA, 0, 0];
+const BLUE: [u8; 3] = [0, 0, 0xAA];
 
 /// An X server of the test's own, 800 by 600, which keeps its picture in a file.
 struct Display {
@@ -214,7 +215,7 @@ fn under_watch_an_assembly_error_leaves_the_window_open() {
     display.wait_for_pixel(400, 300, RED);
     sandbox.write_guest("test.asm", "mov");
     running.wait_for_stderr("did not assemble");
-    assert_eq!(display.pixel(400, 300), RED);
+    display.wait_for_pixel(400, 500, BLUE);
     sandbox.write_guest("test.asm", "mode 13h\n fill 15\n jmp $");
     display.wait_for_pixel(400, 300, [255; 3]);
     running.signal("INT");
@@ -273,7 +274,6 @@ fn the_title_says_when_the_host_cannot_keep_up() {
 
 #[test]
 fn under_watch_an_assembly_error_is_shown_in_the_window() {
-    const BLUE: [u8; 3] = [0, 0, 0xAA];
     let (display, sandbox) = (Display::start(), Sandbox::with_guest("mov ax, nowhere"));
     let _running = display.open(&mut sandbox.command("--watch test.asm"));
     display.wait_for_pixel(400, 500, BLUE);
