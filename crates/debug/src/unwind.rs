@@ -76,7 +76,7 @@ fn local_variables(machine: &Machine) -> impl Iterator<Item = Range<u16>> {
         let before = |at: FarAddress, bytes: u16| at.advanced(bytes.wrapping_neg());
         let entry = match (machine.code(before(near, 3))[0], machine.code(before(far, 5))[0]) {
             (0xE8, _) => near.advanced(word(machine, before(near, 2))),
-            (_, 0x9A) => machine.memory().pointer(before(far, 4).linear()),
+            (_, 0x9A) => FarAddress::new(word(machine, before(far, 2)), word(machine, before(far, 4))),
             _ => return None,
         };
         // ENTER, or PUSH BP and MOV BP,SP and then SUB SP or ADD SP.

@@ -58,8 +58,8 @@ impl FrontEnd for Page {
 impl Run {
     fn hear(&mut self, sound: fn(&mut Session, Option<&dyn Fn() -> Mixer>) -> Sound) {
         let new_mixer = || {
-            let file = self.soundfont.as_ref().and_then(|path| self.files.read(path, usize::MAX).ok());
-            Mixer::new(|| Soundfont::read(&file?[..]).ok())
+            let (files, path) = (self.files.clone(), self.soundfont.clone());
+            Mixer::new(move || Soundfont::read(&files.read(&path?, usize::MAX).ok()?[..]).ok())
         };
         self.samples.extend(sound(&mut self.session, Some(&new_mixer)).samples);
     }

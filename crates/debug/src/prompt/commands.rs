@@ -116,7 +116,8 @@ impl<'a> Line<'a> {
 impl Command {
     /// By any of its names, or by the start of just one command's name.
     pub(super) fn named(word: &str) -> Result<Command, String> {
-        let fits = |name: &&str| if is_name(word) { *name == word } else { name.starts_with(word) };
+        let is_whole = is_name(word);
+        let fits = |name: &&str| if is_whole { *name == word } else { name.starts_with(word) };
         let rows = TABLE.iter().filter(|row| row.1.iter().any(fits));
         let (commands, names): (Vec<_>, Vec<_>) = rows.map(|row| (row.0, row.1[0])).unzip();
         match commands[..] {

@@ -207,7 +207,8 @@ impl Host for PlayingHost<'_> {
     fn serial(&mut self, millisecond: u64, sent: &[u8]) -> Vec<u8> {
         let due = std::iter::from_fn(|| self.player.rest.serial.pop_front_if(|(due, _)| *due <= millisecond));
         let received: Vec<_> = due.flat_map(|(_, bytes)| bytes).collect();
-        self.player.digest.add_bytes(&[sent, &received].concat());
+        self.player.digest.add_bytes(sent);
+        self.player.digest.add_bytes(&received);
         received
     }
 

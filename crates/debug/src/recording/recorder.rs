@@ -182,7 +182,8 @@ impl Host for RecordingHost<'_> {
         if !received.is_empty() {
             self.recorder.write_answer(Some(Line::Serial { millisecond, bytes: received.clone() }));
         }
-        self.recorder.digest.add_bytes(&[sent, &received].concat());
+        self.recorder.digest.add_bytes(sent);
+        self.recorder.digest.add_bytes(&received);
         received
     }
 

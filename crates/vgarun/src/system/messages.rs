@@ -21,6 +21,16 @@ pub(crate) fn relay(text: &str) {
 
 /// Whole lines, with control characters made visible, since the text may quote file names and sources.
 pub(crate) fn harmless(text: &str) -> String {
-    let visible = |it: char| if it.is_control() && it != '\t' { it.escape_default().to_string() } else { it.into() };
-    text.lines().flat_map(|line| line.chars().map(visible).chain(["\n".into()])).collect()
+    let mut shown = String::new();
+    for line in text.lines() {
+        for character in line.chars() {
+            if character.is_control() && character != '\t' {
+                shown.extend(character.escape_default());
+            } else {
+                shown.push(character);
+            }
+        }
+        shown.push('\n');
+    }
+    shown
 }
