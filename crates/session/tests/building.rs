@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use vgarun_session::{BuildOptions, Dialect, MemoryFiles, Options, Project, Session};
+use vgarun_session::{BuildOptions, Dialect, MemoryFiles, Options, Program, Project, Session};
 
 /// The first of the files is the main source.
 fn project(files: &[(&str, &str)]) -> Project {
@@ -21,7 +21,11 @@ fn in_dialect(dialect: Dialect, source: impl Into<Vec<u8>>) -> Project {
 fn status(project: &Project) -> u8 {
     let build = project.build();
     assert_eq!(build.messages(), "");
-    let mut session = Session::start(build.program.unwrap(), Options::default()).unwrap();
+    run(build.program.unwrap())
+}
+
+fn run(program: Program) -> u8 {
+    let mut session = Session::start(program, Options::default()).unwrap();
     let ending = session.run_to_end(&mut ());
     session.finish(ending).status()
 }
@@ -98,18 +102,17 @@ fn no_break_spaces_are_blanks_outside_strings() {
 #[test]
 fn errors_show_the_line_a_caret_and_advice() {
     let masm = Project::of_file("a.asm", exiting("", "\tmov ds, 5 ; é"));
-    assert_says(
-        &masm,
-        false,
-        &["error: a segment register", "a.asm:6:6", "mov ds, 5 ; é", "^^^^^", "help: go through AX"],
-    );
+    assert_says(&masm, false, &["a.asm:6:6", "mov ds, 5 ; é", "^^^^^", "help: go through AX"]);
+    assert!(masm.build().messages().starts_with("error: a segment register"));
     let nasm = Project::of_file("a.asm", "org 100h\nsection .text\ninc byte [ax]");
     assert_says(&nasm, false, &["a.asm:3:5", "3 | inc byte [ax]", "help: an address can"]);
 }
 
 #[test]
 fn a_missing_org_is_warned_of() {
-    assert_says(&Project::of_file("a.asm", "; org 100h\nret"), true, &["no `org 100h`"]);
+    let without = Project::of_file("a.asm", "; org 100h\nret");
+    assert_says(&without, true, &["no `org 100h`"]);
+    assert_eq!(run(without.build().program.unwrap()), 0);
     for origin in ["[ORG 0x100]", "%define START 256\norg START", "section .text vstart=100h"] {
         assert_eq!(status(&Project::of_file("a.asm", format!("{origin}\nret"))), 0);
     }

@@ -111,8 +111,10 @@ fn a_map_of_another_build_is_refused() {
 fn a_source_that_has_changed_is_not_shown() {
     let sandbox = with_map(MAP);
     sandbox.write("main.pas", "program Other;\n\n\nbegin end.");
-    let outcome = debug(&sandbox, "main.exe", "list").says("has changed since main.exe was built");
-    assert!(outcome.stderr.to_lowercase().contains("main.pas") && !outcome.stdout.contains("Other"));
+    // A host that ignores letter case finds it under the map's spelling.
+    let name = if sandbox.path("MAIN.PAS").exists() { "MAIN.PAS" } else { "main.pas" };
+    let outcome = debug(&sandbox, "main.exe", "list").says(&format!("{name} has changed since main.exe was built"));
+    assert!(!outcome.stdout.contains("Other"));
 }
 
 #[test]
